@@ -1,0 +1,93 @@
+//! A list of proofs, each made once, and the claims that rest on them.
+
+use std::collections::{HashMap, HashSet};
+use std::io::{self, Write};
+
+use rug::{Integer, Rational};
+use serde_json::{Value as Json, json};
+
+use crate::number::Value;
+use crate::number::formula::{Formula, Step};
+use crate::runtime::error::Result;
+
+#[derive(Default)]
+pub(crate) struct Certificate {
+    proofs: Vec<Json>,
+    /// The number of the proof that has each subject.
+    by_subject: HashMap<String, usize>,
+    claimed: HashSet<Citation>,
+}
+
+/// A claim, by the number of its proof and its name there.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Citation {
+    pub(super) proof: usize,
+    pub(super) name: String,
+}
+
+impl Certificate {
+    /// The number of the proof about `subject`, an object with its kind and its model. A new one
+    /// gets the `witness`, unless that is null.
+    pub(super) fn proof(&mut self, mut subject: Json, witness: impl FnOnce() -> Result<Json>) -> Result<usize> {
+        let key = subject.to_string();
+        if let Some(&number) = self.by_subject.get(&key) {
+            return Ok(number);
+        }
+        let witness = witness()?;
+        if !witness.is_null() {
+            subject["witness"] = witness;
+        }
+        self.by_subject.insert(key, self.proofs.len());
+        self.proofs.push(subject);
+        Ok(self.proofs.len() - 1)
+    }
+
+    /// Claims that the value `name` of a proof is `value`.
+    pub(crate) fn claim(&mut self, proof: usize, name: &str, value: &Value) -> Citation {
+        let citation = Citation { proof, name: name.into() };
+        if self.claimed.insert(citation.clone()) {
+            let claim = match value {
+                Value::Exact(exact) => json!({"name": name, "value": fraction(exact)}),
+                Value::Enclosed(near) => {
+                    json!({"name": name, "value": fraction(&near.centre), "radius-exponent": integer(&near.radius_exponent)})
+                }
+                Value::Infinite { .. } | Value::Text(_) => json!({"name": name, "value": value.to_string()}),
+            };
+            match &mut self.proofs[proof]["claims"] {
+                Json::Array(claims) => claims.push(claim),
+                none_yet => *none_yet = json!([claim]),
+            }
+        }
+        citation
+    }
+
+    pub(crate) fn write(self, out: &mut dyn Write) -> io::Result<()> {
+        let mut document = json!({"format": "markovq-certificate", "version": 1});
+        document["proofs"] = Json::Array(self.proofs);
+        serde_json::to_writer_pretty(&mut *out, &document)?;
+        writeln!(out)
+    }
+}
+
+/// Decimal while a person could read it, then hexadecimal, which is read in linear time.
+pub(super) fn integer(number: &Integer) -> String {
+    if number.significant_digits::<u64>() <= 6 { number.to_string() } else { format!("{number:#x}") }
+}
+
+pub(super) fn fraction(value: &Rational) -> String {
+    if value.is_integer() {
+        integer(value.numer())
+    } else {
+        format!("{}/{}", integer(value.numer()), integer(value.denom()))
+    }
+}
+
+/// The formula's tokens in postfix order, with `name` giving the token of each name.
+pub(super) fn postfix(formula: &Formula, name: impl Fn(&str) -> Json) -> Vec<Json> {
+    let token = |step: Step| match step {
+        Step::Number(number) => fraction(number).into(),
+        Step::Symbol(symbol) => symbol.into(),
+        Step::Name(text) => name(text),
+    };
+    formula.postfix().into_iter().map(token).collect()
+}

@@ -1,0 +1,76 @@
+//! The proofs about Monopoly's corner model. Each method returns its proof's number.
+
+use std::borrow::Borrow;
+
+use rug::Integer;
+use serde_json::{Value as Json, json};
+
+use super::builder::{Certificate, Citation, integer, postfix};
+use crate::chain::{Chain, Distribution};
+use crate::games::dice::Dice;
+use crate::games::monopoly::polynomial::Identity;
+use crate::games::monopoly::{Bound, CornerBoard};
+use crate::number::formula::Formula;
+use crate::runtime::error::Result;
+
+fn about(kind: &str, board: &CornerBoard) -> Json {
+    let model =
+        json!({"game": "monopoly-corners", "squares": integer(board.squares()), "dice": board.dice().to_string()});
+    json!({"kind": kind, "model": model})
+}
+
+fn no_witness() -> Result<Json> {
+    Ok(Json::Null)
+}
+
+/// The shares of the cut, over a denominator that makes every flow a whole number.
+fn shares_witness(chain: &Chain, shares: &Distribution) -> Json {
+    let scale: Integer = chain.scale_for_whole_flows(shares);
+    let scaled = |number: &Integer| integer(&(number * &scale).into());
+    let given = |state: usize| json!({"state": state, "numerator": scaled(&shares.numerators[state])});
+    let cut: Vec<Json> = chain.cut_states().into_iter().map(given).collect();
+    json!({"denominator": scaled(&shares.denominator), "cut": cut})
+}
+
+impl Certificate {
+    pub(crate) fn stationary<Shares: Borrow<Distribution>>(
+        &mut self,
+        board: &CornerBoard,
+        shares: impl FnOnce() -> Result<Shares>,
+    ) -> Result<usize> {
+        self.proof(about("stationary", board), || Ok(shares_witness(&board.chain()?, shares()?.borrow())))
+    }
+
+    pub(crate) fn after(&mut self, board: &CornerBoard) -> Result<usize> {
+        self.proof(about("after", board), no_witness)
+    }
+
+    pub(crate) fn regions(&mut self, board: &CornerBoard, identity: &Identity) -> Result<usize> {
+        self.proof(about("regions", board), || {
+            let cofactor: Vec<String> = identity.cofactor.iter().map(integer).collect();
+            Ok(json!({"resultant": integer(&identity.resultant), "cofactor": cofactor}))
+        })
+    }
+
+    pub(crate) fn limit(&mut self, dice: &Dice) -> Result<usize> {
+        self.proof(json!({"kind": "limit", "dice": dice.to_string()}), no_witness)
+    }
+
+    /// `exact` is the claim of the same board's exact `upper`, for the checker to compare.
+    pub(crate) fn bound(&mut self, board: &CornerBoard, bound: &Bound, exact: Option<&Citation>) -> Result<usize> {
+        self.proof(about("bound", board), || {
+            Ok(match exact {
+                Some(citation) => json!({"stride": bound.stride, "exact": citation.proof}),
+                None => json!({"stride": bound.stride}),
+            })
+        })
+    }
+
+    pub(crate) fn conjecture(&mut self, dice: &Dice, formula: &Formula, verdict: &str) -> Result<usize> {
+        let formula = postfix(formula, |name| name.into());
+        self.proof(
+            json!({"kind": "conjecture", "dice": dice.to_string(), "formula": formula, "verdict": verdict}),
+            no_witness,
+        )
+    }
+}

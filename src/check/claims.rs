@@ -1,0 +1,102 @@
+//! Comparing what a proof claims with what the checker derived.
+
+use std::fmt;
+
+use num_bigint::BigInt;
+
+use super::document::{Claim, Model};
+use super::fraction::{Fraction, integer};
+use super::{Rejection, Result, quoted, require};
+
+/// What is known of a value.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Known {
+    Exact(Fraction),
+    /// Within 10^k of the fraction.
+    Near(Fraction, BigInt),
+    Infinite {
+        negative: bool,
+    },
+}
+
+impl Known {
+    pub(super) fn read(claim: &Claim) -> Result<Self> {
+        Ok(match (claim.value.as_str(), &claim.radius_exponent) {
+            ("inf" | "-inf", None) => Self::Infinite { negative: claim.value != "inf" },
+            (value, None) => Self::Exact(Fraction::read(value)?),
+            (value, Some(exponent)) => Self::Near(Fraction::read(value)?, integer(exponent)?),
+        })
+    }
+
+    fn follows_from(&self, derived: &Self) -> bool {
+        match (self, derived) {
+            (Self::Near(centre, radius), Self::Near(true_centre, true_radius)) => {
+                centre == true_centre && radius >= true_radius
+            }
+            _ => self == derived,
+        }
+    }
+}
+
+impl fmt::Display for Known {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exact(value) => write!(out, "{value}"),
+            Self::Near(centre, exponent) => write!(out, "{centre} ± 10^{}", Fraction::whole(exponent.clone())),
+            Self::Infinite { negative } => out.write_str(if *negative { "-inf" } else { "inf" }),
+        }
+    }
+}
+
+/// An accepted proof. Later proofs may cite its values.
+pub(super) struct Proved {
+    pub(super) statement: String,
+    pub(super) model: Option<Model>,
+    pub(super) values: Vec<(String, Known)>,
+}
+
+impl Proved {
+    /// Tests each claim against the value that `derive` gives its name, and appends the claims
+    /// to `opening` to make the statement.
+    pub(super) fn from_claims(
+        opening: String,
+        model: Option<&Model>,
+        claims: &[Claim],
+        mut derive: impl FnMut(&str) -> Result<Option<Known>>,
+    ) -> Result<Self> {
+        const MOST_SHOWN: usize = 8;
+        let mut values = Vec::new();
+        for claim in claims {
+            let unknown = || Rejection::Malformed(format!("this proof has no value named {}", quoted(&claim.name)));
+            let (claimed, derived) = (Known::read(claim)?, derive(&claim.name)?.ok_or_else(unknown)?);
+            require(claimed.follows_from(&derived), || {
+                format!("{} is {derived}, which is not the claimed {claimed}", claim.name)
+            })?;
+            values.push((claim.name.clone(), claimed));
+        }
+        if values.is_empty() {
+            return Err(Rejection::Malformed("it claims nothing".into()));
+        }
+        let shown: Vec<String> =
+            values.iter().take(MOST_SHOWN).map(|(name, value)| format!("{name} = {value}")).collect();
+        let rest = match values.len().saturating_sub(MOST_SHOWN) {
+            0 => String::new(),
+            more => format!(", and {more} more as claimed"),
+        };
+        Ok(Self { statement: format!("{opening} {}{rest}.", shown.join(", ")), model: model.cloned(), values })
+    }
+
+    /// The value `name` of the earlier proof with this `index`.
+    pub(super) fn cited<'a>(earlier: &'a [Self], index: usize, name: &str) -> Result<(&'a Self, &'a Known)> {
+        let found = earlier
+            .get(index)
+            .and_then(|proof| Some((proof, &proof.values.iter().find(|(claimed, _)| claimed == name)?.1)));
+        found.ok_or_else(|| Rejection::Refuted(format!("no earlier proof {index} claims {}", quoted(name))))
+    }
+}
+
+/// The numbers in `stem[1,2]`.
+pub(super) fn indices(name: &str, stem: &str) -> Option<Vec<usize>> {
+    let inside = name.strip_prefix(stem)?.strip_prefix('[')?.strip_suffix(']')?;
+    inside.split(',').map(|index| index.parse().ok()).collect()
+}

@@ -1,0 +1,99 @@
+//! The shape of a certificate. Unknown and repeated keys are refused.
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::{Rejection, Result, quoted};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Document<Proofs> {
+    format: String,
+    version: u64,
+    proofs: Proofs,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
+pub(super) enum Proof {
+    Stationary { model: Model, witness: Shares, claims: Vec<Claim> },
+    After { model: Model, claims: Vec<Claim> },
+    Regions { model: Model, witness: Identity, claims: Vec<Claim> },
+    Limit { dice: String, claims: Vec<Claim> },
+    Bound { model: Model, witness: Stride, claims: Vec<Claim> },
+    Conjecture { dice: String, formula: Vec<String>, verdict: Conclusion },
+}
+
+#[derive(Clone, PartialEq, Deserialize)]
+#[serde(tag = "game", rename_all = "kebab-case", deny_unknown_fields)]
+pub(super) enum Model {
+    MonopolyCorners { squares: String, dice: String },
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub(super) struct Claim {
+    pub(super) name: String,
+    pub(super) value: String,
+    pub(super) radius_exponent: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Shares {
+    pub(super) denominator: String,
+    pub(super) cut: Vec<CutState>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct CutState {
+    pub(super) state: usize,
+    pub(super) numerator: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Identity {
+    pub(super) resultant: String,
+    pub(super) cofactor: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Stride {
+    pub(super) stride: u32,
+    /// An earlier proof of the exact share, to be compared with the bound.
+    pub(super) exact: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Conclusion {
+    Proved,
+    Refuted,
+    Outside,
+}
+
+pub(super) fn read(certificate: &[u8]) -> Result<Vec<Proof>> {
+    // Editors on Windows add a byte-order mark.
+    let json = certificate.strip_prefix("\u{feff}".as_bytes()).unwrap_or(certificate);
+    let malformed = |error: serde_json::Error| {
+        let reason: String = error.to_string().chars().take(300).filter(|c| !c.is_control()).collect();
+        Rejection::Malformed(reason)
+    };
+    // The version decides how the rest is read, so it is looked at first.
+    let header: Document<IgnoredAny> = serde_json::from_slice(json).map_err(malformed)?;
+    if (header.format.as_str(), header.version) != ("markovq-certificate", 1) {
+        return Err(Rejection::Malformed(format!(
+            "it is version {} of {}, and this checker reads version 1 of \"markovq-certificate\"",
+            header.version,
+            quoted(&header.format)
+        )));
+    }
+    let document: Document<Vec<Proof>> = serde_json::from_slice(json).map_err(malformed)?;
+    if document.proofs.is_empty() {
+        return Err(Rejection::Malformed("it holds no proof".into()));
+    }
+    Ok(document.proofs)
+}

@@ -1,0 +1,110 @@
+//! The certificate checker.
+//!
+//! It uses nothing else of this crate, and its arithmetic is num-bigint's where the solver's is
+//! GMP's. It rebuilds each model from its parameters and trusts no field. `docs/certificates.md`
+//! specifies the format and gives the reason for each test.
+//!
+//! ```
+//! let certificate = r#"{"format": "markovq-certificate", "version": 1, "proofs": [
+//!     {"kind": "limit", "dice": "2d6", "claims": [{"name": "limit", "value": "7/13"}]}
+//! ]}"#;
+//! assert!(markovq::check::verify(certificate.as_bytes()).is_ok());
+//! assert!(markovq::check::verify(certificate.replace("7/13", "7/12").as_bytes()).is_err());
+//! ```
+
+mod bound;
+mod chain;
+mod claims;
+mod corners;
+mod dice;
+mod document;
+mod formula;
+mod fraction;
+mod regions;
+mod theorem;
+
+use claims::Proved;
+use document::Proof;
+
+/// Why a certificate is not accepted.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Rejection {
+    /// It is well formed, but does not prove what it claims.
+    #[error("the certificate is rejected: {0}")]
+    Refuted(String),
+    /// It is not a certificate of a known version.
+    #[error("the certificate is malformed: {0}")]
+    Malformed(String),
+    /// Checking it would take more than the checker's stated limits.
+    #[error("the certificate is past the checker's limits: {0}")]
+    TooLarge(String),
+}
+
+impl Rejection {
+    /// The exit status that reports this: 1, 2 or 3, in the order of the variants.
+    pub fn exit_status(&self) -> u8 {
+        match self {
+            Self::Refuted(_) => 1,
+            Self::Malformed(_) => 2,
+            Self::TooLarge(_) => 3,
+        }
+    }
+
+    fn in_proof(mut self, index: usize) -> Self {
+        let (Self::Refuted(reason) | Self::Malformed(reason) | Self::TooLarge(reason)) = &mut self;
+        *reason = format!("proof {index}: {reason}");
+        self
+    }
+}
+
+type Result<T> = std::result::Result<T, Rejection>;
+
+/// Rejects the certificate, for `reason`, unless `holds`.
+fn require(holds: bool, reason: impl FnOnce() -> String) -> Result<()> {
+    if holds { Ok(()) } else { Err(Rejection::Refuted(reason())) }
+}
+
+/// Stops, before any work, unless `amount` is at most 2^`limit_log2`.
+fn within_limit(amount: u128, limit_log2: u32, what: &str) -> Result<()> {
+    if amount <= 1 << limit_log2 { Ok(()) } else { Err(Rejection::TooLarge(format!("{what} is over 2^{limit_log2}"))) }
+}
+
+/// Text from the certificate, made safe and short for a message.
+fn quoted(text: &str) -> String {
+    format!("{:?}", text.chars().take(60).collect::<String>())
+}
+
+/// What an accepted certificate proves.
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    statements: Vec<String>,
+}
+
+impl Verdict {
+    /// One sentence for each proof, built from what was checked and not from any text in the
+    /// certificate.
+    pub fn statements(&self) -> &[String] {
+        &self.statements
+    }
+}
+
+/// Checks every proof in `certificate`, which is JSON.
+///
+/// # Errors
+/// The first test that fails, and the number of its proof, counted from 0.
+pub fn verify(certificate: &[u8]) -> std::result::Result<Verdict, Rejection> {
+    let mut proved: Vec<Proved> = Vec::new();
+    for (index, proof) in document::read(certificate)?.iter().enumerate() {
+        let outcome = match proof {
+            Proof::Stationary { model, witness, claims } => corners::stationary(model, witness, claims),
+            Proof::After { model, claims } => corners::after(model, claims),
+            Proof::Regions { model, witness, claims } => regions::check(model, witness, claims),
+            Proof::Limit { dice, claims } => theorem::limit(dice, claims),
+            Proof::Bound { model, witness, claims } => bound::check(model, witness, claims, &proved),
+            Proof::Conjecture { dice, formula, verdict } => theorem::conjecture(dice, formula, *verdict),
+        };
+        proved.push(outcome.map_err(|rejection| rejection.in_proof(index))?);
+    }
+    Ok(Verdict { statements: proved.into_iter().map(|proof| proof.statement).collect() })
+}

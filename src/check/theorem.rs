@@ -1,0 +1,60 @@
+//! What the theorem says of given dice: the limit, its 1/n term, and the verdict on a formula.
+
+use super::claims::{Known, Proved};
+use super::dice::{Dice, Law};
+use super::document::{Claim, Conclusion};
+use super::fraction::Fraction;
+use super::{Result, formula, require};
+
+/// A = μ/(2μ−1) and B = −(3μ² − μ − σ²)/(μ(2μ−1))
+pub(super) fn limit_and_slope(steps: &Law) -> Result<(Fraction, Fraction)> {
+    let mean = steps.moment(1)?;
+    let odd = &(&mean + &mean) - &Fraction::whole(1);
+    // With σ² = E[X²] − μ², the numerator of B is E[X²] + μ − 4μ².
+    let numerator = &(&steps.moment(2)? + &mean) - &(&Fraction::whole(4) * &(&mean * &mean));
+    Ok((mean.over(&odd)?, numerator.over(&(&mean * &odd))?))
+}
+
+pub(super) fn limit(notation: &str, claims: &[Claim]) -> Result<Proved> {
+    let (limit, slope) = limit_and_slope(&Dice::read(notation)?.steps()?)?;
+    let opening = format!(
+        "By the theorem, with the dice {notation}, upper = limit + slope/n + an exponentially small error, where"
+    );
+    Proved::from_claims(opening, None, claims, |name| {
+        Ok(match name {
+            "limit" => Some(Known::Exact(limit.clone())),
+            "slope" => Some(Known::Exact(slope.clone())),
+            _ => None,
+        })
+    })
+}
+
+pub(super) fn conjecture(notation: &str, postfix: &[String], claimed: Conclusion) -> Result<Proved> {
+    let dice = Dice::read(notation)?;
+    let mean = dice.law.moment(1)?;
+    let (text, predicted) = formula::number(postfix, |name| match name {
+        "mean" => Some(mean.clone()),
+        "min" => dice.law.0.keys().next().map(|&least| Fraction::whole(least)),
+        "max" => Some(Fraction::whole(dice.law.largest())),
+        "w" => dice.fair.map(|(count, _)| Fraction::whole(count)),
+        "s" => dice.fair.map(|(_, sides)| Fraction::whole(sides)),
+        _ => None,
+    })?;
+    let (conclusion, statement) = if dice.common_factor() == 1 {
+        let (limit, _) = limit_and_slope(&dice.steps()?)?;
+        let start = format!("By the theorem, with the dice {notation}, upper tends to {limit}");
+        if limit == predicted {
+            (Conclusion::Proved, format!("{start}, which equals {text}."))
+        } else {
+            (Conclusion::Refuted, format!("{start}, and not to {text} = {predicted}."))
+        }
+    } else {
+        let factor = dice.common_factor();
+        (
+            Conclusion::Outside,
+            format!("Every roll of {notation} is a multiple of {factor}, so the theorem says nothing of {text}."),
+        )
+    };
+    require(conclusion == claimed, || format!("the verdict is {conclusion:?}, not {claimed:?}. {statement}"))?;
+    Ok(Proved { statement, model: None, values: Vec::new() })
+}

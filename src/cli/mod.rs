@@ -1,0 +1,70 @@
+//! The process around a command: its options, its outputs and its exit status.
+
+mod monitor;
+mod options;
+mod output;
+mod run;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
+
+use crate::commands::usage_error;
+use crate::report::Status;
+use crate::runtime::error::{Error, Result};
+use options::{Action, CommandLine};
+
+const REFUTED: u8 = 1;
+const BAD_INPUT: u8 = 2;
+const UNDECIDED: u8 = 3;
+
+/// Runs the `markovq` command line on this process's arguments. It takes over the process's
+/// signals, thread pool and standard streams, so call it only as the whole of `main`.
+pub fn run_command_line() -> ExitCode {
+    let outcome = match CommandLine::try_parse() {
+        Ok(line) => execute(line),
+        Err(error) if error.use_stderr() && error.kind() != ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+            Err(usage_error(&error))
+        }
+        Err(help) => help.exit(),
+    };
+    monitor::hide_progress();
+    ExitCode::from(match outcome {
+        Ok(Status::Holds) => 0,
+        Ok(Status::Refuted) => REFUTED,
+        Ok(Status::Undecided) => UNDECIDED,
+        Err(error) => complain(&error),
+    })
+}
+
+fn execute(line: CommandLine) -> Result<Status> {
+    match line.action {
+        Action::Ask(command) => {
+            line.options.apply_limits()?;
+            monitor::start();
+            run::answer(&*command.read()?, &line.options)
+        }
+        Action::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut CommandLine::command(), "markovq", &mut script);
+            output::to_standard_output(|out| out.write_all(&script))?;
+            Ok(Status::Holds)
+        }
+    }
+}
+
+/// Writes one line to standard error. If that is closed, the exit status still tells.
+fn tell(kind: &str, message: &str) {
+    monitor::above_progress(|| drop(writeln!(io::stderr(), "{kind}: {}", crate::report::on_one_line(message))));
+}
+
+/// Reports `error`, and gives its exit status.
+fn complain(error: &Error) -> u8 {
+    tell("error", &error.to_string());
+    match error {
+        Error::Input(_) | Error::Io(_) => BAD_INPUT,
+        Error::Limit(_) | Error::Undecided(_) | Error::FailedCheck(_) => UNDECIDED,
+    }
+}

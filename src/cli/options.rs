@@ -1,0 +1,115 @@
+//! The options that every command takes.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::commands::Command;
+use crate::number::formula::Formula;
+use crate::report::Format;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::memory;
+
+const MOST_DIGITS: u64 = 10_000_000;
+const MOST_THREADS: u64 = 1024;
+
+/// Exact answers about finite Markov chains, with certificates that anyone can check
+#[derive(Parser)]
+#[command(
+    name = "markovq",
+    version,
+    max_term_width = 100,
+    after_help = "Start with: markovq conjecture\n\n\
+        Exit status: 0 done and all holds; 1 refuted; 2 bad input; 3 past a limit, or undecided."
+)]
+pub(super) struct CommandLine {
+    #[command(subcommand)]
+    pub(super) action: Action,
+    #[command(flatten)]
+    pub(super) options: Options,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Action {
+    #[command(flatten)]
+    Ask(Command),
+    /// Print a script that completes markovq's arguments in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output and limits")]
+pub(super) struct Options {
+    /// Text shortens long fractions; the other formats hold them whole [default: text]
+    #[arg(long, global = true, ignore_case = true)]
+    pub(super) format: Option<Format>,
+    /// Print only this value, on one line; repeatable
+    #[arg(long, global = true, value_name = "NAME")]
+    pub(super) get: Vec<String>,
+    /// Print only this table, with all its rows
+    #[arg(long, global = true, value_name = "NAME", conflicts_with = "get")]
+    pub(super) table: Option<String>,
+    /// Decimals, correctly rounded; with --get, printed in place of the fraction
+    #[arg(long, global = true, value_name = "K", allow_negative_numbers = true)]
+    digits: Option<u64>,
+    /// Write to FILE, whole or not at all; its extension suggests the format
+    #[arg(short, long, global = true, value_name = "FILE")]
+    pub(super) output: Option<PathBuf>,
+    /// Also write a certificate for markovq check
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(super) certificate: Option<PathBuf>,
+    /// The threads to use [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_THREADS))]
+    threads: Option<u64>,
+    /// Stop with exit 3 past this much memory: 500MB, 8G, 2GiB [default: most of what is free]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = bytes)]
+    max_memory: Option<u64>,
+}
+
+impl Options {
+    pub(super) fn digits(&self) -> Result<Option<usize>> {
+        match self.digits {
+            Some(digits) if digits > MOST_DIGITS => {
+                Err(Error::Limit(format!("--digits {digits} is past the limit; ask for at most {MOST_DIGITS}")))
+            }
+            digits => Ok(digits.map(|digits| digits as usize)),
+        }
+    }
+
+    pub(super) fn apply_limits(&self) -> Result<()> {
+        if let Some(bytes) = self.max_memory {
+            memory::set_limit(bytes);
+        }
+        // 0 is rayon's word for all cores.
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0) as usize);
+        pool.build_global().map_err(|cause| Error::Limit(format!("cannot start the threads: {cause}; lower --threads")))
+    }
+}
+
+fn bytes(text: &str) -> std::result::Result<u64, &'static str> {
+    const MEND: &str = "write a size such as 500MB, 8G or 2GiB";
+    let amount = text.trim_end_matches(char::is_alphabetic);
+    let unit = text[amount.len()..].to_lowercase();
+    let unit = unit.strip_suffix('b').unwrap_or(&unit);
+    let (prefix, base) = unit.strip_suffix('i').map_or((unit, 1000u64), |prefix| (prefix, 1024));
+    let power = ["", "k", "m", "g", "t"].iter().position(|known| *known == prefix).ok_or(MEND)?;
+    let amount = Formula::number(amount, &[]).and_then(|formula| formula.exact(&|name| Err(Error::Input(name.into()))));
+    let bytes = (amount.map_err(|_| MEND)? * base.pow(power as u32)).floor();
+    bytes.numer().to_u64().filter(|&bytes| bytes > 0).ok_or(MEND)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_of_memory_have_decimal_and_binary_units() {
+        for (text, expected) in [("1000", 1000), ("500MB", 500_000_000), ("1.5 g", 1_500_000_000), ("2KiB", 2048)] {
+            assert_eq!(bytes(text), Ok(expected));
+        }
+        assert!(["", "0", "-1G", "G", "5 parsecs"].iter().all(|text| bytes(text).is_err()));
+    }
+}

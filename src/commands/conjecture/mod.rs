@@ -1,0 +1,163 @@
+//! `conjecture`
+
+mod report;
+
+use rug::Rational;
+
+use super::grid::{Cell, Grid};
+use crate::certificate::{Certificate, Citation};
+use crate::games::dice::Dice;
+use crate::games::monopoly::{Asymptotics, Region};
+use crate::number::Value;
+use crate::number::formula::Formula;
+use crate::report::{Answer, Report, Status, split_name, unknown_name};
+use crate::runtime::error::{Error, Result};
+
+const DICE_VALUES: [&str; 4] = ["limit", "slope", "predicted", "verdict"];
+const BOARD_VALUES: [&str; 3] = ["upper", "error", "bound-exponent"];
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Dice: 2d6, d20+d4, d{1,1,2,3} or d{1:7,3:2,6}
+    #[arg(long, value_name = "D", num_args = 1.., default_values = ["1d6", "2d6", "3d6"])]
+    dice: Vec<String>,
+    /// The boards whose exact values are set beside the theorem
+    #[arg(long, value_name = "N", num_args = 1.., default_value = "2^6..2^14", allow_negative_numbers = true)]
+    squares: Vec<String>,
+    /// The conjectured limit, in w and s (for w dice of s sides) and the roll's mean, min and max
+    #[arg(long, value_name = "F", default_value = "mean/(min+max-1)", allow_hyphen_values = true)]
+    formula: String,
+}
+
+impl Arguments {
+    pub(super) fn read(self) -> Result<Conjecture> {
+        let formula = Formula::number(&self.formula, &["w", "s", "mean", "min", "max"].map(String::from))?;
+        let conjecture = Conjecture { grid: Grid::new(&self.squares, &self.dice)?, formula, arguments: self };
+        conjecture.grid.by_dice().try_for_each(|cells| conjecture.predicted(cells[0].board.dice()).map(drop))?;
+        Ok(conjecture)
+    }
+}
+
+pub(super) struct Conjecture {
+    arguments: Arguments,
+    grid: Grid,
+    formula: Formula,
+}
+
+/// The word for a verdict, in values and certificates.
+fn verdict_word(status: Status) -> &'static str {
+    match status {
+        Status::Holds => "proved",
+        Status::Refuted => "refuted",
+        Status::Undecided => "outside",
+    }
+}
+
+impl Conjecture {
+    fn predicted(&self, dice: &Dice) -> Result<Rational> {
+        let value = self.formula.exact(&|name| match (name, dice.count_and_sides()) {
+            ("mean", _) => Ok(dice.mean().into()),
+            ("min", _) => Ok(Value::whole(dice.min())),
+            ("max", _) => Ok(Value::whole(dice.max())),
+            ("w", Some((count, _))) => Ok(Value::whole(count)),
+            ("s", Some((_, sides))) => Ok(Value::whole(sides)),
+            _ => Err(Error::Input(format!("{name} has no value, since w and s need dice of the form wds"))),
+        });
+        value.map_err(|error| match error {
+            Error::Input(why) => Error::Input(format!("with the dice {dice}, {why}; give another --formula")),
+            other => other,
+        })
+    }
+
+    fn verdict(&self, cell: &Cell) -> Result<Status> {
+        Ok(match cell.theorem() {
+            Ok(theorem) if *theorem.limit() == self.predicted(cell.board.dice())? => Status::Holds,
+            Ok(_) => Status::Refuted,
+            Err(_) => Status::Undecided,
+        })
+    }
+
+    fn locate<'a>(&self, name: &'a str) -> Result<(&'a str, &Cell)> {
+        let stem = split_name(name).0;
+        if !DICE_VALUES.contains(&stem) && !BOARD_VALUES.contains(&stem) {
+            return Err(unknown_name(name, &self.stems()));
+        }
+        Ok((stem, self.grid.locate(name, DICE_VALUES.contains(&stem))?))
+    }
+
+    fn value_of(&self, stem: &str, cell: &Cell) -> Result<Value> {
+        Ok(match stem {
+            "limit" => cell.theorem()?.limit().clone().into(),
+            "slope" => cell.theorem()?.slope().clone().into(),
+            "predicted" => self.predicted(cell.board.dice())?.into(),
+            "verdict" => Value::text(verdict_word(self.verdict(cell)?)),
+            "upper" => cell.share(Region::Upper)?,
+            "error" => cell.error()?.into(),
+            _ => cell.bound_exponent()?,
+        })
+    }
+
+    fn certify_limit(&self, stem: &str, cell: &Cell, certificate: &mut Certificate) -> Result<Citation> {
+        let value = self.value_of(stem, cell)?;
+        let proof = certificate.limit(cell.board.dice())?;
+        Ok(certificate.claim(proof, stem, &value))
+    }
+}
+
+impl Answer for Conjecture {
+    fn stems(&self) -> Vec<String> {
+        DICE_VALUES.into_iter().chain(BOARD_VALUES).map(String::from).collect()
+    }
+
+    fn require_name(&self, name: &str) -> Result<()> {
+        self.locate(name).map(drop)
+    }
+
+    fn value(&self, name: &str) -> Result<Value> {
+        let (stem, cell) = self.locate(name)?;
+        self.value_of(stem, cell)
+    }
+
+    fn notices(&self) -> Vec<String> {
+        self.grid.notices()
+    }
+
+    fn status(&self) -> Result<Status> {
+        self.grid.by_dice().try_fold(Status::Holds, |status, cells| Ok(status.max(self.verdict(&cells[0])?)))
+    }
+
+    fn report(&self) -> Result<Report<'_>> {
+        report::build(self)
+    }
+
+    fn certify(&self, certificate: &mut Certificate) -> Result<()> {
+        self.grid.map(|cell| cell.share(Region::Upper))?;
+        for cells in self.grid.by_dice() {
+            certificate.conjecture(cells[0].board.dice(), &self.formula, verdict_word(self.verdict(&cells[0])?))?;
+            let is_within_theorem = cells[0].theorem().is_ok();
+            for stem in ["limit", "slope"].into_iter().filter(|_| is_within_theorem) {
+                self.certify_limit(stem, &cells[0], certificate)?;
+            }
+            for cell in cells {
+                let upper = cell.certify_share(Region::Upper, certificate)?;
+                if is_within_theorem {
+                    cell.certify_bound(Some(&upper).filter(|_| cell.is_exact()), certificate)?;
+                }
+            }
+        }
+        for dice in report::fair_dice()? {
+            let proof = certificate.limit(&dice)?;
+            certificate.claim(proof, "limit", &Asymptotics::new(&dice)?.limit().clone().into());
+        }
+        Ok(())
+    }
+
+    fn certify_value(&self, name: &str, certificate: &mut Certificate) -> Result<Option<Citation>> {
+        match self.locate(name)? {
+            (stem @ ("limit" | "slope"), cell) => self.certify_limit(stem, cell, certificate).map(Some),
+            ("upper", cell) => cell.certify_share(Region::Upper, certificate).map(Some),
+            ("bound-exponent", cell) => cell.certify_bound(None, certificate).map(Some),
+            _ => Ok(None),
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Dice, and a folder for each game: rules in, a chain or an answer out.
+
+pub(crate) mod dice;
+pub mod monopoly;

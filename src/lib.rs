@@ -1,0 +1,53 @@
+//! Exact answers about finite Markov chains, with certificates that anyone can check.
+//!
+//! `Chain` holds any chain with rational probabilities. `monopoly` has the corner model of
+//! Monopoly and the theorem on its limit. [`check`] verifies certificates; it is all that remains
+//! without the default feature `solver`, and then the crate needs no GMP.
+//!
+//! ```
+//! # #[cfg(feature = "solver")] {
+//! use markovq::monopoly::CornerBoard;
+//! use markovq::Rational;
+//!
+//! let chain = CornerBoard::new(40, "2d6".parse()?)?.chain()?;
+//! assert_eq!(chain.stationary()?.probability(10), Rational::from((1, 20)));
+//! assert_eq!(chain.after(0, 1)?.probability(7), Rational::from((1, 6)));
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Numbers are rug's `Integer` and `Rational`, re-exported here. Parallel work runs on the
+//! current rayon pool, and its results do not depend on the number of threads.
+
+pub mod check;
+
+#[cfg(feature = "solver")]
+mod certificate;
+#[cfg(feature = "solver")]
+mod chain;
+#[cfg(feature = "solver")]
+mod cli;
+#[cfg(feature = "solver")]
+mod commands;
+#[cfg(feature = "solver")]
+mod games;
+#[cfg(feature = "solver")]
+mod linalg;
+#[cfg(feature = "solver")]
+mod number;
+#[cfg(feature = "solver")]
+mod report;
+#[cfg(feature = "solver")]
+mod runtime;
+#[cfg(all(test, feature = "solver"))]
+mod testing;
+
+#[cfg(feature = "solver")]
+pub use {
+    chain::{Chain, Distribution},
+    cli::run_command_line,
+    games::{dice::Dice, monopoly},
+    linalg::Method,
+    rug::{Integer, Rational},
+    runtime::error::{Error, Result},
+};

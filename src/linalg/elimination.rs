@@ -1,0 +1,50 @@
+//! Sparse Gaussian elimination directly over the rationals: for tiny blocks, and as an oracle.
+
+use std::collections::BTreeMap;
+
+use rug::Rational;
+
+use super::system::System;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::progress::Task;
+
+/// `x[i] = constant + Σ links[j] · x[j]`, where every j is past i.
+struct Reduced {
+    constant: Rational,
+    links: BTreeMap<usize, Rational>,
+}
+
+/// Solves with the pivots in the order of the unknowns.
+pub(super) fn solve(system: &System) -> Result<Vec<Rational>> {
+    let task = Task::start("rows eliminated", Some(system.size()));
+    let mut reduced: Vec<Reduced> = Vec::with_capacity(system.size());
+    for row in 0..system.size() {
+        let mut constant = Rational::from(system.constants[row].to_integer());
+        let given = system.links.row(row);
+        let mut links: BTreeMap<usize, Rational> =
+            given.map(|(column, link)| (column, link.to_integer().into())).collect();
+        while let Some(entry) = links.first_entry().filter(|entry| *entry.key() < row) {
+            let (earlier, factor) = entry.remove_entry();
+            constant += Rational::from(&factor * &reduced[earlier].constant);
+            for (&column, link) in &reduced[earlier].links {
+                *links.entry(column).or_default() += Rational::from(&factor * link);
+            }
+        }
+        let pivot = system.diagonal[row].to_integer() - links.remove(&row).unwrap_or_default();
+        if pivot.is_zero() {
+            return Err(Error::FailedCheck("a pivot is zero".into()));
+        }
+        constant /= &pivot;
+        links.values_mut().for_each(|link| *link /= &pivot);
+        reduced.push(Reduced { constant, links });
+        task.advance(1);
+    }
+    let mut solution = vec![Rational::new(); system.size()];
+    for (row, Reduced { mut constant, links }) in reduced.into_iter().enumerate().rev() {
+        for (column, link) in links {
+            constant += link * &solution[column];
+        }
+        solution[row] = constant;
+    }
+    Ok(solution)
+}

@@ -1,0 +1,171 @@
+//! The integers modulo a prime just below 2^60.
+
+use std::sync::{Mutex, PoisonError};
+
+use rug::Integer;
+use rug::integer::IsPrime;
+use rug::ops::RemRounding;
+
+use crate::number::Whole;
+use crate::runtime::error::{Error, Result};
+
+/// Every prime used lies within 2^25 below 2^`PRIME_BITS`.
+pub(crate) const PRIME_BITS: usize = 60;
+const MOST_GAP: u64 = 1 << 25;
+/// The product of all those primes, about 800,000, is longer than this.
+pub(crate) const MOST_BITS: u64 = 40_000_000;
+const LOW_BITS: u64 = (1 << PRIME_BITS) - 1;
+/// This many products of residues, and one residue more, fit a `u128`.
+const UNREDUCED_TERMS: usize = 255;
+
+/// Residues are `u64`s below the prime `2^60 − gap`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Field {
+    prime: u64,
+    gap: u64,
+}
+
+impl Field {
+    /// The field of the prime with `index` primes between it and 2^60.
+    pub(crate) fn nth(index: usize) -> Result<Self> {
+        static GAPS: Mutex<Vec<u64>> = Mutex::new(Vec::new());
+        let mut gaps = GAPS.lock().unwrap_or_else(PoisonError::into_inner);
+        while gaps.len() <= index {
+            let first = gaps.last().map_or(1, |gap| gap + 2);
+            // GMP's Baillie–PSW test, which is all that it runs at 24 rounds, is exact below 2^64.
+            let is_prime = |gap: &u64| Integer::from((1 << PRIME_BITS) - gap).is_probably_prime(24) != IsPrime::No;
+            let next = (first..MOST_GAP).step_by(2).find(is_prime);
+            gaps.push(next.ok_or_else(|| Error::Limit("the supply of word-size primes ran out".into()))?);
+        }
+        Ok(Self { prime: (1 << PRIME_BITS) - gaps[index], gap: gaps[index] })
+    }
+
+    pub(crate) fn prime(self) -> u64 {
+        self.prime
+    }
+
+    /// Uses 2^60 ≡ gap twice: to below 2^94, then to below twice the prime.
+    #[inline]
+    pub(crate) fn reduce(self, value: u128) -> u64 {
+        let once = (value >> PRIME_BITS) * u128::from(self.gap) + u128::from(value as u64 & LOW_BITS);
+        let twice = (once >> PRIME_BITS) as u64 * self.gap + (once as u64 & LOW_BITS);
+        twice.min(twice.wrapping_sub(self.prime))
+    }
+
+    #[inline]
+    pub(crate) fn of_word(self, word: i64) -> u64 {
+        // 16 primes exceed any negative word.
+        self.reduce((i128::from(word) + 16 * i128::from(self.prime)) as u128)
+    }
+
+    pub(crate) fn of_integer(self, value: &Integer) -> u64 {
+        Integer::from(value % self.prime).rem_euc(self.prime).to_u64_wrapping()
+    }
+
+    pub(crate) fn of_whole(self, value: &Whole) -> u64 {
+        match value {
+            Whole::Word(word) => self.of_word(*word),
+            Whole::Long(long) => self.of_integer(long),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn negate(self, value: u64) -> u64 {
+        if value == 0 { 0 } else { self.prime - value }
+    }
+
+    #[inline]
+    pub(crate) fn multiply(self, left: u64, right: u64) -> u64 {
+        self.multiply_add(left, right, 0)
+    }
+
+    #[inline]
+    pub(crate) fn multiply_add(self, left: u64, right: u64, addend: u64) -> u64 {
+        self.reduce(u128::from(left) * u128::from(right) + u128::from(addend))
+    }
+
+    pub(crate) fn power(self, base: u64, exponent: u64) -> u64 {
+        (0..u64::BITS - exponent.leading_zeros()).rev().fold(1, |power, bit| {
+            let square = self.multiply(power, power);
+            if exponent >> bit & 1 == 1 { self.multiply(square, base) } else { square }
+        })
+    }
+
+    /// `None` for zero.
+    pub(crate) fn inverse(self, value: u64) -> Option<u64> {
+        // Each pair (r, t) has r ≡ t · value.
+        let (mut larger, mut smaller) = ((self.prime, 0i64), (value, 1i64));
+        while smaller.0 != 0 {
+            let quotient = (larger.0 / smaller.0) as i64;
+            (larger, smaller) = (smaller, (larger.0 % smaller.0, larger.1 - quotient * smaller.1));
+        }
+        (larger.0 == 1).then(|| self.of_word(larger.1))
+    }
+
+    /// `start + Σ left[k] · right[k]`, over the shorter of the two.
+    #[inline]
+    pub(crate) fn dot(self, start: u64, left: &[u64], right: &[u64]) -> u64 {
+        let chunks = left.chunks(UNREDUCED_TERMS).zip(right.chunks(UNREDUCED_TERMS));
+        chunks.fold(start, |sum, (left, right)| {
+            let products = left.iter().zip(right).map(|(&a, &b)| u128::from(a) * u128::from(b));
+            self.reduce(products.sum::<u128>() + u128::from(sum))
+        })
+    }
+
+    /// `start + Σ values[k] · vector[columns[k]]`, where `start` is at most a product of residues.
+    #[inline(always)]
+    pub(crate) fn sparse_dot(self, start: u128, columns: &[u32], values: &[u64], vector: &[u64]) -> u64 {
+        let products = |columns: &[u32], values: &[u64]| -> u128 {
+            let pairs = columns.iter().zip(values);
+            pairs.map(|(&column, &value)| u128::from(value) * u128::from(vector[column as usize])).sum()
+        };
+        if columns.len() <= UNREDUCED_TERMS {
+            return self.reduce(start + products(columns, values));
+        }
+        let chunks = columns.chunks(UNREDUCED_TERMS).zip(values.chunks(UNREDUCED_TERMS));
+        chunks
+            .fold(self.reduce(start), |sum, (columns, values)| self.reduce(u128::from(sum) + products(columns, values)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reduction_agrees_with_division_up_to_the_widest_gap() {
+        let widest = Field { prime: (1 << PRIME_BITS) - MOST_GAP + 1, gap: MOST_GAP - 1 };
+        let mut random = fastrand::Rng::with_seed(3);
+        for field in [Field::nth(0).unwrap(), widest] {
+            let prime = u128::from(field.prime);
+            let edges = [0, prime - 1, prime, 2 * prime, u128::MAX];
+            for value in edges.into_iter().chain((0..10_000).map(|_| random.u128(..))) {
+                assert_eq!(u128::from(field.reduce(value)), value % prime);
+            }
+            for word in [i64::MIN, -1, 0, i64::MAX] {
+                assert_eq!(field.of_word(word), word.rem_euclid(field.prime as i64) as u64);
+            }
+        }
+    }
+
+    #[test]
+    fn long_sums_of_the_largest_residue_do_not_overflow() {
+        let field = Field::nth(0).unwrap();
+        let minus_one = field.prime - 1;
+        for length in [0, 255, 256, 1000] {
+            let (values, columns) = (vec![minus_one; length], vec![0; length]);
+            assert_eq!(field.dot(1, &values, &values), length as u64 + 1);
+            let one = u128::from(minus_one).pow(2);
+            assert_eq!(field.sparse_dot(one, &columns, &values, &[minus_one]), length as u64 + 1);
+        }
+    }
+
+    #[test]
+    fn only_zero_has_no_inverse() {
+        let field = Field::nth(5).unwrap();
+        assert_eq!(field.inverse(0), None);
+        for value in [1, 2, 216, field.prime - 1] {
+            assert_eq!(field.inverse(value), Some(field.power(value, field.prime - 2)));
+        }
+    }
+}

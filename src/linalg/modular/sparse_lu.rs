@@ -1,0 +1,97 @@
+//! Sparse LU factorisation modulo a prime, row by row, with a dense last corner.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::dense::DenseLu;
+use super::field::Field;
+use crate::linalg::sparse::Sparse;
+use crate::linalg::system::System;
+
+/// For each sparse pivot i, `y[i] = (b[i] + Σ lower[i][j]·y[j]) / pivot` and
+/// `x[i] = y[i] + Σ upper[i][j]·x[j]`. The corner's rows have `lower` alone.
+pub(in crate::linalg) struct SparseLu {
+    field: Field,
+    lower: Sparse<u64>,
+    upper: Sparse<u64>,
+    inverse_pivots: Vec<u64>,
+    corner: DenseLu,
+}
+
+/// One equation while earlier unknowns are substituted into it.
+struct WorkingRow {
+    values: Vec<u64>,
+    present: Vec<bool>,
+    columns: BinaryHeap<Reverse<usize>>,
+}
+
+impl WorkingRow {
+    /// The entry in `column`, which is created as 0.
+    #[inline]
+    fn entry(&mut self, column: usize) -> &mut u64 {
+        if !std::mem::replace(&mut self.present[column], true) {
+            self.columns.push(Reverse(column));
+        }
+        &mut self.values[column]
+    }
+
+    /// Removes the leftmost entry, if it lies before column `end`.
+    fn take_before(&mut self, end: usize) -> Option<(usize, u64)> {
+        let Reverse(column) = *self.columns.peek().filter(|Reverse(column)| *column < end)?;
+        self.columns.pop();
+        self.present[column] = false;
+        Some((column, std::mem::take(&mut self.values[column])))
+    }
+}
+
+impl SparseLu {
+    /// The last `dense` unknowns form the corner. `None` if a pivot vanishes.
+    pub(super) fn new(system: &System, dense: usize, field: Field) -> Option<Self> {
+        let size = system.size();
+        let sparse = size - dense;
+        let (mut lower, mut upper) = (Sparse::new(), Sparse::<u64>::new());
+        let mut inverse_pivots = Vec::with_capacity(sparse);
+        let mut corner = Vec::with_capacity(dense);
+        let mut work = WorkingRow { values: vec![0; size], present: vec![false; size], columns: BinaryHeap::new() };
+        for row in 0..size {
+            // The working row is links − diagonal, which is −A.
+            *work.entry(row) = field.negate(field.of_whole(&system.diagonal[row]));
+            for (column, link) in system.links.row(row) {
+                *work.entry(column) = field.of_whole(link);
+            }
+            lower.push_row(std::iter::from_fn(|| {
+                let (earlier, factor) = work.take_before(row.min(sparse))?;
+                for (column, &link) in upper.row(earlier) {
+                    let entry = work.entry(column);
+                    *entry = field.multiply_add(factor, link, *entry);
+                }
+                Some((earlier, factor))
+            }));
+            let mut rest = std::iter::from_fn(|| work.take_before(size));
+            if row < sparse {
+                let (_, minus_pivot) = rest.next()?;
+                let inverse = field.inverse(field.negate(minus_pivot))?;
+                inverse_pivots.push(inverse);
+                upper.push_row(rest.map(|(column, link)| (column, field.multiply(link, inverse))));
+            } else {
+                let mut entries = vec![0; dense];
+                rest.for_each(|(column, link)| entries[column - sparse] = field.negate(link));
+                corner.push(entries);
+            }
+        }
+        Some(Self { field, lower, upper, inverse_pivots, corner: DenseLu::new(corner, field)? })
+    }
+
+    pub(super) fn solve(&self, constants: &[u64], x: &mut [u64]) {
+        let field = self.field;
+        for (row, &constant) in constants.iter().enumerate() {
+            let sum = field.sparse_dot(constant.into(), self.lower.columns(row), self.lower.values(row), x);
+            x[row] = self.inverse_pivots.get(row).map_or(sum, |&inverse| field.multiply(sum, inverse));
+        }
+        let sparse = self.inverse_pivots.len();
+        self.corner.solve(&mut x[sparse..]);
+        for row in (0..sparse).rev() {
+            x[row] = field.sparse_dot(x[row].into(), self.upper.columns(row), self.upper.values(row), x);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Rational reconstruction: the short fraction that has a given residue.
+
+use rug::Integer;
+
+/// A fraction is believed only if it is this much shorter than the modulus. A random residue
+/// passes about once in 2^32 tries; the exact check catches those.
+const MARGIN_BITS: u64 = 40;
+/// Leading bits kept beyond those that decide a run of quotients.
+const GUARD_BITS: u64 = 16;
+
+pub(super) fn bits(number: &Integer) -> u64 {
+    number.significant_digits::<bool>() as u64
+}
+
+/// Whether both parts are so short that no other such fraction has the same residue.
+pub(super) fn is_plausible(numerator: &Integer, denominator: &Integer, modulus: &Integer) -> bool {
+    2 * bits(numerator).max(bits(denominator)) + MARGIN_BITS <= bits(modulus)
+}
+
+/// The plausible `(numerator, denominator)` congruent to `residue`, if there is one. The
+/// denominator is positive. It costs O(M(n) log n), and less if the denominator is short.
+pub(super) fn reconstruct(residue: &Integer, modulus: &Integer) -> Option<(Integer, Integer)> {
+    let mut pair = Remainders::new(modulus.clone(), residue.clone().abs());
+    pair.reduce_to(bits(modulus) / 2);
+    let [_, [mut numerator, _, mut denominator]] = pair.0;
+    if residue.is_negative() != denominator.is_negative() {
+        numerator = -numerator;
+    }
+    denominator.abs_mut();
+    (!denominator.is_zero() && is_plausible(&numerator, &denominator, modulus)).then_some((numerator, denominator))
+}
+
+/// Two rows `[r, s, t]` of Euclid's algorithm on (a, b), with r = s·a + t·b and the larger r first.
+struct Remainders([[Integer; 3]; 2]);
+
+impl Remainders {
+    fn new(larger: Integer, smaller: Integer) -> Self {
+        Self([[larger, 1.into(), 0.into()], [smaller, 0.into(), 1.into()]])
+    }
+
+    /// Continues until the smaller remainder has at most `target` bits.
+    fn reduce_to(&mut self, target: u64) {
+        while bits(&self.0[1][0]) > target {
+            let length = bits(&self.0[0][0]);
+            // The quotients that remove k bits depend only on the leading 2k.
+            let remove = (length - target).min(length / 4);
+            if remove >= GUARD_BITS && bits(&self.0[1][0]) > length - remove {
+                let dropped = (length - 2 * remove - GUARD_BITS) as usize;
+                let [larger, smaller] = [0, 1].map(|row| Integer::from(&self.0[row][0] >> dropped));
+                self.apply(&Self::of_leading_parts(larger, smaller, remove + GUARD_BITS));
+            }
+            if bits(&self.0[1][0]) > target {
+                self.divide();
+            }
+        }
+    }
+
+    fn of_leading_parts(larger: Integer, smaller: Integer, target: u64) -> Self {
+        let (Some(larger), Some(smaller)) = (larger.to_i128(), smaller.to_i128()) else {
+            let mut pair = Self::new(larger, smaller);
+            pair.reduce_to(target);
+            return pair;
+        };
+        let (mut first, mut second) = ([larger, 1, 0], [smaller, 0, 1]);
+        while second[0] >> target != 0 {
+            let quotient = first[0] / second[0];
+            (first, second) = (second, [0, 1, 2].map(|k| first[k] - quotient * second[k]));
+        }
+        Self([first.map(Integer::from), second.map(Integer::from)])
+    }
+
+    /// Repeats on these rows the steps that `steps` took on their leading parts. The last
+    /// quotient may be off by one, which a change of sign or of order mends.
+    fn apply(&mut self, steps: &Self) {
+        self.0 = steps.0.each_ref().map(|[_, s, t]| {
+            let row = [0, 1, 2].map(|k| Integer::from(s * &self.0[0][k]) + t * &self.0[1][k]);
+            if row[0].is_negative() { row.map(|entry| -entry) } else { row }
+        });
+        if self.0[0][0] < self.0[1][0] {
+            self.0.swap(0, 1);
+        }
+    }
+
+    fn divide(&mut self) {
+        let [larger, smaller] = &mut self.0;
+        let quotient = Integer::from(&larger[0] / &smaller[0]);
+        for (entry, other) in larger.iter_mut().zip(&*smaller) {
+            *entry -= &quotient * other;
+        }
+        self.0.swap(0, 1);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::random_integer;
+    use rug::Rational;
+
+    #[test]
+    fn recovers_every_plausible_fraction() {
+        let mut random = fastrand::Rng::with_seed(4);
+        for _ in 0..400 {
+            let modulus = Integer::from(Integer::u_pow_u(1_000_003, random.u32(3..400)));
+            let most = (bits(&modulus) - MARGIN_BITS) as usize / 2;
+            let [top, bottom] = [0, 1].map(|_| if random.bool() { most } else { random.usize(1..=most) });
+            let sign = if random.bool() { 1 } else { -1 };
+            let numerator = random_integer(&mut random, top) * sign;
+            let fraction = Rational::from((numerator, random_integer(&mut random, bottom) | 1));
+            let Ok(inverse) = fraction.denom().clone().invert(&modulus) else { continue };
+            let residue = inverse * fraction.numer() % &modulus;
+            assert_eq!(reconstruct(&residue, &modulus), Some(fraction.into_numer_denom()));
+        }
+    }
+
+    #[test]
+    fn a_random_residue_has_no_plausible_fraction() {
+        let mut random = fastrand::Rng::with_seed(5);
+        let modulus = Integer::from(Integer::u_pow_u(1_000_003, 100));
+        for _ in 0..100 {
+            assert_eq!(reconstruct(&random_integer(&mut random, 1990), &modulus), None);
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! The grammar of formulas, from the loosest binding to the tightest.
+
+use rug::Rational;
+
+use super::tokens::{self, Token, Word};
+use super::{Formula, Kind, Node, Operator, Relation, evaluate, mistake, past_limit};
+use crate::number::decimal::scale_of_ten;
+use crate::runtime::error::{Error, Result};
+
+const MOST_NESTING: usize = 50;
+
+const RELATIONS: [Operator; 7] = [
+    Operator::Compare(Relation::Equal),
+    Operator::Compare(Relation::Unequal),
+    Operator::Compare(Relation::Less),
+    Operator::Compare(Relation::AtMost),
+    Operator::Compare(Relation::Greater),
+    Operator::Compare(Relation::AtLeast),
+    Operator::RoundsTo,
+];
+
+pub(super) fn parse(text: &str, names: &[String], is_condition: bool) -> Result<Formula> {
+    let mut parser = Parser { text, tokens: tokens::split(text, names)?, next: 0, depth: 0 };
+    let root = parser.disjunction()?;
+    if parser.next < parser.tokens.len() {
+        return Err(parser.unexpected("an operator or the end"));
+    }
+    parser.require_type(&root, is_condition)?;
+    Ok(Formula { text: text.into(), root })
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    tokens: Vec<Token>,
+    next: usize,
+    depth: usize,
+}
+
+type Rule<'a> = fn(&mut Parser<'a>) -> Result<Node>;
+
+impl<'a> Parser<'a> {
+    fn disjunction(&mut self) -> Result<Node> {
+        self.sequence(&[Operator::Or], Self::conjunction)
+    }
+
+    fn conjunction(&mut self) -> Result<Node> {
+        self.sequence(&[Operator::And], Self::negation)
+    }
+
+    fn negation(&mut self) -> Result<Node> {
+        let start = self.here();
+        if self.take("not") {
+            return self.prefixed(start, Operator::Not, Self::negation);
+        }
+        self.comparison()
+    }
+
+    /// `a < b < c` means `a < b and b < c`.
+    fn comparison(&mut self) -> Result<Node> {
+        let mut left = self.sum()?;
+        let mut chain = None;
+        while let Some(operator) = self.take_one_of(&RELATIONS) {
+            let first_token = self.next;
+            let right = self.sum()?;
+            let mut operands = vec![std::mem::replace(&mut left, right.clone()), right];
+            if operator == Operator::RoundsTo {
+                operands.push(self.half_unit(first_token, &left)?);
+            }
+            let link = self.apply(operator, operands)?;
+            chain = Some(match chain {
+                Some(before) => self.apply(Operator::And, vec![before, link])?,
+                None => link,
+            });
+        }
+        Ok(chain.unwrap_or(left))
+    }
+
+    /// Half a unit of the last digit of the figure that was just read.
+    fn half_unit(&self, first_token: usize, figure: &Node) -> Result<Node> {
+        let words: Vec<&Word> = self.tokens[first_token..self.next].iter().map(|token| &token.word).collect();
+        let ([Word::Number(_, unit)] | [Word::Symbol("-"), Word::Number(_, unit)]) = words[..] else {
+            return Err(mistake(self.text, figure.start, "~ needs a printed figure on its right, such as 0.5017"));
+        };
+        let kind = Kind::Number(scale_of_ten(*unit) / Rational::from(2));
+        Ok(Node { kind, ..figure.clone() })
+    }
+
+    fn sum(&mut self) -> Result<Node> {
+        self.sequence(&[Operator::Add, Operator::Subtract], Self::product)
+    }
+
+    fn product(&mut self) -> Result<Node> {
+        let mut product = self.signed()?;
+        let mut operator = Operator::Multiply;
+        loop {
+            if let Some(written) = self.take_one_of(&[Operator::Multiply, Operator::Divide]) {
+                operator = written;
+            } else if !self.at_implicit_factor() {
+                return Ok(product);
+            } else if operator == Operator::Divide {
+                return Err(self.ambiguous("a/(b*c) or (a/b)*c"));
+            }
+            let factor = self.signed()?;
+            product = self.apply(operator, vec![product, factor])?;
+        }
+    }
+
+    fn signed(&mut self) -> Result<Node> {
+        let start = self.here();
+        if self.take("-") {
+            return self.prefixed(start, Operator::Negate, Self::signed);
+        }
+        self.take("+");
+        self.power()
+    }
+
+    fn power(&mut self) -> Result<Node> {
+        let base = self.atom()?;
+        if !self.take("^") {
+            return Ok(base);
+        }
+        let exponent = self.nested(Self::signed)?;
+        // People write w^2s for w²s and 2^3w for 2^(3w) alike.
+        if self.at_implicit_factor() && self.here() == exponent.end {
+            return Err(self.ambiguous("a^(b*c) or (a^b)*c"));
+        }
+        let power = self.apply(Operator::Power, vec![base, exponent])?;
+        evaluate::refuse_huge_constant(self.text, &power)?;
+        Ok(power)
+    }
+
+    fn atom(&mut self) -> Result<Node> {
+        let start = self.here();
+        if self.take("abs") {
+            if self.peek() != Some(&Word::Symbol("(")) {
+                return Err(self.unexpected("("));
+            }
+            return self.prefixed(start, Operator::Abs, Self::atom);
+        }
+        let kind = if self.take("(") {
+            let inside = self.nested(Self::disjunction)?;
+            if self.peek() != Some(&Word::Symbol(")")) {
+                return Err(self.unexpected(")"));
+            }
+            inside.kind
+        } else {
+            match self.peek() {
+                Some(Word::Number(number, _)) => Kind::Number(number.clone()),
+                Some(Word::Name(name)) => Kind::Name(name.clone()),
+                Some(Word::Symbol("inf")) => Kind::Infinity,
+                _ => return Err(self.unexpected("a number, a name or (")),
+            }
+        };
+        let end = self.tokens[self.next].end;
+        self.next += 1;
+        Ok(Node { start, end, kind })
+    }
+
+    fn sequence(&mut self, operators: &[Operator], operand: Rule<'a>) -> Result<Node> {
+        let mut left = operand(self)?;
+        while let Some(operator) = self.take_one_of(operators) {
+            let right = operand(self)?;
+            left = self.apply(operator, vec![left, right])?;
+        }
+        Ok(left)
+    }
+
+    fn prefixed(&mut self, start: usize, operator: Operator, operand: Rule<'a>) -> Result<Node> {
+        let operand = self.nested(operand)?;
+        Ok(Node { start, ..self.apply(operator, vec![operand])? })
+    }
+
+    fn nested(&mut self, rule: Rule<'a>) -> Result<Node> {
+        if self.depth == MOST_NESTING {
+            return Err(past_limit(
+                self.text,
+                self.here(),
+                &format!("a formula is nested at most {MOST_NESTING} deep"),
+            ));
+        }
+        self.depth += 1;
+        let node = rule(self);
+        self.depth -= 1;
+        node
+    }
+
+    fn apply(&self, operator: Operator, operands: Vec<Node>) -> Result<Node> {
+        let is_logical = matches!(operator, Operator::And | Operator::Or | Operator::Not);
+        operands.iter().try_for_each(|operand| self.require_type(operand, is_logical))?;
+        Ok(Node {
+            start: operands[0].start,
+            end: operands[operands.len() - 1].end,
+            kind: Kind::Apply(operator, operands),
+        })
+    }
+
+    fn require_type(&self, node: &Node, is_condition: bool) -> Result<()> {
+        match (node.is_condition(), is_condition) {
+            (false, true) => {
+                Err(mistake(self.text, node.start, "this is a number; compare it with another, as in x > 0"))
+            }
+            (true, false) => Err(mistake(self.text, node.start, "this is true or false, where a number is needed")),
+            _ => Ok(()),
+        }
+    }
+
+    fn peek(&self) -> Option<&Word> {
+        self.tokens.get(self.next).map(|token| &token.word)
+    }
+
+    fn here(&self) -> usize {
+        self.tokens.get(self.next).map_or(self.text.len(), |token| token.start)
+    }
+
+    fn take(&mut self, symbol: &'static str) -> bool {
+        let found = self.peek() == Some(&Word::Symbol(symbol));
+        self.next += usize::from(found);
+        found
+    }
+
+    fn take_one_of(&mut self, operators: &[Operator]) -> Option<Operator> {
+        operators.iter().copied().find(|operator| self.take(operator.symbol()))
+    }
+
+    fn at_implicit_factor(&self) -> bool {
+        matches!(self.peek(), Some(Word::Name(_) | Word::Symbol("(" | "abs")))
+    }
+
+    fn ambiguous(&self, readings: &str) -> Error {
+        mistake(self.text, self.here(), &format!("this product is ambiguous; add brackets, as in {readings}"))
+    }
+
+    fn unexpected(&self, expected: &str) -> Error {
+        mistake(self.text, self.here(), &format!("expected {expected}"))
+    }
+}

@@ -1,0 +1,103 @@
+use super::*;
+use crate::number::{Enclosure, Value};
+
+fn names() -> Vec<String> {
+    ["w", "s", "max", "steps", "max-steps", "pi", "rough", "forever"].map(String::from).to_vec()
+}
+
+fn lookup(name: &str) -> Result<Value> {
+    Ok(match name {
+        "w" => Value::whole(2),
+        "s" => Value::whole(6),
+        "max" => Value::whole(100),
+        "steps" => Value::whole(1),
+        "max-steps" => Value::whole(7),
+        "pi[a b]" => Value::whole(9),
+        "rough" => Value::Enclosed(Enclosure { centre: Rational::from((1, 2)), radius_exponent: (-3).into() }),
+        "forever" => Value::Infinite { negative: false },
+        _ => return Err(Error::Input(name.into())),
+    })
+}
+
+fn value(text: &str) -> Result<Rational> {
+    Formula::number(text, &names())?.exact(&lookup)
+}
+
+fn truth(text: &str) -> Result<Option<bool>> {
+    Ok(Formula::condition(text, &names())?.decide(&lookup)?.holds)
+}
+
+#[test]
+fn arithmetic_reads_as_people_write_it() {
+    for (text, expected) in [
+        ("7w/(14w-2)", "7/13"),
+        ("w(s+1)/(2w(s+1) − 2)", "7/13"),
+        ("ws", "12"),
+        ("max-steps", "7"),
+        ("max - steps", "99"),
+        ("-2^2 + 2^-1", "-7/2"),
+        ("2^3^2", "512"),
+        ("3w^2 s", "72"),
+        ("1/2*3w", "3"),
+        ("8/2/2 - 1 - 1", "0"),
+        ("0.1 + .2 + 1.5e-1", "9/20"),
+        ("2abs(w - s) + pi[a b]", "17"),
+        ("(-1)^3 * 0^0", "-1"),
+    ] {
+        assert_eq!(value(text).unwrap().to_string(), expected, "{text}");
+    }
+}
+
+#[test]
+fn conditions_are_true_false_or_undecided() {
+    for (text, expected) in [
+        ("1 + 10^-500 > 1", Some(true)),
+        ("1 + 10^-500 <= 1", Some(false)),
+        ("1 < w < s and not w = s", Some(true)),
+        ("1 < s < w", Some(false)),
+        ("w == 2 or 1/(w - 2) > 0", Some(true)),
+        ("1/3 ~ 0.333 and -2/3 ~ -0.667", Some(true)),
+        ("1/3 ~ 0.3330", Some(false)),
+        ("rough > 0.49 and rough != 0.6 and rough ~ 0.50", Some(true)),
+        ("rough > 0.5", None),
+        ("rough == 0.5", None),
+        ("not rough ~ 0.500", None),
+        ("(rough - 0.5)^2 > 0", None),
+        ("rough > 0.5 and w == 3", Some(false)),
+        ("rough > 0.5 or w == 3", None),
+        ("forever == inf and -forever < -10^9", Some(true)),
+    ] {
+        assert_eq!(truth(text).unwrap(), expected, "{text}");
+    }
+}
+
+#[test]
+fn mistakes_are_named_with_their_place() {
+    for (text, expected) in [
+        ("1/2w", "character 4: this product is ambiguous"),
+        ("2^3w", "character 4: this product is ambiguous"),
+        ("1 + stesp", "character 5: 'stesp' is not a known name; did you mean steps?"),
+        ("1/(w-2)", "character 3: division by zero"),
+        ("0^-1", "division by zero"),
+        ("w^(1/2)", "whole number"),
+        ("(1", "character 3: expected )"),
+        ("2 3", "character 3: expected an operator"),
+        ("", "expected a number"),
+        ("pi[3", "never closed"),
+        ("1 < 2", "a number is needed"),
+        ("forever + 1", "infinite"),
+        ("é$", "'é' is not a known name"),
+    ] {
+        let error = value(text).unwrap_err();
+        assert!(matches!(&error, Error::Input(message) if message.contains(expected)), "{text}: {error}");
+    }
+}
+
+#[test]
+fn limits_are_refused_while_reading() {
+    let deep = format!("{}1{}", "(".repeat(60), ")".repeat(60));
+    for text in ["w + 9^9^9", "1e99999999999999999999", &deep, &"-".repeat(60), &"1+".repeat(1001)] {
+        assert!(matches!(Formula::number(text, &names()), Err(Error::Limit(_))), "{text}");
+    }
+    assert_eq!(value(&format!("{}1", "1+".repeat(999))).unwrap(), 1000);
+}

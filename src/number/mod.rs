@@ -1,0 +1,14 @@
+//! Reading, rounding and printing exact numbers, and formulas over them.
+
+pub(crate) mod decimal;
+pub(crate) mod formula;
+mod lowest_terms;
+pub(crate) mod range;
+mod simplest;
+mod value;
+mod whole;
+
+pub(crate) use lowest_terms::lowest_terms;
+pub(crate) use simplest::evident_fraction;
+pub(crate) use value::{Enclosure, Value};
+pub(crate) use whole::Whole;

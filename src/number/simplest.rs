@@ -1,0 +1,54 @@
+//! Recognising a simple fraction from an approximation.
+
+use rug::{Integer, Rational};
+
+/// The simplest p/q within `radius` of `centre`, if q² times the interval's width is at most
+/// 1/10. An interval of width w holds some fraction with q near 1/√w by chance alone.
+pub(crate) fn evident_fraction(centre: &Rational, radius: &Rational) -> Option<Rational> {
+    if radius.is_zero() {
+        return Some(centre.clone());
+    }
+    let most_square = (radius.clone() * 20u32).recip().floor().into_numer_denom().0;
+    let magnitude = centre.clone().abs();
+    // The ends as numerator and denominator: continued fractions need no lowest terms.
+    let mut low = (magnitude.clone() - radius).max(Rational::new()).into_numer_denom();
+    let mut high = (magnitude + radius).into_numer_denom();
+    let (mut before, mut last) = ((Integer::new(), Integer::from(1)), (Integer::from(1), Integer::new()));
+    loop {
+        let (mut term, low_rest) = low.0.div_rem_floor(low.1.clone());
+        let high_rest = high.0 - &term * &high.1;
+        let holds_a_whole_number = low_rest.is_zero() || high_rest >= high.1;
+        term += u32::from(holds_a_whole_number && !low_rest.is_zero());
+        let next = (before.0 + &term * &last.0, before.1 + &term * &last.1);
+        if Integer::from(next.1.square_ref()) > most_square {
+            return None;
+        }
+        if holds_a_whole_number {
+            return Some(Rational::from(next) * centre.clone().signum());
+        }
+        (before, last) = (last, next);
+        (low, high) = ((high.1, high_rest), (low.1, low_rest));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn agrees_with_trying_every_denominator() {
+        let mut random = fastrand::Rng::with_seed(8);
+        let mut found = 0;
+        for _ in 0..2000 {
+            let centre = Rational::from((random.i32(-3000..3000), 1000));
+            let radius = Rational::from((1, random.u32(10..5000)));
+            let naive = (1u32..)
+                .take_while(|q| radius.clone() * (20 * q * q) <= 1)
+                .map(|q| (centre.clone() * q).round() / q)
+                .find(|candidate| (candidate.clone() - &centre).abs() <= radius);
+            found += usize::from(naive.is_some());
+            assert_eq!(evident_fraction(&centre, &radius), naive, "{centre} ± {radius}");
+        }
+        assert!(found > 20);
+    }
+}

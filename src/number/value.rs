@@ -1,0 +1,89 @@
+//! What a command can answer.
+
+use std::fmt;
+
+use rug::{Integer, Rational};
+
+use super::decimal;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Value {
+    Exact(Rational),
+    Enclosed(Enclosure),
+    Infinite { negative: bool },
+    Text(String),
+}
+
+/// A number that is proved to lie within 10^`radius_exponent` of `centre`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Enclosure {
+    pub(crate) centre: Rational,
+    /// It can be as low as −10^16, so the radius itself is not a number to compute.
+    pub(crate) radius_exponent: Integer,
+}
+
+impl Enclosure {
+    /// The ends, widened if need be to a radius of 10^−`digits`.
+    pub(crate) fn ends(&self, digits: usize) -> [Rational; 2] {
+        let exponent = rug::az::SaturatingAs::saturating_as::<i64>(&self.radius_exponent);
+        let radius = decimal::scale_of_ten(exponent.max(-(digits as i64)));
+        [self.centre.clone() - &radius, radius + &self.centre]
+    }
+}
+
+impl Value {
+    pub(crate) fn whole(number: impl Into<Integer>) -> Self {
+        Self::Exact(number.into().into())
+    }
+
+    pub(crate) fn text(text: impl fmt::Display) -> Self {
+        Self::Text(text.to_string())
+    }
+
+    /// The correctly rounded decimal, or `None` if an enclosure does not determine it.
+    pub(crate) fn decimal(&self, digits: usize) -> Option<String> {
+        match self {
+            Self::Exact(value) => Some(decimal::fixed(value, digits)),
+            Self::Enclosed(enclosure) => {
+                // A centre p/q that is no tie is at least 10^−digits / 2q from one.
+                let enough = digits + decimal::digit_count(enclosure.centre.denom()) + 1;
+                let [low, high] = enclosure.ends(enough).map(|end| decimal::fixed(&end, digits));
+                (low == high).then_some(low)
+            }
+            Self::Infinite { .. } | Self::Text(_) => Some(self.to_string()),
+        }
+    }
+}
+
+impl From<Rational> for Value {
+    fn from(value: Rational) -> Self {
+        Self::Exact(value)
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exact(value) => write!(out, "{value}"),
+            Self::Enclosed(value) => write!(out, "{} ± 10^{}", value.centre, value.radius_exponent),
+            Self::Infinite { negative } => out.write_str(if *negative { "-inf" } else { "inf" }),
+            Self::Text(text) => out.write_str(text),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_enclosure_gives_only_the_digits_that_it_determines() {
+        let enclosed = |centre: &str, exponent: i64| {
+            Value::Enclosed(Enclosure { centre: centre.parse().unwrap(), radius_exponent: exponent.into() })
+        };
+        assert_eq!(enclosed("1/3", -6).decimal(5).unwrap(), "0.33333");
+        assert_eq!(enclosed("1/3", -6).decimal(6), None);
+        assert_eq!(enclosed("1/8", i64::MIN).decimal(2), None);
+        assert_eq!(enclosed("125001/1000000", i64::MIN).decimal(2).unwrap(), "0.13");
+    }
+}

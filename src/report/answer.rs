@@ -1,0 +1,77 @@
+//! A question that has been read and is answered on demand.
+
+use std::sync::OnceLock;
+
+use super::Report;
+use crate::certificate::{Certificate, Citation};
+use crate::number::Value;
+use crate::number::formula::suggestion;
+use crate::runtime::error::{Error, Result, quoted};
+
+/// How the claims in an answer came out. The greater of two is that of both together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Status {
+    Holds,
+    Undecided,
+    Refuted,
+}
+
+/// What every command returns. Making one only validates the arguments: each method then does
+/// the work that it needs, and no more.
+pub(crate) trait Answer: Send + Sync {
+    /// The names of the values, without their indices.
+    fn stems(&self) -> Vec<String>;
+
+    /// Fails at once if there is no value `name`.
+    fn require_name(&self, name: &str) -> Result<()>;
+
+    fn value(&self, name: &str) -> Result<Value>;
+
+    fn report(&self) -> Result<Report<'_>>;
+
+    /// What the user should know, whichever output was asked for.
+    fn notices(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn status(&self) -> Result<Status> {
+        Ok(Status::Holds)
+    }
+
+    /// Adds proofs of all that the report says.
+    fn certify(&self, certificate: &mut Certificate) -> Result<()>;
+
+    /// Adds a proof of one value. `None` if it is not of a kind that certificates hold.
+    fn certify_value(&self, name: &str, certificate: &mut Certificate) -> Result<Option<Citation>>;
+}
+
+/// `pi[3]` is `("pi", Some("3"))`.
+pub(crate) fn split_name(name: &str) -> (&str, Option<&str>) {
+    let indexed = name.strip_suffix(']').and_then(|rest| rest.split_once('['));
+    indexed.map_or((name, None), |(stem, index)| (stem, Some(index)))
+}
+
+pub(crate) fn unknown_name(name: &str, names: &[String]) -> Error {
+    Error::Input(format!("there is no value {}; {}", quoted(name), suggestion(split_name(name).0, names)))
+}
+
+/// A result that is kept once it has been computed.
+pub(crate) struct Cached<T>(OnceLock<T>);
+
+impl<T> Default for Cached<T> {
+    fn default() -> Self {
+        Self(OnceLock::new())
+    }
+}
+
+impl<T> Cached<T> {
+    pub(crate) fn get(&self, compute: impl FnOnce() -> Result<T>) -> Result<&T> {
+        if let Some(known) = self.0.get() {
+            return Ok(known);
+        }
+        // No lock is held meanwhile: a rayon thread that waits inside `compute` takes up other
+        // jobs, and one of them may ask for this same value.
+        let computed = compute()?;
+        Ok(self.0.get_or_init(|| computed))
+    }
+}

@@ -1,0 +1,36 @@
+//! CSV: the report's main table, with one header line.
+
+use std::io::{self, Write};
+
+use super::Report;
+use super::strings::{Field, Printer, field_names, fields};
+use crate::number::Value;
+
+pub(super) fn write(report: &Report, digits: usize, out: &mut dyn Write) -> io::Result<()> {
+    let Some(table) = report.data_tables().find(|table| table.name == report.main_table) else {
+        return Ok(());
+    };
+    let (columns, printer) = (&table.columns, Printer::default());
+    let text = |field: Field| match field {
+        Field::Whole(Value::Text(text)) => as_text(text),
+        Field::Whole(value) => printer.exact(value),
+        Field::Decimal(decimal) => decimal.unwrap_or_default(),
+    };
+    out.write_all(&line(field_names(columns))?)?;
+    table.stream(
+        0..table.length,
+        |row| line(fields(columns, row, digits).into_iter().map(text)),
+        |line| out.write_all(&line?),
+    )
+}
+
+fn line(cells: impl IntoIterator<Item = String>) -> io::Result<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(cells)?;
+    writer.into_inner().map_err(|error| error.into_error())
+}
+
+/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+fn as_text(text: &str) -> String {
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.into() }
+}

@@ -1,0 +1,62 @@
+//! Markdown, with pipe tables.
+
+use std::io::{self, Write};
+
+use super::strings::{Printer, abbreviated, decimal_or_undecided, on_one_line};
+use super::{Part, Prose, Report, Row, Style, Table};
+use crate::number::Value;
+
+pub(super) fn write(report: &Report, digits: usize, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "# {}", sentence(&report.title))?;
+    for part in report.parts_for_readers() {
+        match part {
+            Part::Paragraph(prose) => writeln!(out, "\n{}", sentence(prose))?,
+            Part::Table(table) => write_table(table, digits, out)?,
+        }
+    }
+    Ok(())
+}
+
+fn write_table(table: &Table, digits: usize, out: &mut dyn Write) -> io::Result<()> {
+    let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
+    let (mut headings, mut rules) = (Vec::new(), Vec::new());
+    for column in &table.columns {
+        headings.push(sentence(&column.heading));
+        rules.push(if column.style == Style::Label { "---" } else { "--:" }.into());
+        if column.style.has_decimal() {
+            headings.push("exact".into());
+            rules.push("---".into());
+        }
+    }
+    writeln!(out, "\n## {}\n\n{}\n{}", sentence(&table.title), line(headings), line(rules))?;
+    let (columns, printer) = (&table.columns, Printer::default());
+    let convert = |row: &Row| {
+        let mut cells = Vec::new();
+        for (column, value) in columns.iter().zip(row) {
+            if column.style.has_decimal() {
+                cells.push(escaped(&decimal_or_undecided(value, digits)));
+            }
+            cells.push(match value {
+                Value::Text(text) => escaped(text),
+                _ => abbreviated(column.style, value).unwrap_or_else(|| printer.exact(value)),
+            });
+        }
+        line(cells)
+    };
+    table.stream(0..table.length, convert, |row| writeln!(out, "{row}"))
+}
+
+fn sentence(prose: &Prose) -> String {
+    escaped(&prose.to_string())
+}
+
+fn escaped(text: &str) -> String {
+    let mut safe = String::new();
+    for character in on_one_line(text).chars() {
+        if "\\`*_[]<>|#$&~!".contains(character) {
+            safe.push('\\');
+        }
+        safe.push(character);
+    }
+    safe
+}

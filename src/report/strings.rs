@@ -1,0 +1,86 @@
+//! The text of cells, where several renderers need the same.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rug::Integer;
+
+use super::{Column, Row, Style};
+use crate::number::{Value, decimal};
+
+/// Prints values whole. A table's long denominators mostly repeat, so their digits are kept.
+#[derive(Default)]
+pub(super) struct Printer {
+    denominators: Mutex<HashMap<Integer, Arc<str>>>,
+}
+
+impl Printer {
+    const MOST_KEPT_WORDS: usize = 1 << 20;
+
+    pub(super) fn exact(&self, value: &Value) -> String {
+        match value {
+            Value::Exact(fraction) if fraction.denom().significant_digits::<u64>() > 16 => {
+                format!("{}/{}", fraction.numer(), self.denominator(fraction.denom()))
+            }
+            _ => value.to_string(),
+        }
+    }
+
+    fn denominator(&self, number: &Integer) -> Arc<str> {
+        let kept = || self.denominators.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(digits) = kept().get(number) {
+            return Arc::clone(digits);
+        }
+        let digits: Arc<str> = number.to_string().into();
+        let mut kept = kept();
+        if kept.len() * number.significant_digits::<u64>() > Self::MOST_KEPT_WORDS {
+            kept.clear();
+        }
+        kept.insert(number.clone(), Arc::clone(&digits));
+        digits
+    }
+}
+
+/// The decimal of a value, or a word that says that its enclosure is too wide for it.
+pub(super) fn decimal_or_undecided(value: &Value, digits: usize) -> String {
+    value.decimal(digits).unwrap_or_else(|| "undecided".into())
+}
+
+/// One of a row's fields in JSON and CSV.
+pub(super) enum Field<'a> {
+    Whole(&'a Value),
+    Decimal(Option<String>),
+}
+
+/// A column with a decimal has two fields: `upper` and `upper-decimal`.
+pub(super) fn field_names(columns: &[Column]) -> Vec<String> {
+    let names = |column: &Column| {
+        [Some(column.key.into()), column.style.has_decimal().then(|| format!("{}-decimal", column.key))]
+    };
+    columns.iter().flat_map(names).flatten().collect()
+}
+
+pub(super) fn fields<'a>(columns: &[Column], row: &'a Row, digits: usize) -> Vec<Field<'a>> {
+    let of_cell = |(column, value): (&Column, &'a Value)| {
+        [Some(Field::Whole(value)), column.style.has_decimal().then(|| Field::Decimal(value.decimal(digits)))]
+    };
+    columns.iter().zip(row).flat_map(of_cell).flatten().collect()
+}
+
+/// The plain text of a cell in a style that abbreviates; `None` in the others.
+pub(super) fn abbreviated(style: Style, value: &Value) -> Option<String> {
+    match (style, value) {
+        (Style::Scientific, Value::Exact(exact)) => {
+            Some(decimal::scientific(exact).map_or("0".into(), |(mantissa, exponent)| format!("{mantissa}e{exponent}")))
+        }
+        (Style::PowerOfTen, Value::Exact(exponent)) => Some(format!("1e{exponent}")),
+        (Style::PowerOfTen, Value::Infinite { negative: true }) => Some("0".into()),
+        _ => None,
+    }
+}
+
+/// `text` with line breaks and other control characters spelt out.
+pub(crate) fn on_one_line(text: &str) -> String {
+    let spell = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
+    if text.contains(char::is_control) { text.chars().map(spell).collect() } else { text.into() }
+}

@@ -1,0 +1,135 @@
+//! Tables whose rows are computed as they are printed.
+
+use std::io;
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::Prose;
+use crate::number::Value;
+use crate::runtime::progress::Task;
+
+pub(crate) type Row = Vec<Value>;
+type Rows<'a> = Box<dyn Iterator<Item = Row> + 'a>;
+
+/// Text shows only the highlights of a table with more rows than this.
+const MOST_ROWS_ON_SCREEN: usize = 130;
+
+pub(crate) struct Table<'a> {
+    pub(crate) name: &'static str,
+    pub(crate) title: Prose,
+    pub(crate) columns: Vec<Column>,
+    pub(crate) audience: Audience,
+    pub(crate) length: usize,
+    /// The rows that text shows, if not all.
+    pub(super) highlights: Option<Vec<Range<usize>>>,
+    source: Box<dyn Fn(Range<usize>) -> Rows<'a> + 'a>,
+}
+
+/// The same figures can come in two tables: one shaped for the eye, one for a program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Audience {
+    Everyone,
+    Readers,
+    Programs,
+}
+
+#[derive(Clone)]
+pub(crate) struct Column {
+    /// Its name in JSON and CSV.
+    pub(crate) key: &'static str,
+    pub(crate) heading: Prose,
+    pub(crate) style: Style,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Style {
+    Label,
+    /// A whole number.
+    Count,
+    Fraction,
+    /// A decimal, with the fraction beside it.
+    Number,
+    /// As `Number`, but text has room only for the decimal.
+    Decimal,
+    /// Three significant digits for readers; the fraction for programs.
+    Scientific,
+    /// A whole k that stands for 10^k.
+    PowerOfTen,
+}
+
+impl Style {
+    pub(super) fn has_decimal(self) -> bool {
+        matches!(self, Self::Number | Self::Decimal)
+    }
+}
+
+impl Column {
+    /// A column whose heading is its key.
+    pub(crate) fn new(key: &'static str, style: Style) -> Self {
+        Self::headed(key, Prose::new(key, &[]), style)
+    }
+
+    pub(crate) fn headed(key: &'static str, heading: Prose, style: Style) -> Self {
+        Self { key, heading, style }
+    }
+}
+
+impl<'a> Table<'a> {
+    pub(crate) fn new(name: &'static str, title: Prose, columns: Vec<Column>, rows: Vec<Row>) -> Self {
+        Self::lazy(name, title, columns, rows.len(), move |range| rows[range].to_vec())
+    }
+
+    /// `source` gives any range of the rows.
+    pub(crate) fn lazy<Source: IntoIterator<Item = Row, IntoIter: 'a>>(
+        name: &'static str,
+        title: Prose,
+        columns: Vec<Column>,
+        length: usize,
+        source: impl Fn(Range<usize>) -> Source + 'a,
+    ) -> Self {
+        let table = Self {
+            name,
+            title,
+            columns,
+            audience: Audience::Everyone,
+            length,
+            highlights: None,
+            source: Box::new(move |range| Box::new(source(range).into_iter())),
+        };
+        table.highlighting(vec![0..20, length.saturating_sub(20)..length])
+    }
+
+    /// `highlights` are ascending, and apart in any table that is too long for the screen.
+    pub(crate) fn highlighting(mut self, highlights: Vec<Range<usize>>) -> Self {
+        self.highlights = (self.length > MOST_ROWS_ON_SCREEN).then_some(highlights);
+        self
+    }
+
+    pub(crate) fn meant_for(mut self, audience: Audience) -> Self {
+        self.audience = audience;
+        self
+    }
+
+    pub(crate) fn rows(&self, range: Range<usize>) -> Rows<'a> {
+        (self.source)(range)
+    }
+
+    /// Converts the rows in `range` on all cores, a batch at a time, and hands them on in order.
+    pub(super) fn stream<T: Send>(
+        &self,
+        range: Range<usize>,
+        convert: impl Fn(&Row) -> T + Sync,
+        mut consume: impl FnMut(T) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let task = Task::start("rows written", Some(range.len()));
+        let mut rows = self.rows(range).peekable();
+        while rows.peek().is_some() {
+            let batch: Vec<Row> = rows.by_ref().take(256).collect();
+            let converted: Vec<T> = batch.par_iter().map(&convert).collect();
+            converted.into_iter().try_for_each(&mut consume)?;
+            task.advance(batch.len());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,5 @@
+//! What every layer shares while it works: errors, the memory limit and progress.
+
+pub(crate) mod error;
+pub(crate) mod memory;
+pub(crate) mod progress;
