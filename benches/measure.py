@@ -1,0 +1,54 @@
+"""Timing a process, and reading its peak memory."""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+BINARIES = HERE.parent / "target" / "release"
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    megabytes: float
+    lines: list[str]
+
+
+def process(command: list[str]) -> Run:
+    # GNU time starts the process, so that its peak does not include a copy of this interpreter.
+    with tempfile.NamedTemporaryFile("r") as usage:
+        began = time.perf_counter()
+        done = subprocess.run(["time", "-f", "%M", "-o", usage.name, *command], stdout=subprocess.PIPE, check=True)
+        return Run(time.perf_counter() - began, int(usage.read()) * 1024 / 1e6, done.stdout.decode().splitlines())
+
+
+def ours(*arguments: object, binary: str = "markovq") -> Run:
+    """The whole process: the median of up to five runs, or fewer once they have taken ten seconds."""
+    runs: list[Run] = []
+    while len(runs) < 5 and sum(run.seconds for run in runs) < 10:
+        runs.append(process([str(BINARIES / binary), *map(str, arguments)]))
+    return Run(statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs), runs[0].lines)
+
+
+def peer(*arguments: object) -> Run:
+    """One run, by the peer's own clock, which leaves out the interpreter's start."""
+    run = process([sys.executable, str(HERE / "peers.py"), *map(str, arguments)])
+    return Run(float(run.lines[0]), run.megabytes, run.lines[1:])
+
+
+def require_same(work: str, one: list[str], other: list[str]) -> None:
+    if one != other or not one:
+        sys.exit(f"{work}: the answers differ")
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def cost(run: Run) -> str:
+    return f"{run.seconds:.3g} s, {run.megabytes:.0f} MB"

@@ -1,0 +1,44 @@
+"""The corner model beside Storm and FLINT. Prints a Markdown table."""
+
+import tempfile
+from pathlib import Path
+
+import chains
+from measure import cost, ours, peer, require_same, row
+
+
+def stationary(squares: int) -> list[object]:
+    return ["monopoly", "stationary", "--squares", squares, "--dice", "3d6"]
+
+
+def main(scratch: Path) -> None:
+    row("work", "markovq", "peer", "ratio")
+    row(*["---"] * 4)
+    for squares in (1024, 2048):
+        chains.write_drn(chains.corners(squares, 3), scratch / "board.drn")
+        storm = peer("storm", scratch / "board.drn", 'LRA=? ["probe"]')
+        run = ours(*stationary(squares), "--get", "pi[1]")
+        require_same(f"{squares} squares", run.lines, storm.lines)
+        row(f"{squares} squares, one share", cost(run), f"Storm {cost(storm)}", f"{storm.seconds / run.seconds:.0f}")
+
+    largest = stationary(16384)
+    row("16384 squares, one share", cost(ours(*largest, "--get", "pi[1]")), "", "")
+    table, proof = scratch / "shares.csv", scratch / "proof.json"
+    run = ours(*largest, "-o", table)
+    row(f"all its shares as CSV, {table.stat().st_size / 1e6:.0f} MB", cost(run), "", "")
+    ours(*largest, "--get", "pi[1]", "--certificate", proof)
+    run = ours(proof, binary="markovq-check")
+    row(f"checking its certificate, {proof.stat().st_size / 1e6:.1f} MB", cost(run), "", "")
+
+    names = [f"--get=upper[{2**exponent},{dice}d6]" for dice in (1, 2, 3) for exponent in range(6, 15)]
+    run = ours("monopoly", "regions", "--squares", "2^6..2^14", "--dice", "1d6", "2d6", "3d6", *names)
+    flint = peer("regions")
+    require_same("the paper's table", run.lines, flint.lines)
+    row("the paper's 27 values of `upper`", cost(run), f"FLINT {cost(flint)}", f"{flint.seconds / run.seconds:.0f}")
+    run = ours("monopoly", "regions", "--squares", "2^20", "--dice", "3d6", "--get", "upper")
+    row("`upper` on 2^20 squares", cost(run), "", "")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder))

@@ -1,0 +1,58 @@
+"""Runs one peer in this process. Prints the seconds that it took, then its answers, one a line.
+
+peers.py storm FILE PROPERTY     Storm in exact mode, reading the file included
+peers.py regions                 FLINT's polynomials on the paper's table of `upper`
+"""
+
+import sys
+import time
+from collections.abc import Callable
+
+from chains import ways_to_roll
+
+Work = Callable[[], list[object]]
+
+
+def storm(path: str, query: str) -> Work:
+    import stormpy
+    import stormpy.environments
+
+    def work() -> list[object]:
+        model = stormpy.build_model_from_drn[stormpy.Rational](path)
+        exact = stormpy.environments.exact()
+        values = stormpy.model_checking(model, stormpy.parse_properties(query)[0], environment=exact)
+        return [values[state] for state in model.initial_states]
+
+    return work
+
+
+def regions() -> Work:
+    """The method of docs/methods.md, over the rationals."""
+    from flint import fmpq, fmpq_poly
+
+    def upper(squares: int, dice: int) -> object:
+        rolls = ways_to_roll(dice)
+        q = 1 - fmpq_poly([rolls[roll] for roll in range(6 * dice + 1)], 6**dice)
+        power = fmpq_poly([0, 1])
+        for _ in range(squares.bit_length() - 2):
+            power = power**2 % q
+        _, cofactor, _ = (power + 1).xgcd(q)
+        ratio = (2 * cofactor.derivative()(1) + squares // 4) / (fmpq(7 * dice, 2) * (1 - cofactor(0)))
+        return (squares // 2 - 2 + ratio) / squares
+
+    return lambda: [upper(2**exponent, dice) for dice in (1, 2, 3) for exponent in range(6, 15)]
+
+
+def main() -> None:
+    peers: dict[str, Callable[..., Work]] = {"storm": storm, "regions": regions}
+    work = peers[sys.argv[1]](*sys.argv[2:])
+    began = time.perf_counter()
+    answers = work()
+    print(time.perf_counter() - began)
+    for answer in answers:
+        # Storm follows a fraction with its decimal.
+        print(str(answer).split()[0])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,74 @@
+use markovq::Rational;
+use serde_json::Value as Json;
+
+use crate::support::{project, run};
+
+#[test]
+fn text_fits_a_terminal() {
+    for arguments in [
+        "conjecture",
+        "monopoly stationary --squares 1024 --dice 3d6",
+        "monopoly regions --edition fortnite empire classic mega",
+        "monopoly regions --squares 2^14 10^18 --digits 60",
+    ] {
+        let out = run(arguments).ends(0);
+        assert!(out.lines().all(|line| line.chars().count() <= 80) && out.lines().count() < 100, "{out}");
+    }
+}
+
+#[test]
+fn csv_holds_every_share_in_lowest_terms() {
+    let out = run("monopoly stationary --squares 600 --dice 3d6 --format csv").ends(0);
+    let mut sum = Rational::new();
+    for (square, record) in csv::Reader::from_reader(out.as_bytes()).records().enumerate() {
+        let record = record.unwrap();
+        let share: Rational = record[2].parse().unwrap();
+        assert_eq!((&record[0], &record[2]), (square.to_string().as_str(), share.to_string().as_str()));
+        sum += share;
+    }
+    assert_eq!(sum, 1);
+}
+
+#[test]
+fn every_format_but_text_holds_whole_fractions() {
+    let board = "monopoly regions --squares 512 --dice d{1,2:3,5}";
+    let upper = run(&format!("{board} --get upper")).ends(0);
+    let digits = |text: &str| {
+        text.replace(r"[-0.3ex]", "").replace(r"\multicolumn{7}", "").replace(|c: char| !c.is_ascii_digit(), "")
+    };
+    for format in ["json", "csv", "markdown", "latex", "text"] {
+        let out = run(&format!("{board} --format {format}")).ends(0);
+        assert_eq!(digits(&out).contains(&digits(&upper)), format != "text", "{format}");
+    }
+}
+
+#[test]
+fn one_table_can_be_chosen() {
+    let out = run("monopoly stationary --squares 4 --dice d2 --table regions --format csv --digits 1").ends(0);
+    assert_eq!(out, "region,share,share-decimal\nupper,1/3,0.3\njail,1/2,0.5\nlower,1/6,0.2\n");
+    assert_eq!(run("monopoly stationary --squares 200 --table squares").ends(0).matches(" upper ").count(), 99);
+}
+
+/// Later versions may add keys, and reword the title and the notes.
+fn assert_extends(new: &Json, old: &Json) {
+    match old {
+        Json::Object(old) => {
+            let kept = old.iter().filter(|(key, _)| !["title", "notes"].contains(&key.as_str()));
+            kept.for_each(|(key, value)| assert_extends(&new[key], value));
+        }
+        Json::Array(old) => old.iter().enumerate().for_each(|(index, value)| assert_extends(&new[index], value)),
+        _ => assert_eq!(new, old),
+    }
+}
+
+#[test]
+fn stored_json_results_are_still_what_is_written() {
+    for (name, arguments) in [
+        ("stationary", "monopoly stationary --squares 4 --dice 1d2 --after 2"),
+        ("regions", "monopoly regions --squares 12 10^18 --dice 1d6"),
+        ("conjecture", "conjecture --squares 8 16 32 --dice 1d2"),
+    ] {
+        let stored = std::fs::read(project(&format!("tests/stored/report-1-{name}.json"))).unwrap();
+        assert_extends(&run(&format!("{arguments} --format json")).json(0), &serde_json::from_slice(&stored).unwrap());
+    }
+}

@@ -1,0 +1,95 @@
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value as Json;
+
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// An empty folder to run in.
+pub struct Folder(tempfile::TempDir);
+
+pub struct Run {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_markovq"));
+        command.current_dir(self.0.path()).args(shlex::split(arguments).unwrap());
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Run {
+        let output = self.command(arguments).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(self.0.path()).unwrap();
+        let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+}
+
+pub fn run(arguments: &str) -> Run {
+    Folder::new().run(arguments)
+}
+
+impl Run {
+    /// Standard output, after a run that ended with `status`.
+    #[track_caller]
+    pub fn ends(self, status: i32) -> String {
+        assert_eq!(self.status, status, "{}{}", self.out, self.err);
+        self.out
+    }
+
+    #[track_caller]
+    pub fn json(self, status: i32) -> Json {
+        serde_json::from_str(&self.ends(status)).unwrap()
+    }
+
+    /// The run printed nothing but one line of error, which has `words` in it.
+    #[track_caller]
+    pub fn fails(self, status: i32, words: &str) {
+        let errors: Vec<&str> = self.err.lines().filter(|line| !line.starts_with("note: ")).collect();
+        assert!(
+            errors.len() == 1 && errors[0].starts_with("error: ") && errors[0].contains(words),
+            "{words}: {}",
+            self.err
+        );
+        assert_eq!(self.ends(status), "");
+    }
+}
+
+/// The words of `text` with single spaces, so that wrapping does not matter.
+pub fn unwrapped(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Does what Ctrl-C does.
+#[cfg(unix)]
+pub fn interrupt(child: &std::process::Child) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+}
