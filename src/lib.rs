@@ -26,9 +26,13 @@ mod certificate;
 #[cfg(feature = "solver")]
 mod chain;
 #[cfg(feature = "solver")]
+mod claims;
+#[cfg(feature = "solver")]
 mod cli;
 #[cfg(feature = "solver")]
 mod commands;
+#[cfg(feature = "solver")]
+mod formats;
 #[cfg(feature = "solver")]
 mod games;
 #[cfg(feature = "solver")]

@@ -61,6 +61,10 @@ impl Certificate {
         citation
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.proofs.is_empty()
+    }
+
     pub(crate) fn write(self, out: &mut dyn Write) -> io::Result<()> {
         let mut document = json!({"format": "markovq-certificate", "version": 1});
         document["proofs"] = Json::Array(self.proofs);

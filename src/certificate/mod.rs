@@ -1,6 +1,8 @@
 //! Writing certificates. `docs/certificates.md` specifies the format.
 
 mod builder;
+mod formula;
 mod monopoly;
 
 pub(crate) use builder::{Certificate, Citation};
+pub(crate) use formula::Operand;

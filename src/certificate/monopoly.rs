@@ -9,6 +9,7 @@ use super::builder::{Certificate, Citation, integer, postfix};
 use crate::chain::{Chain, Distribution};
 use crate::games::dice::Dice;
 use crate::games::monopoly::polynomial::Identity;
+use crate::games::monopoly::trend::Threshold;
 use crate::games::monopoly::{Bound, CornerBoard};
 use crate::number::formula::Formula;
 use crate::runtime::error::Result;
@@ -32,6 +33,11 @@ fn shares_witness(chain: &Chain, shares: &Distribution) -> Json {
     json!({"denominator": scaled(&shares.denominator), "cut": cut})
 }
 
+fn identity_witness(identity: &Identity) -> Json {
+    let cofactor: Vec<String> = identity.cofactor.iter().map(integer).collect();
+    json!({"resultant": integer(&identity.resultant), "cofactor": cofactor})
+}
+
 impl Certificate {
     pub(crate) fn stationary<Shares: Borrow<Distribution>>(
         &mut self,
@@ -46,9 +52,13 @@ impl Certificate {
     }
 
     pub(crate) fn regions(&mut self, board: &CornerBoard, identity: &Identity) -> Result<usize> {
-        self.proof(about("regions", board), || {
-            let cofactor: Vec<String> = identity.cofactor.iter().map(integer).collect();
-            Ok(json!({"resultant": integer(&identity.resultant), "cofactor": cofactor}))
+        self.proof(about("regions", board), || Ok(identity_witness(identity)))
+    }
+
+    pub(crate) fn threshold(&mut self, dice: &Dice, threshold: &Threshold) -> Result<usize> {
+        self.proof(json!({"kind": "threshold", "dice": dice.to_string(), "trend": threshold.trend.word()}), || {
+            let boards: Vec<Json> = threshold.boards.iter().map(identity_witness).collect();
+            Ok(json!({"stride": threshold.stride, "boards": boards}))
         })
     }
 
@@ -58,12 +68,12 @@ impl Certificate {
 
     /// `exact` is the claim of the same board's exact `upper`, for the checker to compare.
     pub(crate) fn bound(&mut self, board: &CornerBoard, bound: &Bound, exact: Option<&Citation>) -> Result<usize> {
-        self.proof(about("bound", board), || {
-            Ok(match exact {
-                Some(citation) => json!({"stride": bound.stride, "exact": citation.proof}),
-                None => json!({"stride": bound.stride}),
-            })
-        })
+        let mut subject = about("bound", board);
+        subject["witness"] = json!({"stride": bound.stride});
+        if let Some(citation) = exact {
+            subject["witness"]["exact"] = citation.proof.into();
+        }
+        self.proof(subject, no_witness)
     }
 
     pub(crate) fn conjecture(&mut self, dice: &Dice, formula: &Formula, verdict: &str) -> Result<usize> {

@@ -26,20 +26,22 @@ pub(super) fn check(model: &Model, witness: &Stride, claims: &[Claim], earlier: 
     };
 
     // 2. The exact share, where one is cited, lies within it.
-    let mut compared = "";
+    let mut error = None;
     if let Some(index) = witness.exact {
-        let (proof, upper) = Proved::cited(earlier, index, "upper")?;
-        let is_inside =
-            |upper: &Fraction| exponent.as_ref().map_or(*upper == centre, |k| (upper - &centre).is_within(k));
-        let agrees = proof.model.as_ref() == Some(model) && matches!(upper, Known::Exact(upper) if is_inside(upper));
-        require(agrees, || format!("proof {index} does not give this board an exact share within the bound"))?;
-        compared = " (and the exact share agrees)";
+        if let (proof, Known::Exact(upper)) = Proved::cited(earlier, index, "upper")? {
+            error = (proof.subject == board.subject).then(|| upper - &centre);
+        }
+        let is_inside = |error: &Fraction| exponent.as_ref().map_or(error.top.is_zero(), |k| error.is_within(k));
+        require(error.as_ref().is_some_and(is_inside), || {
+            format!("proof {index} does not give this board an exact share within the bound")
+        })?;
     }
+    let compared = if error.is_some() { " (and the exact share agrees)" } else { "" };
 
     // 3. The claims follow. A claimed exponent may be larger than the one derived here.
     let opening = format!("{} by the theorem |upper − limit − slope/n| ≤ 10^bound-exponent{compared}:", board.opening);
     let mut stated = claims.iter().map(Known::read);
-    Proved::from_claims(opening, Some(model), claims, |name| {
+    Proved::from_claims(opening, board.subject, claims, |name| {
         Ok(match (name, stated.next().transpose()?, &exponent) {
             ("bound-exponent", Some(Known::Exact(k)), _)
                 if k.bottom == 1.into() && exponent.as_ref() <= Some(&k.top) =>
@@ -48,6 +50,7 @@ pub(super) fn check(model: &Model, witness: &Stride, claims: &[Claim], earlier: 
             }
             ("bound-exponent", _, Some(k)) => Some(Known::Exact(Fraction::whole(k.clone()))),
             ("bound-exponent", _, None) => Some(Known::Infinite { negative: true }),
+            ("error", ..) => error.clone().map(Known::Exact),
             ("jail", ..) | (_, _, None) => regions::share(name, &centre, &board.squares)?.map(Known::Exact),
             (_, _, Some(k)) => {
                 regions::share(name, &centre, &board.squares)?.map(|share| Known::Near(share, k.clone()))

@@ -4,7 +4,7 @@ use std::fmt;
 
 use num_bigint::BigInt;
 
-use super::document::{Claim, Model};
+use super::document::Claim;
 use super::fraction::{Fraction, integer};
 use super::{Rejection, Result, quoted, require};
 
@@ -51,7 +51,8 @@ impl fmt::Display for Known {
 /// An accepted proof. Later proofs may cite its values.
 pub(super) struct Proved {
     pub(super) statement: String,
-    pub(super) model: Option<Model>,
+    /// Names the model exactly, in a few words.
+    pub(super) subject: String,
     pub(super) values: Vec<(String, Known)>,
 }
 
@@ -60,7 +61,7 @@ impl Proved {
     /// to `opening` to make the statement.
     pub(super) fn from_claims(
         opening: String,
-        model: Option<&Model>,
+        subject: String,
         claims: &[Claim],
         mut derive: impl FnMut(&str) -> Result<Option<Known>>,
     ) -> Result<Self> {
@@ -83,7 +84,7 @@ impl Proved {
             0 => String::new(),
             more => format!(", and {more} more as claimed"),
         };
-        Ok(Self { statement: format!("{opening} {}{rest}.", shown.join(", ")), model: model.cloned(), values })
+        Ok(Self { statement: format!("{opening} {}{rest}.", shown.join(", ")), subject, values })
     }
 
     /// The value `name` of the earlier proof with this `index`.

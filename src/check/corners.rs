@@ -17,6 +17,7 @@ pub(super) struct Board {
     pub(super) dice: Dice,
     /// The start of a sentence about it.
     pub(super) opening: String,
+    pub(super) subject: String,
 }
 
 impl Board {
@@ -28,7 +29,7 @@ impl Board {
             format!("a board cannot have {squares} squares")
         })?;
         let opening = format!("In Monopoly's corner model with {squares} squares and the dice {notation},");
-        Ok(Self { squares, dice: Dice::read(notation)?, opening })
+        Ok(Self { subject: format!("{squares} squares, {notation}"), squares, dice: Dice::read(notation)?, opening })
     }
 
     /// The number of squares, if it is at most 2^`limit_log2`.
@@ -59,7 +60,7 @@ pub(super) fn stationary(model: &Model, witness: &Shares, claims: &[Claim]) -> R
         "which has several closed classes, the witness gives every square's long-run share from Go:"
     };
     let (jail, go_to_jail) = (chain.states() / 4, chain.states() / 4 * 3);
-    Proved::from_claims(format!("{} {which}", board.opening), Some(model), claims, |name| {
+    Proved::from_claims(format!("{} {which}", board.opening), board.subject, claims, |name| {
         let numerator = match (name, indices(name, "pi").as_deref()) {
             ("upper", _) => numerators[jail + 1..go_to_jail].iter().sum(),
             ("jail", _) => numerators[jail].clone(),
@@ -103,5 +104,5 @@ pub(super) fn after(model: &Model, claims: &[Claim]) -> Result<Proved> {
         derived.insert(name, Known::Exact(Fraction::new(numerators[square].clone(), denominator.clone())?));
     }
     let opening = format!("{} where p[t,i] is the chance of square i after t rolls from Go:", board.opening);
-    Proved::from_claims(opening, Some(model), claims, |name| Ok(derived.get(name).cloned()))
+    Proved::from_claims(opening, board.subject, claims, |name| Ok(derived.get(name).cloned()))
 }

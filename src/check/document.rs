@@ -21,10 +21,12 @@ pub(super) enum Proof {
     Regions { model: Model, witness: Identity, claims: Vec<Claim> },
     Limit { dice: String, claims: Vec<Claim> },
     Bound { model: Model, witness: Stride, claims: Vec<Claim> },
-    Conjecture { dice: String, formula: Vec<String>, verdict: Conclusion },
+    Conjecture { dice: String, formula: Vec<Token>, verdict: Conclusion, claims: Vec<Claim> },
+    Threshold { dice: String, trend: Trend, witness: Tail, claims: Vec<Claim> },
+    Formula { formula: Vec<Token>, holds: bool },
 }
 
-#[derive(Clone, PartialEq, Deserialize)]
+#[derive(Deserialize)]
 #[serde(tag = "game", rename_all = "kebab-case", deny_unknown_fields)]
 pub(super) enum Model {
     MonopolyCorners { squares: String, dice: String },
@@ -73,6 +75,36 @@ pub(super) enum Conclusion {
     Proved,
     Refuted,
     Outside,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Trend {
+    Leads,
+    Rises,
+    Falls,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Tail {
+    pub(super) stride: u32,
+    /// For consecutive boards, of which the last is the first that the bound settles.
+    pub(super) boards: Vec<Identity>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub(super) enum Token {
+    Word(String),
+    Cited(Citation),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Citation {
+    pub(super) proof: usize,
+    pub(super) name: String,
 }
 
 pub(super) fn read(certificate: &[u8]) -> Result<Vec<Proof>> {

@@ -22,6 +22,7 @@ mod formula;
 mod fraction;
 mod regions;
 mod theorem;
+mod trend;
 
 use claims::Proved;
 use document::Proof;
@@ -102,7 +103,11 @@ pub fn verify(certificate: &[u8]) -> std::result::Result<Verdict, Rejection> {
             Proof::Regions { model, witness, claims } => regions::check(model, witness, claims),
             Proof::Limit { dice, claims } => theorem::limit(dice, claims),
             Proof::Bound { model, witness, claims } => bound::check(model, witness, claims, &proved),
-            Proof::Conjecture { dice, formula, verdict } => theorem::conjecture(dice, formula, *verdict),
+            Proof::Conjecture { dice, formula, verdict, claims } => {
+                theorem::conjecture(dice, formula, *verdict, claims)
+            }
+            Proof::Threshold { dice, trend, witness, claims } => trend::check(dice, *trend, witness, claims),
+            Proof::Formula { formula, holds } => formula::check(formula, *holds, &proved),
         };
         proved.push(outcome.map_err(|rejection| rejection.in_proof(index))?);
     }

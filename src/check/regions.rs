@@ -15,7 +15,15 @@ use super::{Result, require, within_limit};
 
 pub(super) fn check(model: &Model, witness: &Identity, claims: &[Claim]) -> Result<Proved> {
     let board = Board::read(model)?;
-    let (steps, half) = (board.dice.steps()?, board.size(22)? / 2);
+    let upper = upper(&board.dice.steps()?, board.size(22)? / 2, witness)?;
+    let opening = format!("{} the only stationary distribution has", board.opening);
+    Proved::from_claims(opening, board.subject, claims, |name| {
+        Ok(share(name, &upper, &board.squares)?.map(Known::Exact))
+    })
+}
+
+/// The upper share on a board of twice `half` squares.
+pub(super) fn upper(steps: &Law, half: usize, witness: &Identity) -> Result<Fraction> {
     within_limit(half as u128 * u128::from(steps.total().bits()), 27, "the length of the shares in bits")?;
     let resultant = integer(&witness.resultant)?;
     let cofactor = witness.cofactor.iter().map(|term| integer(term)).collect::<Result<Vec<_>>>()?;
@@ -26,7 +34,7 @@ pub(super) fn check(model: &Model, witness: &Identity, claims: &[Claim]) -> Resu
 
     // 2. The identity holds. The trial modulo a number only makes a rejection quick.
     for modulus in [Some(BigInt::from(u64::MAX - 58)), None] {
-        let ring = Ring { steps: &steps, modulus };
+        let ring = Ring { steps, modulus };
         require(ring.has_identity(&cofactor, &resultant, half), || "V·(z^m + 1) is not R modulo Q".into())?;
     }
 
@@ -35,9 +43,7 @@ pub(super) fn check(model: &Model, witness: &Identity, claims: &[Claim]) -> Resu
     let derivative: BigInt = cofactor.iter().enumerate().map(|(k, term)| term * k).sum();
     let ratio =
         Fraction::new(derivative * 2 + &resultant * (half / 2), &resultant - &cofactor[0])?.over(&steps.moment(1)?)?;
-    let upper = (&ratio + &Fraction::whole(half - 2)).over(&Fraction::whole(2 * half))?;
-    let opening = format!("{} the only stationary distribution has", board.opening);
-    Proved::from_claims(opening, Some(model), claims, |name| Ok(share(name, &upper, &board.squares)?.map(Known::Exact)))
+    (&ratio + &Fraction::whole(half - 2)).over(&Fraction::whole(2 * half))
 }
 
 /// A region's share, given the upper one. The jail has 2/n.

@@ -2,9 +2,9 @@
 
 use super::claims::{Known, Proved};
 use super::dice::{Dice, Law};
-use super::document::{Claim, Conclusion};
+use super::document::{Claim, Conclusion, Token};
 use super::fraction::Fraction;
-use super::{Result, formula, require};
+use super::{Rejection, Result, formula, require};
 
 /// A = μ/(2μ−1) and B = −(3μ² − μ − σ²)/(μ(2μ−1))
 pub(super) fn limit_and_slope(steps: &Law) -> Result<(Fraction, Fraction)> {
@@ -20,7 +20,7 @@ pub(super) fn limit(notation: &str, claims: &[Claim]) -> Result<Proved> {
     let opening = format!(
         "By the theorem, with the dice {notation}, upper = limit + slope/n + an exponentially small error, where"
     );
-    Proved::from_claims(opening, None, claims, |name| {
+    Proved::from_claims(opening, notation.into(), claims, |name| {
         Ok(match name {
             "limit" => Some(Known::Exact(limit.clone())),
             "slope" => Some(Known::Exact(slope.clone())),
@@ -29,10 +29,10 @@ pub(super) fn limit(notation: &str, claims: &[Claim]) -> Result<Proved> {
     })
 }
 
-pub(super) fn conjecture(notation: &str, postfix: &[String], claimed: Conclusion) -> Result<Proved> {
+pub(super) fn conjecture(notation: &str, postfix: &[Token], claimed: Conclusion, claims: &[Claim]) -> Result<Proved> {
     let dice = Dice::read(notation)?;
     let mean = dice.law.moment(1)?;
-    let (text, predicted) = formula::number(postfix, |name| match name {
+    let (text, value) = formula::evaluate(postfix, &[], |name| match name {
         "mean" => Some(mean.clone()),
         "min" => dice.law.0.keys().next().map(|&least| Fraction::whole(least)),
         "max" => Some(Fraction::whole(dice.law.largest())),
@@ -40,21 +40,30 @@ pub(super) fn conjecture(notation: &str, postfix: &[String], claimed: Conclusion
         "s" => dice.fair.map(|(_, sides)| Fraction::whole(sides)),
         _ => None,
     })?;
+    let formula::Item::Between(ends) = value else {
+        return Err(Rejection::Refuted(format!("{text} has no value")));
+    };
+    // With no enclosure among its operands, a number is a single point.
+    let predicted = ends[0].clone();
     let (conclusion, statement) = if dice.common_factor() == 1 {
         let (limit, _) = limit_and_slope(&dice.steps()?)?;
         let start = format!("By the theorem, with the dice {notation}, upper tends to {limit}");
         if limit == predicted {
-            (Conclusion::Proved, format!("{start}, which equals {text}."))
+            (Conclusion::Proved, format!("{start}, which equals {text}:"))
         } else {
-            (Conclusion::Refuted, format!("{start}, and not to {text} = {predicted}."))
+            (Conclusion::Refuted, format!("{start}, and not to {text}:"))
         }
     } else {
         let factor = dice.common_factor();
         (
             Conclusion::Outside,
-            format!("Every roll of {notation} is a multiple of {factor}, so the theorem says nothing of {text}."),
+            format!("Every roll of {notation} is a multiple of {factor}, so the theorem says nothing of {text}:"),
         )
     };
-    require(conclusion == claimed, || format!("the verdict is {conclusion:?}, not {claimed:?}. {statement}"))?;
-    Ok(Proved { statement, model: None, values: Vec::new() })
+    require(conclusion == claimed, || {
+        format!("the verdict is {conclusion:?}, not {claimed:?}. {statement} predicted = {predicted}")
+    })?;
+    Proved::from_claims(statement, notation.into(), claims, |name| {
+        Ok((name == "predicted").then(|| Known::Exact(predicted.clone())))
+    })
 }

@@ -40,12 +40,11 @@ pub fn run_command_line() -> ExitCode {
 }
 
 fn execute(line: CommandLine) -> Result<Status> {
+    line.options.apply_limits()?;
+    monitor::start();
     match line.action {
-        Action::Ask(command) => {
-            line.options.apply_limits()?;
-            monitor::start();
-            run::answer(&*command.read()?, &line.options)
-        }
+        Action::Ask(command) => run::answer(&*command.read()?, &line.options),
+        Action::Appendix(arguments) => run::appendix(&arguments, &line.options),
         Action::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut CommandLine::command(), "markovq", &mut script);

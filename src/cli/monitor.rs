@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output;
 use crate::runtime::error::Error;
-use crate::runtime::{memory, progress};
+use crate::runtime::{interrupt, memory, progress};
 
 const TICK: Duration = Duration::from_millis(25);
 /// Work that ends sooner shows no progress.
@@ -30,8 +30,10 @@ pub(super) fn start() {
     }
     // Without the handler or the thread the work is as right, only less tidy when it is stopped.
     let _ = ctrlc::set_handler(|| {
-        hide_progress();
-        output::abandon(INTERRUPTED)
+        if !interrupt::request() {
+            hide_progress();
+            output::abandon(INTERRUPTED)
+        }
     });
     let _ = std::thread::Builder::new().spawn(watch);
 }

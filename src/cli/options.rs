@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::commands::Command;
+use crate::commands::{Command, appendix};
 use crate::number::formula::Formula;
 use crate::report::Format;
 use crate::runtime::error::{Error, Result};
@@ -33,6 +33,11 @@ pub(super) struct CommandLine {
 pub(super) enum Action {
     #[command(flatten)]
     Ask(Command),
+    /// Write a LaTeX appendix into the folder named by -o
+    ///
+    /// It holds the tables, figures, verdicts and certificates of the Monopoly paper, or of your
+    /// own claims file. Compile appendix.tex with pdflatex, or \input its fragments.
+    Appendix(appendix::Arguments),
     /// Print a script that completes markovq's arguments in a shell
     Completions {
         /// The shell
@@ -61,6 +66,9 @@ pub(super) struct Options {
     /// Also write a certificate for markovq check
     #[arg(long, global = true, value_name = "FILE")]
     pub(super) certificate: Option<PathBuf>,
+    /// Also draw the report's figure
+    #[arg(long, global = true, value_name = "FILE.svg")]
+    pub(super) plot: Option<PathBuf>,
     /// The threads to use [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_THREADS))]
     threads: Option<u64>,

@@ -5,9 +5,11 @@ use std::io::{self, IsTerminal, Write};
 use super::options::Options;
 use super::output::{self, PendingFile};
 use crate::certificate::Certificate;
+use crate::commands::appendix;
 use crate::number::Value;
 use crate::report::{Answer, Format, Layout, Part, Status, USUAL_DIGITS, prose};
 use crate::runtime::error::{Error, Result};
+use crate::runtime::interrupt;
 
 pub(super) fn answer(answer: &dyn Answer, options: &Options) -> Result<Status> {
     // Whatever can be refused is refused before the work.
@@ -16,13 +18,26 @@ pub(super) fn answer(answer: &dyn Answer, options: &Options) -> Result<Status> {
     let mut output =
         options.output.as_deref().filter(|path| path.as_os_str() != "-").map(PendingFile::create).transpose()?;
     let mut proof = options.certificate.as_deref().map(PendingFile::create).transpose()?;
-    output::require_distinct([&output, &proof].into_iter().flatten())?;
+    if let Some(name) =
+        options.plot.as_deref().filter(|name| name.extension().is_some_and(|end| !end.eq_ignore_ascii_case("svg")))
+    {
+        return Err(Error::Input(format!(
+            "--plot draws SVG, so it cannot write {}; end the name with .svg",
+            name.display()
+        )));
+    }
+    let mut plot = options.plot.as_deref().map(PendingFile::create).transpose()?;
+    output::require_distinct([&output, &proof, &plot].into_iter().flatten())?;
     let notices = answer.notices();
     notices.iter().for_each(|notice| super::tell("note", notice));
 
     let lines = options.get.iter().map(|name| line(name, &answer.value(name)?, digits)).collect::<Result<Vec<_>>>()?;
-    let layout = layout(options, digits, output.is_none());
     let mut report = lines.is_empty().then(|| answer.report()).transpose()?;
+    if interrupt::is_requested() {
+        super::tell("note", "interrupted; what was finished goes to standard output, and no file is written");
+        (output, proof, plot) = (None, None, None);
+    }
+    let layout = layout(options, digits, output.is_none());
     if let Some(report) = &mut report {
         if let Some(name) = &options.table {
             report.keep_only(name)?;
@@ -40,7 +55,16 @@ pub(super) fn answer(answer: &dyn Answer, options: &Options) -> Result<Status> {
         let mut certificate = Certificate::default();
         answer.certify(&mut certificate)?;
         options.get.iter().try_for_each(|name| answer.certify_value(name, &mut certificate).map(drop))?;
+        if certificate.is_empty() {
+            return Err(Error::Undecided(
+                "nothing was decided, so there is nothing to certify; leave out --certificate".into(),
+            ));
+        }
         file.write(|out| certificate.write(out))?;
+    }
+    if let Some(file) = &mut plot {
+        let drawing = answer.figure()?.svg();
+        file.write(|out| out.write_all(drawing.as_bytes()))?;
     }
     let status = answer.status()?;
 
@@ -52,7 +76,33 @@ pub(super) fn answer(answer: &dyn Answer, options: &Options) -> Result<Status> {
         Some(file) => file.write(write)?,
         None => output::to_standard_output(write)?,
     }
-    [output, proof].into_iter().flatten().try_for_each(PendingFile::commit)?;
+    [output, proof, plot].into_iter().flatten().try_for_each(PendingFile::commit)?;
+    Ok(status)
+}
+
+pub(super) fn appendix(arguments: &appendix::Arguments, options: &Options) -> Result<Status> {
+    let folder = options.output.as_deref().ok_or_else(|| Error::Input("appendix needs a folder; add -o DIR".into()))?;
+    let others =
+        [options.certificate.is_some(), options.plot.is_some(), options.table.is_some(), !options.get.is_empty()];
+    if others.contains(&true) || options.format.is_some_and(|format| format != Format::Latex) {
+        return Err(Error::Input(
+            "appendix writes its own tables, figures and certificates; give it only -o and --digits".into(),
+        ));
+    }
+    if folder.exists() && !folder.is_dir() {
+        return Err(Error::Input(format!("{} is a file; give -o a folder", folder.display())));
+    }
+    let (files, status) = arguments.build(options.digits()?.unwrap_or(USUAL_DIGITS))?;
+    std::fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, &cause))?;
+    let draft = |(name, contents): &(String, Vec<u8>)| {
+        let mut file = PendingFile::create(&folder.join(name))?;
+        file.write(|out| out.write_all(contents)).map(|()| file)
+    };
+    files.iter().map(draft).collect::<Result<Vec<_>>>()?.into_iter().try_for_each(PendingFile::commit)?;
+    super::tell("note", &format!("wrote {} files; in {}, run pdflatex appendix twice", files.len(), folder.display()));
+    if status != Status::Holds {
+        super::tell("note", "not every claim came out as expected; claims.tex has the verdicts");
+    }
     Ok(status)
 }
 

@@ -215,8 +215,9 @@ impl Cell {
         Ok(certificate.claim(proof, region.name(), &self.share(region)?))
     }
 
-    pub(super) fn certify_bound(&self, exact: Option<&Citation>, certificate: &mut Certificate) -> Result<Citation> {
-        let proof = certificate.bound(&self.board, self.bound()?, exact)?;
-        Ok(certificate.claim(proof, "bound-exponent", &self.bound_exponent()?))
+    /// The proof of the bound, which the checker compares with the exact share if `is_compared`.
+    pub(super) fn bound_proof(&self, is_compared: bool, certificate: &mut Certificate) -> Result<usize> {
+        let exact = is_compared.then(|| self.certify_share(Region::Upper, certificate)).transpose()?;
+        certificate.bound(&self.board, self.bound()?, exact.as_ref())
     }
 }

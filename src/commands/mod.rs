@@ -1,16 +1,20 @@
 //! One file a command: arguments in, an [`Answer`] out. No mathematics, and no printing.
 
+pub(crate) mod appendix;
 mod boards;
 mod check;
 mod conjecture;
+mod figures;
 mod grid;
 mod regions;
 mod squares;
+mod verify;
 
-use clap::Subcommand;
+use clap::error::ErrorKind;
+use clap::{Parser, Subcommand};
 
 use crate::report::Answer;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::error::{Error, Result, quoted};
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
@@ -22,9 +26,18 @@ pub(crate) enum Command {
     /// With no arguments this tests the paper's conjecture on its whole table. The verdict is
     /// proved (exit 0), refuted (exit 1), or outside the theorem (exit 3).
     ///
-    /// Values: limit, slope, predicted, verdict; for a board also upper, error, bound-exponent.
+    /// Values: limit, slope, predicted, verdict, leads-from, rises-from, guess; for a board also
+    /// upper, error, bound-exponent.
     /// With several dice or boards, add an index: `limit[2d6]`, `bound-exponent[1024,2d6]`.
     Conjecture(conjecture::Arguments),
+    /// Try a claim on every case of its ranges, or all the claims of a file
+    ///
+    /// For example: markovq verify --for n=2^6..2^9 --for w=1..3
+    /// --run 'monopoly regions --squares {n} --dice {w}d6' --holds 'jail == 2/n'
+    ///
+    /// Exit 0 if every claim holds on its cases (or fails, where that is expected), 1 if not, and
+    /// 3 if one is undecided. Values: verdict, cases, counterexample, left, right.
+    Verify(verify::Arguments),
     /// Check a certificate, and say what it proves
     Check(check::Arguments),
 }
@@ -54,8 +67,31 @@ impl Command {
             Self::Monopoly(Monopoly::Stationary(arguments)) => Box::new(arguments.read()?),
             Self::Monopoly(Monopoly::Regions(arguments)) => Box::new(arguments.read()?),
             Self::Conjecture(arguments) => Box::new(arguments.read()?),
+            Self::Verify(arguments) => Box::new(arguments.read()?),
             Self::Check(arguments) => Box::new(arguments.read()?),
         })
+    }
+}
+
+/// A command without the options for output, which a claim has no use for.
+#[derive(Parser)]
+#[command(name = "markovq", no_binary_name = true, disable_help_flag = true, disable_help_subcommand = true)]
+struct Inner {
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// Reads a command that a claim or the appendix runs.
+fn read_words(words: &[String]) -> Result<Box<dyn Answer>> {
+    match Inner::try_parse_from(words) {
+        Ok(Inner { command: Command::Verify(_) | Command::Check(_) }) => {
+            Err(Error::Input(format!("a claim cannot run {}", words[0])))
+        }
+        Ok(inner) => inner.command.read(),
+        Err(error) if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+            Err(Error::Input(format!("{} is not a whole command; see --help", quoted(&words.join(" ")))))
+        }
+        Err(error) => Err(usage_error(&error)),
     }
 }
 

@@ -1,10 +1,12 @@
 //! `monopoly regions`
 
 use super::boards::{self, Edition};
+use super::figures;
 use super::grid::{Cell, Grid};
 use crate::certificate::{Certificate, Citation};
 use crate::games::monopoly::Region;
 use crate::number::Value;
+use crate::report::figure::Drawing;
 use crate::report::{Answer, Column, Part, Report, Row, Style, Table, prose, split_name, unknown_name};
 use crate::runtime::error::Result;
 
@@ -104,6 +106,10 @@ impl Answer for RegionTable {
             ],
             main_table: "regions",
         })
+    }
+
+    fn figure(&self) -> Result<Drawing> {
+        figures::shares(&self.grid)
     }
 
     fn certify(&self, certificate: &mut Certificate) -> Result<()> {

@@ -5,11 +5,13 @@ use std::ops::Range;
 use clap::builder::TypedValueParser;
 
 use super::boards::{self, Edition};
+use super::figures;
 use crate::certificate::{Certificate, Citation};
 use crate::chain::{Chain, Distribution};
 use crate::games::monopoly::{CornerBoard, Region};
 use crate::linalg::Method;
 use crate::number::Value;
+use crate::report::figure::Drawing;
 use crate::report::{
     Answer, Audience, Cached, Column, Part, Report, Row, Style, Table, prose, split_name, unknown_name,
 };
@@ -224,6 +226,10 @@ impl Answer for Squares {
             parts,
             main_table: if self.steps > 0 { "after" } else { "squares" },
         })
+    }
+
+    fn figure(&self) -> Result<Drawing> {
+        Ok(figures::heat_map(&self.board, self.shares()?))
     }
 
     fn certify(&self, certificate: &mut Certificate) -> Result<()> {

@@ -22,8 +22,9 @@ pub enum Method {
     Elimination,
 }
 
-/// Timed on dense blocks with weights up to 9: the methods tie at about this many unknowns.
-pub(super) const LARGEST_ELIMINATED_BLOCK: usize = 5;
+/// Timed on dense blocks with weights up to 9: elimination wins at 4 unknowns (7.8 µs against
+/// 8.4), and lifting at 5 (11 µs against 15).
+pub(super) const LARGEST_ELIMINATED_BLOCK: usize = 4;
 
 /// The solution of `system`. The caller checks it against the equations that it came from.
 pub(crate) fn solve(system: &System, method: Method) -> Result<Vec<Fraction>> {

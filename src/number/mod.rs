@@ -3,6 +3,7 @@
 pub(crate) mod decimal;
 pub(crate) mod formula;
 mod lowest_terms;
+pub(crate) mod polynomial;
 pub(crate) mod range;
 mod simplest;
 mod value;

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use super::Report;
+use super::figure::Drawing;
 use crate::certificate::{Certificate, Citation};
 use crate::number::Value;
 use crate::number::formula::suggestion;
@@ -36,6 +37,10 @@ pub(crate) trait Answer: Send + Sync {
 
     fn status(&self) -> Result<Status> {
         Ok(Status::Holds)
+    }
+
+    fn figure(&self) -> Result<Drawing> {
+        Err(Error::Input("this command has no figure; leave out --plot".into()))
     }
 
     /// Adds proofs of all that the report says.

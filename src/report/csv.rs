@@ -2,14 +2,16 @@
 
 use std::io::{self, Write};
 
-use super::Report;
 use super::strings::{Field, Printer, field_names, fields};
+use super::{Report, Table};
 use crate::number::Value;
 
 pub(super) fn write(report: &Report, digits: usize, out: &mut dyn Write) -> io::Result<()> {
-    let Some(table) = report.data_tables().find(|table| table.name == report.main_table) else {
-        return Ok(());
-    };
+    let main = report.data_tables().find(|table| table.name == report.main_table);
+    main.map_or(Ok(()), |table| write_table(table, digits, out))
+}
+
+pub(crate) fn write_table(table: &Table, digits: usize, out: &mut dyn Write) -> io::Result<()> {
     let (columns, printer) = (&table.columns, Printer::default());
     let text = |field: Field| match field {
         Field::Whole(Value::Text(text)) => as_text(text),

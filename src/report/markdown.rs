@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::prose::{Kind, Span};
 use super::strings::{Printer, abbreviated, decimal_or_undecided, on_one_line};
 use super::{Part, Prose, Report, Row, Style, Table};
 use crate::number::Value;
@@ -23,7 +24,7 @@ fn write_table(table: &Table, digits: usize, out: &mut dyn Write) -> io::Result<
     for column in &table.columns {
         headings.push(sentence(&column.heading));
         rules.push(if column.style == Style::Label { "---" } else { "--:" }.into());
-        if column.style.has_decimal() {
+        if column.style.has_fraction_for_readers() {
             headings.push("exact".into());
             rules.push("---".into());
         }
@@ -36,6 +37,9 @@ fn write_table(table: &Table, digits: usize, out: &mut dyn Write) -> io::Result<
             if column.style.has_decimal() {
                 cells.push(escaped(&decimal_or_undecided(value, digits)));
             }
+            if column.style == Style::Estimate {
+                continue;
+            }
             cells.push(match value {
                 Value::Text(text) => escaped(text),
                 _ => abbreviated(column.style, value).unwrap_or_else(|| printer.exact(value)),
@@ -47,7 +51,11 @@ fn write_table(table: &Table, digits: usize, out: &mut dyn Write) -> io::Result<
 }
 
 fn sentence(prose: &Prose) -> String {
-    escaped(&prose.to_string())
+    let marked = |span: &Span| match escaped(&span.to_string()) {
+        text if span.kind == Kind::Strong => format!("**{text}**"),
+        text => text,
+    };
+    prose.spans.iter().map(marked).collect()
 }
 
 fn escaped(text: &str) -> String {

@@ -1,7 +1,8 @@
 //! What a command answers, and one renderer for each output format.
 
 mod answer;
-mod csv;
+pub(crate) mod csv;
+pub(crate) mod figure;
 mod json;
 pub(crate) mod latex;
 mod markdown;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// Words and formulas. Both are plain Unicode; only the LaTeX renderer tells them apart.
+/// Words, formulas and commands. All are plain Unicode; each renderer marks them in its own way.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Prose {
     pub(super) spans: Vec<Span>,
@@ -10,8 +10,16 @@ pub(crate) struct Prose {
 
 #[derive(Clone, Debug)]
 pub(super) struct Span {
-    pub(super) is_math: bool,
+    pub(super) kind: Kind,
     pub(super) text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Words,
+    Math,
+    Code,
+    Strong,
 }
 
 /// `prose!("The limit is ${}$ for {}.", limit, dice)`
@@ -23,25 +31,43 @@ macro_rules! prose {
 pub(crate) use prose;
 
 impl Prose {
-    /// In `template`, `$` encloses mathematics and `{}` takes the next argument. Arguments are
-    /// never read as markup, so they may be users' text.
+    /// In `template`, `$` encloses mathematics, a backtick code and `*` strong words, and `{}`
+    /// takes the next argument. Arguments are never read as markup, so they may be users' text.
     pub(crate) fn new(template: &'static str, arguments: &[String]) -> Self {
-        let mut arguments = arguments.iter();
-        let span = |(index, part): (usize, &str)| {
-            let mut pieces = part.split("{}");
+        let (mut arguments, mut spans, mut kind) = (arguments.iter(), Vec::new(), Kind::Words);
+        const MARKS: [char; 3] = ['$', '`', '*'];
+        for part in template.split_inclusive(MARKS) {
+            let mut pieces = part.trim_end_matches(MARKS).split("{}");
             let mut text = String::from(pieces.next().unwrap_or_default());
             for piece in pieces {
                 text += arguments.next().expect("each {} has its argument");
                 text += piece;
             }
-            Span { is_math: index % 2 == 1, text }
-        };
-        Self { spans: template.split('$').enumerate().map(span).collect() }
+            spans.push(Span { kind, text });
+            kind = match (kind, part.chars().last()) {
+                (Kind::Words, Some('$')) => Kind::Math,
+                (Kind::Words, Some('`')) => Kind::Code,
+                (Kind::Words, Some('*')) => Kind::Strong,
+                _ => Kind::Words,
+            };
+        }
+        Self { spans }
+    }
+
+    pub(crate) fn then(mut self, more: Self) -> Self {
+        self.spans.extend(more.spans);
+        self
+    }
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.kind == Kind::Code { write!(out, "'{}'", self.text) } else { out.write_str(&self.text) }
     }
 }
 
 impl fmt::Display for Prose {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.spans.iter().try_for_each(|span| out.write_str(&span.text))
+        self.spans.iter().try_for_each(|span| write!(out, "{span}"))
     }
 }

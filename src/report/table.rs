@@ -52,6 +52,8 @@ pub(crate) enum Style {
     Number,
     /// As `Number`, but text has room only for the decimal.
     Decimal,
+    /// A decimal alone for readers, to whom its fraction would say nothing.
+    Estimate,
     /// Three significant digits for readers; the fraction for programs.
     Scientific,
     /// A whole k that stands for 10^k.
@@ -60,6 +62,11 @@ pub(crate) enum Style {
 
 impl Style {
     pub(super) fn has_decimal(self) -> bool {
+        matches!(self, Self::Number | Self::Decimal | Self::Estimate)
+    }
+
+    /// Whether a document sets the fraction beside the decimal.
+    pub(super) fn has_fraction_for_readers(self) -> bool {
         matches!(self, Self::Number | Self::Decimal)
     }
 }
@@ -108,6 +115,18 @@ impl<'a> Table<'a> {
 
     pub(crate) fn meant_for(mut self, audience: Audience) -> Self {
         self.audience = audience;
+        self
+    }
+
+    /// The same table without the column `key`.
+    pub(crate) fn without(mut self, key: &str) -> Self {
+        if let Some(place) = self.columns.iter().position(|column| column.key == key) {
+            self.columns.remove(place);
+            let source = self.source;
+            self.source = Box::new(move |range| {
+                Box::new(source(range).map(move |row| [&row[..place], &row[place + 1..]].concat()))
+            });
+        }
         self
     }
 

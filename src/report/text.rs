@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use textwrap::core::display_width;
 
+use super::prose::Kind;
 use super::strings::{abbreviated, decimal_or_undecided, on_one_line};
 use super::{Column, Layout, Part, Prose, Report, Row, Style, Table};
 use crate::number::Value;
@@ -30,8 +31,8 @@ pub(super) fn write(report: &Report, layout: Layout, out: &mut dyn Write) -> io:
 fn write_prose(prose: &Prose, layout: Layout, out: &mut dyn Write) -> io::Result<()> {
     // A short formula stays on one line: its spaces are hidden from the wrapping.
     const JOINER: &str = "\u{a0}";
-    let spans = prose.spans.iter().map(|span| match on_one_line(&span.text) {
-        text if span.is_math && display_width(&text) < layout.width / 2 => text.replace(' ', JOINER),
+    let spans = prose.spans.iter().map(|span| match on_one_line(&span.to_string()) {
+        text if span.kind == Kind::Math && display_width(&text) < layout.width / 2 => text.replace(' ', JOINER),
         text => text,
     });
     writeln!(out, "{}", wrapped(&spans.collect::<String>(), layout.width).join("\n").replace(JOINER, " "))
@@ -84,7 +85,7 @@ fn cells(columns: &[Column], row: &Row, digits: usize) -> Vec<Cell> {
         }
         match abbreviated(column.style, value) {
             Some(text) => cells.push(Cell::Plain(text)),
-            None if column.style == Style::Decimal => {}
+            None if matches!(column.style, Style::Decimal | Style::Estimate) => {}
             None => cells.push(Cell::exact(value, column.style.has_decimal())),
         }
     }
@@ -103,7 +104,7 @@ fn write_table(table: &Table, layout: Layout, out: &mut dyn Write) -> io::Result
     let mut grid = Grid { headings: Vec::new(), is_right_aligned: Vec::new(), rows: Vec::new() };
     for column in &table.columns {
         grid.headings.push(on_one_line(&column.heading.to_string()));
-        grid.is_right_aligned.push(matches!(column.style, Style::Count | Style::Number | Style::Decimal));
+        grid.is_right_aligned.push(column.style == Style::Count || column.style.has_decimal());
         if column.style == Style::Number {
             grid.headings.push("exact".into());
             grid.is_right_aligned.push(false);

@@ -27,6 +27,14 @@ pub enum Error {
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
+    /// The same error, said to have arisen at `place`.
+    pub(crate) fn within(mut self, place: &str) -> Self {
+        let (Self::Input(why) | Self::Limit(why) | Self::Undecided(why) | Self::Io(why) | Self::FailedCheck(why)) =
+            &mut self;
+        *why = format!("{place}: {why}");
+        self
+    }
+
     /// `action` completes "cannot ...", as in "read".
     pub(crate) fn io(action: &str, path: &Path, cause: &std::io::Error) -> Self {
         Self::Io(format!("cannot {action} {}: {cause}", path.display()))

@@ -1,5 +1,6 @@
-//! What every layer shares while it works: errors, the memory limit and progress.
+//! What every layer shares while it works: errors, interrupts, the memory limit and progress.
 
 pub(crate) mod error;
+pub(crate) mod interrupt;
 pub(crate) mod memory;
 pub(crate) mod progress;

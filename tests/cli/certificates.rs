@@ -88,8 +88,15 @@ fn falsehoods(pointer: &str, leaf: &Json, is_bound: bool) -> Vec<Json> {
         }
         (Json::String(text), _) if pointer.ends_with("dice") => vec![json!(format!("{text}+d{{0,0,1}}"))],
         (Json::String(text), _) => {
-            let opposites =
-                [("upper", "lower"), ("limit", "slope"), ("proved", "refuted"), ("min", "max"), ("+", "-"), ("<", ">")];
+            let opposites = [
+                ("upper", "lower"),
+                ("limit", "slope"),
+                ("proved", "refuted"),
+                ("min", "max"),
+                ("+", "-"),
+                ("leads", "falls"),
+                ("==", "!="),
+            ];
             let swapped = opposites.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).find(|(word, _)| word == text);
             vec![swapped.map_or_else(|| json!(format!("{text}x")), |(_, other)| json!(other))]
         }
@@ -117,7 +124,7 @@ fn any_one_false_field_is_rejected() {
     assert_tamper_proof(&certificate("monopoly stationary --squares 24 --dice d{3,6:2}"));
     assert_tamper_proof(&certificate("monopoly regions --squares 400 10^18 --dice d{1:2,2,4:3}"));
     let mut conjecture = certificate("conjecture --squares 40 400 --dice 2d3");
-    conjecture["proofs"].as_array_mut().unwrap().truncate(8);
+    conjecture["proofs"].as_array_mut().unwrap().truncate(9);
     assert_tamper_proof(&conjecture);
 }
 

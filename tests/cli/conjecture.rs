@@ -34,3 +34,39 @@ fn values_are_named_by_dice_and_board() {
     assert!((-430..-400).contains(&exponent));
     run("conjecture --dice d{3,6} --get limit").fails(3, "multiple of 3");
 }
+
+#[test]
+fn a_threshold_is_where_a_search_through_the_boards_finds_it() {
+    for (dice, stem, holds) in [
+        ("3d6", "leads-from", "upper > lower"),
+        ("4d6", "rises-from", "next.upper > upper"),
+        ("d{5,6}", "rises-from", "next.upper > upper"),
+        ("d{1:9,7}", "leads-from", "upper > lower"),
+    ] {
+        let from: u32 =
+            run(&format!("conjecture --dice {dice} --get {stem} --formula 0")).ends(1).trim().parse().unwrap();
+        let runs = format!(
+            "--run 'monopoly regions --squares {{n}} --dice {dice}' --run 'next: monopoly regions --squares {{n+4}} --dice {dice}'"
+        );
+        run(&format!("verify --for n={from}..400:4 {runs} --holds '{holds}'")).ends(0);
+        if from > 4 {
+            run(&format!("verify --for n={} {runs} --holds '{holds}'", from - 4)).ends(1);
+        }
+    }
+}
+
+#[test]
+fn dice_with_a_positive_slope_fall() {
+    let dice = "conjecture --dice d{1:20,20} --squares 40";
+    assert_eq!(run(&format!("{dice} --get rises-from")).ends(1), "inf\n");
+    let verdict = crate::certificates::check(&crate::certificates::certificate(dice)).unwrap();
+    assert!(verdict.contains("upper(n + 4) < upper(n) for every n from"));
+}
+
+#[test]
+fn the_guess_finds_the_papers_formula() {
+    assert!(run("conjecture --guess --squares 40").ends(0).contains("7w/(14w-2), which 3 of"));
+    assert_eq!(run("conjecture --guess --get guess").ends(0), "7w/(14w-2)\n");
+    assert_eq!(run("conjecture --dice 2d4 d20 --get guess[2d4]").ends(0), "5w/(10w-2)\n");
+    run("conjecture --dice d{0,1,2} --get guess").fails(3, "no short rational function");
+}

@@ -33,9 +33,7 @@ fn csv_holds_every_share_in_lowest_terms() {
 fn every_format_but_text_holds_whole_fractions() {
     let board = "monopoly regions --squares 512 --dice d{1,2:3,5}";
     let upper = run(&format!("{board} --get upper")).ends(0);
-    let digits = |text: &str| {
-        text.replace(r"[-0.3ex]", "").replace(r"\multicolumn{7}", "").replace(|c: char| !c.is_ascii_digit(), "")
-    };
+    let digits = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "");
     for format in ["json", "csv", "markdown", "latex", "text"] {
         let out = run(&format!("{board} --format {format}")).ends(0);
         assert_eq!(digits(&out).contains(&digits(&upper)), format != "text", "{format}");
@@ -67,8 +65,12 @@ fn stored_json_results_are_still_what_is_written() {
         ("stationary", "monopoly stationary --squares 4 --dice 1d2 --after 2"),
         ("regions", "monopoly regions --squares 12 10^18 --dice 1d6"),
         ("conjecture", "conjecture --squares 8 16 32 --dice 1d2"),
+        ("verify", "verify --for n=4..12:4 --run 'monopoly regions --squares {n} --dice 1d2' --holds 'upper < 1/2'"),
     ] {
         let stored = std::fs::read(project(&format!("tests/stored/report-1-{name}.json"))).unwrap();
-        assert_extends(&run(&format!("{arguments} --format json")).json(0), &serde_json::from_slice(&stored).unwrap());
+        assert_extends(
+            &run(&format!("{arguments} --format json")).json((name == "verify").into()),
+            &serde_json::from_slice(&stored).unwrap(),
+        );
     }
 }

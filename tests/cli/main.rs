@@ -1,5 +1,6 @@
 //! The command line, driven as a user drives it.
 
+mod appendix;
 mod certificates;
 mod conjecture;
 mod errors;
@@ -7,4 +8,6 @@ mod files;
 mod formats;
 mod known_values;
 mod monopoly;
+mod plots;
 mod support;
+mod verify;

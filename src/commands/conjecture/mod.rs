@@ -1,19 +1,26 @@
 //! `conjecture`
 
 mod report;
+mod trends;
+
+use std::collections::HashMap;
 
 use rug::Rational;
 
+use super::figures;
 use super::grid::{Cell, Grid};
 use crate::certificate::{Certificate, Citation};
 use crate::games::dice::Dice;
-use crate::games::monopoly::{Asymptotics, Region};
+use crate::games::monopoly::{Asymptotics, Region, guess};
 use crate::number::Value;
 use crate::number::formula::Formula;
+use crate::report::figure::Drawing;
 use crate::report::{Answer, Report, Status, split_name, unknown_name};
 use crate::runtime::error::{Error, Result};
+pub(super) use report::fair_dice;
+use trends::Trends;
 
-const DICE_VALUES: [&str; 4] = ["limit", "slope", "predicted", "verdict"];
+const DICE_VALUES: [&str; 7] = ["limit", "slope", "predicted", "verdict", "leads-from", "rises-from", "guess"];
 const BOARD_VALUES: [&str; 3] = ["upper", "error", "bound-exponent"];
 
 #[derive(clap::Args)]
@@ -27,12 +34,17 @@ pub(crate) struct Arguments {
     /// The conjectured limit, in w and s (for w dice of s sides) and the roll's mean, min and max
     #[arg(long, value_name = "F", default_value = "mean/(min+max-1)", allow_hyphen_values = true)]
     formula: String,
+    /// Also fit a rational function of w to the limits for w dice
+    #[arg(long)]
+    guess: bool,
 }
 
 impl Arguments {
     pub(super) fn read(self) -> Result<Conjecture> {
         let formula = Formula::number(&self.formula, &["w", "s", "mean", "min", "max"].map(String::from))?;
-        let conjecture = Conjecture { grid: Grid::new(&self.squares, &self.dice)?, formula, arguments: self };
+        let grid = Grid::new(&self.squares, &self.dice)?;
+        let trends = grid.by_dice().map(|cells| (cells[0].board.dice().to_string(), Trends::default())).collect();
+        let conjecture = Conjecture { grid, formula, trends, arguments: self };
         conjecture.grid.by_dice().try_for_each(|cells| conjecture.predicted(cells[0].board.dice()).map(drop))?;
         Ok(conjecture)
     }
@@ -42,6 +54,8 @@ pub(super) struct Conjecture {
     arguments: Arguments,
     grid: Grid,
     formula: Formula,
+    /// By the dice's notation.
+    trends: HashMap<String, Trends>,
 }
 
 /// The word for a verdict, in values and certificates.
@@ -69,6 +83,17 @@ impl Conjecture {
         })
     }
 
+    fn trends(&self, cell: &Cell) -> &Trends {
+        &self.trends[&cell.board.dice().to_string()]
+    }
+
+    /// One board for each kind of die within the theorem: 1d6 and 2d6 have the same guess.
+    fn guess_units(&self) -> Vec<&Cell> {
+        let mut seen = std::collections::HashSet::new();
+        let firsts = self.grid.by_dice().map(|cells| &cells[0]);
+        firsts.filter(|cell| cell.theorem().is_ok() && seen.insert(guess::unit(cell.board.dice()))).collect()
+    }
+
     fn verdict(&self, cell: &Cell) -> Result<Status> {
         Ok(match cell.theorem() {
             Ok(theorem) if *theorem.limit() == self.predicted(cell.board.dice())? => Status::Holds,
@@ -82,6 +107,9 @@ impl Conjecture {
         if !DICE_VALUES.contains(&stem) && !BOARD_VALUES.contains(&stem) {
             return Err(unknown_name(name, &self.stems()));
         }
+        if stem == "guess" && name == stem && self.guess_units().len() == 1 {
+            return Ok((stem, self.guess_units()[0]));
+        }
         Ok((stem, self.grid.locate(name, DICE_VALUES.contains(&stem))?))
     }
 
@@ -91,16 +119,33 @@ impl Conjecture {
             "slope" => cell.theorem()?.slope().clone().into(),
             "predicted" => self.predicted(cell.board.dice())?.into(),
             "verdict" => Value::text(verdict_word(self.verdict(cell)?)),
+            "leads-from" | "rises-from" => self.trends(cell).value(stem, cell)?,
+            "guess" => match guess::limit_in_w(cell.board.dice())? {
+                Some(function) => Value::text(function.typed("w")),
+                None => {
+                    return Err(Error::Undecided(format!(
+                        "no short rational function of w fits the limits for {}",
+                        cell.board.dice()
+                    )));
+                }
+            },
             "upper" => cell.share(Region::Upper)?,
             "error" => cell.error()?.into(),
             _ => cell.bound_exponent()?,
         })
     }
 
-    fn certify_limit(&self, stem: &str, cell: &Cell, certificate: &mut Certificate) -> Result<Citation> {
-        let value = self.value_of(stem, cell)?;
-        let proof = certificate.limit(cell.board.dice())?;
-        Ok(certificate.claim(proof, stem, &value))
+    fn certify_stem(&self, stem: &str, cell: &Cell, certificate: &mut Certificate) -> Result<Option<Citation>> {
+        let dice = cell.board.dice();
+        let proof = match stem {
+            "limit" | "slope" => certificate.limit(dice)?,
+            "predicted" => certificate.conjecture(dice, &self.formula, verdict_word(self.verdict(cell)?))?,
+            "bound-exponent" | "error" => cell.bound_proof(cell.is_exact(), certificate)?,
+            "leads-from" | "rises-from" => return self.trends(cell).certify(stem, cell, certificate).map(Some),
+            "upper" => return cell.certify_share(Region::Upper, certificate).map(Some),
+            _ => return Ok(None),
+        };
+        Ok(Some(certificate.claim(proof, stem, &self.value_of(stem, cell)?)))
     }
 }
 
@@ -130,22 +175,25 @@ impl Answer for Conjecture {
         report::build(self)
     }
 
+    fn figure(&self) -> Result<Drawing> {
+        figures::errors(&self.grid)
+    }
+
     fn certify(&self, certificate: &mut Certificate) -> Result<()> {
         self.grid.map(|cell| cell.share(Region::Upper))?;
         for cells in self.grid.by_dice() {
-            certificate.conjecture(cells[0].board.dice(), &self.formula, verdict_word(self.verdict(&cells[0])?))?;
-            let is_within_theorem = cells[0].theorem().is_ok();
-            for stem in ["limit", "slope"].into_iter().filter(|_| is_within_theorem) {
-                self.certify_limit(stem, &cells[0], certificate)?;
+            let (mut stems, mut board_stem) = (vec!["predicted"], "upper");
+            if cells[0].theorem().is_ok() {
+                stems.extend(["limit", "slope"].into_iter().chain(self.trends(&cells[0]).settled(&cells[0])));
+                board_stem = "bound-exponent";
             }
+            stems.into_iter().try_for_each(|stem| self.certify_stem(stem, &cells[0], certificate).map(drop))?;
             for cell in cells {
-                let upper = cell.certify_share(Region::Upper, certificate)?;
-                if is_within_theorem {
-                    cell.certify_bound(Some(&upper).filter(|_| cell.is_exact()), certificate)?;
-                }
+                self.certify_stem("upper", cell, certificate)?;
+                self.certify_stem(board_stem, cell, certificate)?;
             }
         }
-        for dice in report::fair_dice()? {
+        for dice in fair_dice()? {
             let proof = certificate.limit(&dice)?;
             certificate.claim(proof, "limit", &Asymptotics::new(&dice)?.limit().clone().into());
         }
@@ -153,11 +201,7 @@ impl Answer for Conjecture {
     }
 
     fn certify_value(&self, name: &str, certificate: &mut Certificate) -> Result<Option<Citation>> {
-        match self.locate(name)? {
-            (stem @ ("limit" | "slope"), cell) => self.certify_limit(stem, cell, certificate).map(Some),
-            ("upper", cell) => cell.certify_share(Region::Upper, certificate).map(Some),
-            ("bound-exponent", cell) => cell.certify_bound(None, certificate).map(Some),
-            _ => Ok(None),
-        }
+        let (stem, cell) = self.locate(name)?;
+        self.certify_stem(stem, cell, certificate)
     }
 }

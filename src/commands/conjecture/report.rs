@@ -1,11 +1,11 @@
 //! The tables and the verdicts of `conjecture`.
 
-use super::{Conjecture, DICE_VALUES};
+use super::{Conjecture, DICE_VALUES, trends};
 use crate::commands::boards;
 use crate::commands::grid::Cell;
 use crate::games::dice::Dice;
 use crate::games::monopoly::extrapolation::extrapolate;
-use crate::games::monopoly::{Asymptotics, Region};
+use crate::games::monopoly::{Asymptotics, Region, guess};
 use crate::number::Value;
 use crate::number::decimal::in_brief;
 use crate::report::{Audience, Column, Part, Prose, Report, Row, Status, Style, Table, prose};
@@ -15,7 +15,7 @@ const COUNTS: std::ops::RangeInclusive<u32> = 1..=6;
 const SIDES: [u32; 7] = [2, 4, 6, 8, 10, 12, 20];
 
 /// The dice of the table of limits, row by row.
-pub(super) fn fair_dice() -> Result<Vec<Dice>> {
+pub(in crate::commands) fn fair_dice() -> Result<Vec<Dice>> {
     COUNTS.flat_map(|count| SIDES.map(|sides| format!("{count}d{sides}").parse())).collect()
 }
 
@@ -31,7 +31,7 @@ pub(super) fn build<'a>(conjecture: &Conjecture) -> Result<Report<'a>> {
         Part::Paragraph(prose!(
             "Theorem: let a roll that is not 0 have mean $μ$ and variance $σ²$, and let the rolls share no factor. \
              Then $upper = limit + slope/n + error$, where $limit = μ/(2μ−1)$, $slope = −(3μ² − μ − σ²)/(μ(2μ−1))$, \
-             and the error has a bound that falls exponentially in $n$. Below, the gap is $limit − upper$, and \
+             and the error has a bound that falls exponentially in $n$. In the tables the gap is $limit − upper$, and \
              each error has been compared exactly with its bound."
         )),
     ];
@@ -39,11 +39,18 @@ pub(super) fn build<'a>(conjecture: &Conjecture) -> Result<Report<'a>> {
     parts.push(Part::Table(table_of_limits(conjecture)?));
     parts.extend(tables_of_fair_dice()?.into_iter().map(Part::Table));
 
+    let within_theorem = grid.by_dice().map(|cells| &cells[0]).filter(|cell| cell.theorem().is_ok());
+    let trends: Vec<Row> = within_theorem.flat_map(|cell| conjecture.trends(cell).rows(cell)).collect();
+    parts.extend((!trends.is_empty()).then(|| Part::Table(trends::table(trends))));
+    for cell in conjecture.guess_units().into_iter().filter(|_| conjecture.arguments.guess) {
+        parts.push(Part::Paragraph(guess_in_words(cell.board.dice())?));
+    }
+
     let mut values = Vec::new();
     for cells in grid.by_dice() {
         let (cell, dice) = (&cells[0], cells[0].board.dice());
         parts.push(Part::Paragraph(verdict_in_words(conjecture, cell)?));
-        for stem in DICE_VALUES {
+        for stem in DICE_VALUES.into_iter().filter(|stem| *stem != "guess" || conjecture.arguments.guess) {
             let name = if cells.len() == grid.cells.len() { stem.into() } else { format!("{stem}[{dice}]") };
             values.extend(conjecture.value_of(stem, cell).ok().map(|value| (name, value)));
         }
@@ -96,10 +103,15 @@ fn tables_of_boards<'a>(conjecture: &Conjecture) -> Result<Vec<Table<'a>>> {
         let dice = cells[0].board.dice();
         let (title, shown) = match cells[0].theorem() {
             Ok(theorem) => (
-                prose!("{}: $limit = {}$, $slope = {}$", dice, in_brief(theorem.limit()), in_brief(theorem.slope())),
+                prose!(
+                    "The dice {}: $limit = {}$, $slope = {}$",
+                    dice,
+                    in_brief(theorem.limit()),
+                    in_brief(theorem.slope())
+                ),
                 1..6,
             ),
-            Err(_) => (prose!("{}: outside the theorem", dice), 1..3),
+            Err(_) => (prose!("The dice {}: outside the theorem", dice), 1..3),
         };
         let rows = remaining.by_ref().take(cells.len()).map(|row| row[shown.clone()].to_vec()).collect();
         tables.push(Table::new("boards", title, columns[shown].to_vec(), rows).meant_for(Audience::Readers));
@@ -132,7 +144,7 @@ fn table_of_limits<'a>(conjecture: &Conjecture) -> Result<Table<'a>> {
     let columns = vec![
         Column::new("dice", Style::Label),
         Column::headed("limit", prose!("theorem"), Style::Fraction),
-        Column::new("extrapolated", Style::Decimal),
+        Column::new("extrapolated", Style::Estimate),
         Column::headed("extrapolated-fraction", prose!("points to"), Style::Fraction),
         Column::headed("predicted", prose!("conjecture"), Style::Fraction),
         Column::new("verdict", Style::Label),
@@ -165,18 +177,31 @@ fn tables_of_fair_dice<'a>() -> Result<[Table<'a>; 2]> {
     ])
 }
 
+fn guess_in_words(dice: &Dice) -> Result<Prose> {
+    let start =
+        prose!("Guess for $w$ times {}, from the limits for $w = 1$ to {}: ", guess::unit(dice), guess::MOST_COPIES);
+    Ok(start.then(match guess::limit_in_w(dice)? {
+        Some(fit) => prose!(
+            "${}$, which {} of them determine and the others confirm. A fit is no proof.",
+            fit.typed("w"),
+            fit.unknowns()
+        ),
+        None => prose!("no short rational function of $w$ fits them."),
+    }))
+}
+
 fn verdict_in_words(conjecture: &Conjecture, cell: &Cell) -> Result<Prose> {
     let (dice, formula) = (cell.board.dice(), conjecture.formula.text());
     let predicted = in_brief(&conjecture.predicted(dice)?);
     Ok(match (conjecture.verdict(cell)?, Asymptotics::steps_within_theorem(dice)) {
         (_, Err(reason)) => prose!(
-            "Outside the theorem for {}: {}. There may be no limit, and values along one sequence of sizes can mislead.",
+            "*Outside the theorem* for {}: {}. Values along one sequence of sizes can mislead about the limit.",
             dice,
             reason
         ),
-        (Status::Holds, _) => prose!("Proved for {}: upper tends to ${}$, which is ${}$.", dice, predicted, formula),
+        (Status::Holds, _) => prose!("*Proved* for {}: upper tends to ${}$, which is ${}$.", dice, predicted, formula),
         _ => prose!(
-            "Refuted for {}: upper tends to ${}$, but ${}$ is ${}$.",
+            "*Refuted* for {}: upper tends to ${}$, but ${}$ is ${}$.",
             dice,
             in_brief(cell.theorem()?.limit()),
             formula,

@@ -22,10 +22,12 @@ mod asymptotics;
 mod board;
 mod contraction;
 pub(crate) mod extrapolation;
+pub(crate) mod guess;
 pub(crate) mod polynomial;
 pub(crate) mod regions;
 #[cfg(test)]
 mod tests;
+pub(crate) mod trend;
 
 pub use asymptotics::Asymptotics;
 pub(crate) use asymptotics::Bound;

@@ -10,7 +10,7 @@ mod tokens;
 use rug::Rational;
 
 pub(crate) use evaluate::{Comparison, Lookup, Outcome};
-pub(crate) use tokens::suggestion;
+pub(crate) use tokens::{is_plain_name, suggestion};
 
 use crate::runtime::error::{Error, Result, quoted};
 
@@ -114,6 +114,14 @@ impl Formula {
         let mut steps = Vec::new();
         self.root.write_postfix(&mut steps);
         steps
+    }
+
+    /// Each name as it stands in the text, index and all.
+    pub(crate) fn names(&self) -> Vec<&str> {
+        self.postfix()
+            .into_iter()
+            .filter_map(|step| if let Step::Name(name) = step { Some(name) } else { None })
+            .collect()
     }
 
     /// The base and the exponent, if the whole formula is a power.

@@ -11,11 +11,11 @@ const MOST_DECIMAL_EXPONENT: i64 = 1_000_000;
 
 /// Each spelling, longest first among those that start alike, and the symbol that it stands for.
 #[rustfmt::skip]
-const SYMBOLS: [(&str, &str); 25] = [
+const SYMBOLS: [(&str, &str); 27] = [
     ("**", "^"), ("^", "^"), ("*", "*"), ("×", "*"), ("·", "*"), ("/", "/"), ("+", "+"),
     ("-", "-"), ("−", "-"), ("(", "("), (")", ")"), ("==", "=="), ("=", "=="), ("!=", "!="),
     ("≠", "!="), ("<=", "<="), ("≤", "<="), ("<", "<"), (">=", ">="), ("≥", ">="), (">", ">"),
-    ("~", "~"), ("≈", "~"), ("∞", "inf"), ("÷", "/"),
+    ("~", "~"), ("≈", "~"), ("∞", "inf"), ("÷", "/"), ("{", "("), ("}", ")"),
 ];
 const KEYWORDS: [&str; 5] = ["and", "or", "not", "abs", "inf"];
 
@@ -67,6 +67,13 @@ pub(super) fn split(text: &str, names: &[String]) -> Result<Vec<Token>> {
 
 fn is_name_part(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '.')
+}
+
+/// Whether `name` may be declared: a letter, then letters, digits and `_`, and no keyword.
+pub(crate) fn is_plain_name(name: &str) -> bool {
+    name.starts_with(char::is_alphabetic)
+        && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+        && !KEYWORDS.contains(&name)
 }
 
 fn leading_digits(text: &str) -> &str {

@@ -1,6 +1,11 @@
 //! The cells of a LaTeX table, with their widths.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use rug::Rational;
+
 use super::escape;
+use crate::number::decimal::Outline;
 use crate::number::{Value, decimal};
 use crate::report::strings::{Printer, decimal_or_undecided};
 use crate::report::{Column, Row, Style};
@@ -14,8 +19,45 @@ pub(super) enum Cell {
     Math(String, usize, String),
 }
 
+/// Makes the cells of exact numbers: whole up to a number of digits, and shortened past it.
+pub(super) struct Numbers {
+    printer: Printer,
+    most_digits: usize,
+    has_shortened: AtomicBool,
+}
+
+impl Numbers {
+    pub(super) fn new(most_digits: usize) -> Self {
+        Self { printer: Printer::default(), most_digits, has_shortened: AtomicBool::new(false) }
+    }
+
+    pub(super) fn has_shortened(&self) -> bool {
+        self.has_shortened.load(Relaxed)
+    }
+
+    fn cell(&self, exact: &Rational, value: &Value) -> Cell {
+        let whole = self.printer.exact(value);
+        if whole.split('/').any(|part| part.len() > self.most_digits) {
+            self.has_shortened.store(true, Relaxed);
+            let parts: Vec<Outline> = [exact.numer()]
+                .into_iter()
+                .chain((!exact.is_integer()).then_some(exact.denom()))
+                .map(Outline::of)
+                .collect();
+            let joined = |piece: fn(&Outline) -> String| parts.iter().map(piece).collect::<Vec<_>>().join("/");
+            let (ends, counts) = (joined(|part| part.shortened(10, 6)), joined(|part| part.digits.to_string()));
+            let latex = format!(r"{}\ \mbox{{({counts} digits)}}", ends.replace('…', r"{\ldots}"));
+            return Cell::Math(latex, ends.len() + counts.len() + 9, format!("{ends} ({counts} digits)"));
+        }
+        match whole.split_once('/') {
+            Some((top, bottom)) => Cell::Fraction(top.into(), bottom.into()),
+            None => Cell::Digits(whole),
+        }
+    }
+}
+
 impl Cell {
-    pub(super) fn of_row(columns: &[Column], row: &Row, digits: usize, printer: &Printer) -> Vec<Self> {
+    pub(super) fn of_row(columns: &[Column], row: &Row, digits: usize, printer: &Numbers) -> Vec<Self> {
         let mut cells = Vec::new();
         for (column, value) in columns.iter().zip(row) {
             if column.style.has_decimal() {
@@ -23,6 +65,9 @@ impl Cell {
                     Value::Exact(_) | Value::Enclosed(_) => Self::Digits(decimal_or_undecided(value, digits)),
                     _ => Self::of(Style::Label, value, printer),
                 });
+            }
+            if column.style == Style::Estimate {
+                continue;
             }
             cells.push(match value {
                 Value::Text(_) if column.style.has_decimal() => Self::Text(String::new()),
@@ -32,7 +77,7 @@ impl Cell {
         cells
     }
 
-    fn of(style: Style, value: &Value, printer: &Printer) -> Self {
+    pub(super) fn of(style: Style, value: &Value, printer: &Numbers) -> Self {
         // An exponent's digits are about three quarters as wide.
         let power = |before: &str, width: usize, exponent: String, plain: String| {
             Self::Math(format!("{before}10^{{{exponent}}}"), width + 3 + (3 * exponent.len()).div_ceil(4), plain)
@@ -52,13 +97,7 @@ impl Cell {
                 let centre = near.centre.to_string();
                 power(&format!(r"{centre}\pm "), centre.len() + 3, near.radius_exponent.to_string(), value.to_string())
             }
-            (_, Value::Exact(_)) => match printer.exact(value) {
-                whole if !whole.contains('/') => Self::Digits(whole),
-                mut top => {
-                    let bottom = top.split_off(top.find('/').unwrap_or(0))[1..].to_string();
-                    Self::Fraction(top, bottom)
-                }
-            },
+            (_, Value::Exact(exact)) => printer.cell(exact, value),
         }
     }
 
@@ -72,6 +111,16 @@ impl Cell {
         }
     }
 
+    /// The width with the numerator set over the denominator.
+    pub(super) fn stacked_width(&self) -> usize {
+        match self {
+            Self::Fraction(top, bottom) => {
+                (top.len().max(bottom.len()) + 1 + 2 * usize::from(top.starts_with('-'))).min(self.width())
+            }
+            _ => self.width(),
+        }
+    }
+
     pub(super) fn latex(&self) -> String {
         match self {
             Self::Text(text) => escape::text(text),
@@ -82,7 +131,7 @@ impl Cell {
         }
     }
 
-    /// The lines that hold this cell beneath its row, none wider than `width`.
+    /// The lines that hold this cell in a list, none wider than `width`.
     pub(super) fn lines(&self, width: usize) -> Vec<String> {
         let broken = |text: &str, length: usize, show: fn(&str) -> String| -> Vec<String> {
             let characters: Vec<char> = text.chars().collect();
@@ -90,9 +139,9 @@ impl Cell {
         };
         let digits = |digits: &str| broken(digits, width, |line| line.replace('-', "$-$"));
         match self {
+            Self::Fraction(..) | Self::Math(..) if self.width() <= width => vec![self.latex()],
             Self::Text(text) | Self::Math(_, _, text) => broken(text, width / 2, escape::text),
             Self::Digits(whole) => digits(whole),
-            Self::Fraction(..) if self.width() <= width => vec![self.latex()],
             Self::Fraction(top, bottom) => {
                 let mut below = digits(bottom);
                 below[0].insert_str(0, r"\llap{$/$\,}");

@@ -4,20 +4,31 @@ use std::iter::Peekable;
 use std::str::Chars;
 
 use crate::report::Prose;
+use crate::report::prose::{Kind, Span};
 use crate::report::strings::on_one_line;
 
 /// A word longer than this may be broken anywhere.
 const LONGEST_WORD: usize = 20;
 
 pub(crate) fn prose(prose: &Prose) -> String {
-    let spans = prose.spans.iter();
-    spans.map(|span| if span.is_math { format!("${}$", math(&span.text)) } else { text(&span.text) }).collect()
+    let marked = |span: &Span| match span.kind {
+        Kind::Words => text(&span.text),
+        Kind::Math => format!("${}$", math(&span.text)),
+        Kind::Code => format!(r"\texttt{{{}}}", text(&span.text).replace('\'', r"\textquotesingle{}")),
+        Kind::Strong => format!(r"\textbf{{{}}}", text(&span.text)),
+    };
+    prose.spans.iter().map(marked).collect()
 }
 
 pub(crate) fn text(plain: &str) -> String {
+    text_within(plain, LONGEST_WORD)
+}
+
+/// Text for a narrow column, in which a word of over `longest` characters may be broken.
+pub(super) fn text_within(plain: &str, longest: usize) -> String {
     let mut latex = String::new();
     for word in on_one_line(plain).split_inclusive(' ') {
-        let is_long = word.chars().count() > LONGEST_WORD;
+        let is_long = word.trim_end().chars().count() > longest.min(LONGEST_WORD);
         for (index, character) in word.chars().enumerate() {
             if is_long && index > 0 && character != ' ' {
                 latex += r"\allowbreak{}";
@@ -115,8 +126,9 @@ fn item(rest: &mut Peekable<Chars>) -> String {
         }
         'a'..='z' | 'A'..='Z' => match run(first, rest, |c| c.is_ascii_alphabetic() || "_.".contains(*c)).as_str() {
             "inf" => r"\infty ".into(),
+            "abs" => r"\mathrm{abs}".into(),
             "pi" => r"\pi ".into(),
-            word @ ("and" | "or" | "not") => format!(r"\mathrel{{\mathrm{{{word}}}}}"),
+            word @ ("and" | "or" | "not") => format!(r"\;\mathrm{{{word}}}\allowbreak\;"),
             letter if letter.len() == 1 => letter.into(),
             word => format!(r"\mbox{{\textup{{{}}}}}", text(word)),
         },

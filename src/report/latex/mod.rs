@@ -1,7 +1,9 @@
 //! LaTeX, with booktabs and longtable.
 
 mod cell;
+mod columns;
 pub(crate) mod escape;
+pub(crate) mod macros;
 mod table;
 
 use std::io::{self, Write};
@@ -10,6 +12,7 @@ use super::{Part, Report};
 
 /// The packages that the output needs.
 pub(crate) const PACKAGES: &str = r"\usepackage[T1]{fontenc}
+\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
 \usepackage{booktabs,longtable}";
 
 /// Prints a character if the engine knows it, and its code point if not.
@@ -33,20 +36,17 @@ pub(super) fn write(report: &Report, digits: usize, out: &mut dyn Write) -> io::
 \subsection*{{\raggedright {}}}",
         escape::prose(&report.title)
     )?;
-    write_parts(report, digits, out)?;
+    report.parts_for_readers().try_for_each(|part| write_part(part, digits, usize::MAX, out).map(drop))?;
     writeln!(out, r"\markovqend")
 }
 
-pub(crate) fn write_parts(report: &Report, digits: usize, out: &mut dyn Write) -> io::Result<()> {
-    for part in report.parts_for_readers() {
-        match part {
-            Part::Paragraph(prose) => writeln!(
-                out,
-                "\n\\begin{{sloppypar}}\\noindent\n{}\n\\end{{sloppypar}}\\smallskip",
-                escape::prose(prose)
-            )?,
-            Part::Table(table) => table::write(table, digits, out)?,
+/// Shortens each numerator and denominator of over `most_digits`, and says whether there was one.
+pub(crate) fn write_part(part: &Part, digits: usize, most_digits: usize, out: &mut dyn Write) -> io::Result<bool> {
+    match part {
+        Part::Paragraph(prose) => {
+            writeln!(out, "\n\\begin{{sloppypar}}\\noindent\n{}\n\\end{{sloppypar}}\\medskip", escape::prose(prose))?;
+            Ok(false)
         }
+        Part::Table(table) => table::write(table, digits, most_digits, out),
     }
-    Ok(())
 }

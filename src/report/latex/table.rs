@@ -1,150 +1,82 @@
 //! A longtable that never runs into the margin.
 //!
-//! Each column gets a share of the line. Text wraps within its share; a number that does not fit
-//! is set beneath its row, in lines of its own, between which the page may break.
+//! Numbers that do not fit their column are listed after the table, in lines between which the
+//! page may break.
 
 use std::io::{self, Write};
 
-use super::cell::{Cell, text_width};
+use super::cell::{Cell, Numbers};
+use super::columns::{self, Slot};
 use super::escape;
-use crate::report::strings::Printer;
-use crate::report::{Row, Style, Table};
+use crate::report::{Column, Row, Style, Table};
 
-/// The digits of `\small` that fit the narrowest line of the standard classes.
-const LINE: usize = 72;
-/// The space between two columns, in digits.
-const GAP: usize = 2;
-/// The digits on a line beneath a row.
-const LINE_BENEATH: usize = 70;
 /// Widths are measured on this many rows at each end.
 const SAMPLE: usize = 64;
+/// The digits on a line of the list.
+const LINE: usize = 70;
 
-struct Slot {
-    heading: String,
-    /// What a number set beneath its row is called.
-    label: String,
-    style: Style,
-    is_beside_decimal: bool,
-    least: usize,
-    wanted: usize,
-    width: usize,
-}
-
-pub(super) fn write(table: &Table, digits: usize, out: &mut dyn Write) -> io::Result<()> {
-    let (columns, printer) = (&table.columns, Printer::default());
-    let cells = |row: &Row| Cell::of_row(columns, row, digits, &printer);
-    let mut slots = slots(table);
+/// Says whether a number was shortened.
+pub(super) fn write(table: &Table, digits: usize, most_digits: usize, out: &mut dyn Write) -> io::Result<bool> {
+    let (columns, numbers) = (&table.columns, Numbers::new(most_digits));
+    let cells = |row: &Row| Cell::of_row(columns, row, digits, &numbers);
     let split = SAMPLE.min(table.length);
-    for row in table.rows(0..split).chain(table.rows(split.max(table.length.saturating_sub(SAMPLE))..table.length)) {
-        slots.iter_mut().zip(cells(&row)).for_each(|(slot, cell)| slot.wanted = slot.wanted.max(cell.width()));
-    }
-    share_the_line(&mut slots);
+    let sample = table.rows(0..split).chain(table.rows(split.max(table.length.saturating_sub(SAMPLE))..table.length));
+    let slots = columns::plan(columns, &sample.map(|row| cells(&row)).collect::<Vec<_>>());
 
-    let is_crowded = slots.iter().any(|slot| slot.width < slot.wanted);
-    let specification: String = slots.iter().map(Slot::specification).collect();
-    let headings: Vec<&str> = slots.iter().map(|slot| slot.heading.as_str()).collect();
-    let head = format!("\\toprule\n{}\\\\\n\\midrule", headings.join(" & "));
+    let shown = || slots.iter().filter(|slot| !slot.is_listed);
+    let specification: String = shown().map(Slot::specification).collect();
+    let head =
+        format!("\\toprule\n{}\\tabularnewline\n\\midrule", shown().map(Slot::heading).collect::<Vec<_>>().join(" & "));
     writeln!(
         out,
         "\n\\begingroup\\small\\setlength{{\\tabcolsep}}{{0.5em}}\\setlength{{\\LTcapwidth}}{{\\linewidth}}"
     )?;
-    if is_crowded {
-        writeln!(out, r"\setlength{{\LTleft}}{{0pt}}\setlength{{\LTright}}{{0pt}}")?;
-    }
     writeln!(
         out,
-        r"\begin{{longtable}}{{@{{{}}}{specification}@{{}}}}",
-        if is_crowded { r"\extracolsep{\fill}" } else { "" }
-    )?;
-    writeln!(
-        out,
-        "\\caption{{{}}}\\\\\n{head}\n\\endfirsthead\n{head}\n\\endhead\n\\bottomrule\n\\endlastfoot",
+        "\\begin{{longtable}}{{@{{}}{specification}@{{}}}}\n\\caption{{{}}}\\\\",
         escape::prose(&table.title)
     )?;
-    table.stream(0..table.length, |row| row_latex(&slots, &cells(row)), |row| out.write_all(row.as_bytes()))?;
-    writeln!(out, "\\end{{longtable}}\n\\endgroup")
-}
-
-fn slots(table: &Table) -> Vec<Slot> {
-    let mut slots = Vec::new();
-    for column in &table.columns {
-        let label = escape::prose(&column.heading);
-        let slot = |heading: String, plain: &str, is_beside_decimal| {
-            let least = text_width(plain);
-            Slot {
-                heading,
-                label: label.clone(),
-                style: column.style,
-                is_beside_decimal,
-                least,
-                wanted: least,
-                width: least,
-            }
-        };
-        slots.push(slot(label.clone(), &column.heading.to_string(), false));
-        if column.style.has_decimal() {
-            slots.push(slot("exact".into(), "exact", true));
-        }
-    }
-    slots
-}
-
-/// Serves the modest columns first; what is left goes to those that wrap.
-fn share_the_line(slots: &mut [Slot]) {
-    let mut spare = (LINE + GAP).saturating_sub(slots.iter().map(|slot| slot.least + GAP).sum());
-    let mut by_need: Vec<&mut Slot> = slots.iter_mut().collect();
-    by_need.sort_by_key(|slot| slot.wanted - slot.least);
-    let mut waiting = by_need.len();
-    for slot in by_need {
-        let need = slot.wanted - slot.least;
-        let extra = if need <= spare && slot.style != Style::Label { need } else { need.min(spare / waiting) };
-        slot.width += extra;
-        spare -= extra;
-        waiting -= 1;
-    }
-}
-
-impl Slot {
-    fn wraps(&self) -> bool {
-        self.style == Style::Label && self.width < self.wanted
-    }
-
-    fn specification(&self) -> String {
-        match self.style {
-            _ if self.wraps() => format!("p{{{}.{}em}}", self.width / 2, self.width % 2 * 5),
-            Style::Label => "l".into(),
-            _ if self.is_beside_decimal => "l".into(),
-            _ => "r".into(),
-        }
-    }
-}
-
-fn row_latex(slots: &[Slot], cells: &[Cell]) -> String {
-    let (mut inside, mut beneath) = (Vec::new(), Vec::new());
-    for (slot, cell) in slots.iter().zip(cells) {
-        if slot.wraps() && matches!(cell, Cell::Text(_)) {
-            inside.push(format!(r"\raggedright {}", cell.latex()));
-        } else if cell.width() <= slot.width {
-            inside.push(cell.latex());
-        } else {
-            inside.push(r"$\downarrow$".into());
-            beneath.push((&slot.label, cell.lines(LINE_BENEATH)));
-        }
-    }
-    let mut lines = vec![inside.join(" & ")];
-    let count = slots.len();
-    let has_several = slots.iter().filter(|slot| slot.width < slot.wanted && !slot.wraps()).count() > 1;
-    for (label, cell_lines) in beneath {
-        let label = has_several.then(|| format!(r"\emph{{{label}:}}"));
-        let across = |line| format!(r"\multicolumn{{{count}}}{{@{{}}l@{{}}}}{{\rlap{{\footnotesize\quad {line}}}}}");
-        lines.extend(label.into_iter().chain(cell_lines).map(across));
-    }
-    // The first line beneath stays with its row.
-    let ending = |index: usize| match (index, lines.len()) {
-        (0, 1) => "\\tabularnewline\n",
-        (0, _) => "\\tabularnewline*\n",
-        _ if index + 1 == lines.len() => "\\tabularnewline[0.5ex]\n",
-        _ => "\\tabularnewline[-0.3ex]\n",
+    writeln!(out, "{head}\n\\endfirsthead\n{head}\n\\endhead\n\\bottomrule\n\\endfoot")?;
+    let mut has_list = false;
+    let line = |row: &Row| {
+        let entries: Vec<Option<String>> = slots.iter().zip(cells(row)).map(|(slot, cell)| slot.entry(&cell)).collect();
+        let kept = slots.iter().zip(&entries).filter(|(slot, _)| !slot.is_listed);
+        let kept: Vec<&str> = kept.map(|(_, entry)| entry.as_deref().unwrap_or(r"\emph{below}")).collect();
+        (kept.join(" & "), entries.contains(&None))
     };
-    lines.iter().enumerate().flat_map(|(index, line)| [line.as_str(), ending(index)]).collect()
+    table.stream(0..table.length, line, |(line, is_incomplete)| {
+        has_list |= is_incomplete;
+        writeln!(out, r"{line}\tabularnewline")
+    })?;
+    writeln!(out, r"\end{{longtable}}")?;
+    if has_list {
+        writeln!(
+            out,
+            r"\noindent In full:\par\nobreak\footnotesize\setlength{{\parindent}}{{0pt}}\setlength{{\parskip}}{{0pt}}\raggedright"
+        )?;
+        table.stream(
+            0..table.length,
+            |row| listed(columns, row, &slots, &cells(row)),
+            |text| out.write_all(text.as_bytes()),
+        )?;
+        writeln!(out, r"\medskip")?;
+    }
+    writeln!(out, r"\endgroup")?;
+    Ok(numbers.has_shortened())
+}
+
+/// The cells of a row that the table could not hold, each named by its column and its row.
+fn listed(columns: &[Column], row: &Row, slots: &[Slot], cells: &[Cell]) -> String {
+    let keys = columns.iter().zip(row).take_while(|(column, _)| matches!(column.style, Style::Label | Style::Count));
+    let keys = keys.map(|(column, value)| match (column.style, escape::text(&value.to_string())) {
+        (Style::Count, count) => format!(", {}~{count}", escape::prose(&column.heading)),
+        (_, label) => format!(", {label}"),
+    });
+    let keys: String = keys.collect();
+    let mut text = String::new();
+    for (slot, cell) in slots.iter().zip(cells).filter(|(slot, cell)| slot.entry(cell).is_none()) {
+        text += &format!("\\smallskip\\emph{{{}}}{keys}:\\par\\nobreak\n", slot.label);
+        cell.lines(LINE).iter().for_each(|line| text += &format!("\\quad {line}\\par\n"));
+    }
+    text
 }
