@@ -38,8 +38,12 @@ impl Certificate {
             subject["witness"] = witness;
         }
         self.by_subject.insert(key, self.proofs.len());
-        self.proofs.push(subject);
-        Ok(self.proofs.len() - 1)
+        Ok(self.push(subject))
+    }
+
+    pub(super) fn push(&mut self, proof: Json) -> usize {
+        self.proofs.push(proof);
+        self.proofs.len() - 1
     }
 
     /// Claims that the value `name` of a proof is `value`.

@@ -1,10 +1,9 @@
 //! The proof that a formula over certified values is true, or false.
 
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
 use super::builder::{Certificate, Citation, fraction, postfix};
 use crate::number::formula::Formula;
-use crate::runtime::error::Result;
 
 /// What a name in a formula stands for.
 pub(crate) enum Operand {
@@ -14,12 +13,12 @@ pub(crate) enum Operand {
 
 impl Certificate {
     /// A name without an operand was not needed for the outcome.
-    pub(crate) fn formula(&mut self, formula: &Formula, operands: &[(String, Operand)], holds: bool) -> Result<usize> {
+    pub(crate) fn formula(&mut self, formula: &Formula, operands: &[(String, Operand)], holds: bool) {
         let token = |name: &str| match operands.iter().find(|(known, _)| known == name) {
             Some((_, Operand::Number(number))) => fraction(number).into(),
             Some((_, Operand::Cited(citation))) => json!({"proof": citation.proof, "name": citation.name}),
             None => "unknown".into(),
         };
-        self.proof(json!({"kind": "formula", "formula": postfix(formula, token), "holds": holds}), || Ok(Json::Null))
+        self.push(json!({"kind": "formula", "formula": postfix(formula, token), "holds": holds}));
     }
 }

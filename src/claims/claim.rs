@@ -44,6 +44,9 @@ pub(crate) struct Statement {
     pub(crate) is_expected_to_fail: bool,
 }
 
+/// The answer that holds a value, its command's prefix, and the value's name there.
+type Source<'a> = (Arc<dyn Answer>, &'a str, String);
+
 pub(crate) struct Claim {
     pub(crate) statement: Statement,
     /// There is at least one.
@@ -183,8 +186,8 @@ impl Claim {
         self.parameters.iter().zip(&self.cases[case]).map(setting).collect::<Vec<_>>().join(", ")
     }
 
-    /// The answer that holds the value `written` in `case`, its command's prefix, and its name there.
-    fn source(&self, written: &str, case: &Case) -> Option<Result<(Arc<dyn Answer>, &str, String)>> {
+    /// Where the value `written` comes from in `case`.
+    fn source(&self, written: &str, case: &Case) -> Option<Result<Source<'_>>> {
         let (number, name) = self.sources.get(written)?;
         let command = &self.commands[*number];
         let words = command.words.iter().map(|word| word.fill(&self.parameters, case)).collect::<Result<_>>();
@@ -234,6 +237,7 @@ impl Claim {
                 Operand::Cited(answer.certify_value(&name, certificate)?.ok_or_else(unsupported)?),
             ));
         }
-        certificate.formula(&self.formula, &operands, holds).map(drop)
+        certificate.formula(&self.formula, &operands, holds);
+        Ok(())
     }
 }

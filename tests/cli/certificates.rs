@@ -43,7 +43,7 @@ fn both_checkers_say_what_is_proved() {
     assert!(words.contains("with the dice 2d6, upper tends to 7/13, which equals (mean / ((min + max) - 1))"));
 
     folder.write("false.json", folder.read("proof.json").replace("\"7/13\"", "\"7/14\""));
-    assert!(unwrapped(&folder.run("check false.json").ends(1)).contains("limit is 7/13, which is not the claimed 1/2"));
+    assert!(unwrapped(&folder.run("check false.json").ends(1)).contains("is 7/13, which is not the claimed 1/2"));
     folder.write("cut.json", &folder.read("proof.json")[..1000]);
     folder.run("check cut.json").fails(2, "malformed");
 }

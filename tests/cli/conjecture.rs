@@ -48,7 +48,7 @@ fn a_threshold_is_where_a_search_through_the_boards_finds_it() {
         let runs = format!(
             "--run 'monopoly regions --squares {{n}} --dice {dice}' --run 'next: monopoly regions --squares {{n+4}} --dice {dice}'"
         );
-        run(&format!("verify --for n={from}..400:4 {runs} --holds '{holds}'")).ends(0);
+        run(&format!("verify --for n={from}..{from}+400:4 {runs} --holds '{holds}'")).ends(0);
         if from > 4 {
             run(&format!("verify --for n={} {runs} --holds '{holds}'", from - 4)).ends(1);
         }

@@ -39,7 +39,7 @@ fn the_smallest_counterexample_comes_with_both_sides() {
 fn a_claim_that_is_false_by_a_hair_is_refuted() {
     let claim =
         |holds: &str| run(&format!("verify --run 'monopoly regions --squares 2^14 --dice 1d6' --holds '{holds}'"));
-    assert!(claim("upper >= 7/12 - 13/(9*2^14) + 10^-500").ends(1).contains("differ by 1.00·10^-500"));
+    assert!(unwrapped(&claim("upper >= 7/12 - 13/(9*2^14) + 10^-500").ends(1)).contains("differ by 1.00·10^-500"));
     claim("upper >= 7/12 - 13/(9*2^14) - 10^-500").ends(0);
 }
 
