@@ -42,7 +42,8 @@ impl Board {
     fn chain(&self) -> Result<Chain> {
         let n = self.size(24)?;
         let rolls = Law::new(self.dice.law.0.iter().map(|(roll, weight)| (roll % n, weight.clone())));
-        within_limit(n as u128 * rolls.0.len() as u128, 26, "the number of moves")?;
+        let words = 1 + rolls.total().bits() / 256;
+within_limit(n as u128 * rolls.0.len() as u128 * u128::from(words), 26, "the size of the chain")?;
         let landing = |square: usize| if square % n == n / 4 * 3 { n / 4 } else { square % n };
         Ok(Chain::new(n, |square| {
             Law::new(rolls.0.iter().map(|(roll, weight)| (landing(square + roll), weight.clone())))

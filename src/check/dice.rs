@@ -81,7 +81,8 @@ impl Dice {
             }
             for _ in 0..count {
                 all_sides.push(sides);
-                work += law.0.len() as u128 * die.0.len() as u128 * u128::from(1 + law.total().bits() / 256);
+                let bits = law.total().bits() + die.total().bits();
+work += law.0.len() as u128 * die.0.len() as u128 * u128::from(1 + bits / 256);
                 within_limit(work, 27, "the work of adding up the dice")?;
                 within_limit(all_sides.len() as u128, 10, "the number of dice")?;
                 within_limit((law.largest() + die.largest()) as u128, 20, "the largest roll")?;

@@ -46,7 +46,10 @@ pub(super) fn evaluate(
         let entry = match token {
             Token::Cited(cited) => {
                 let (proof, known) = Proved::cited(earlier, cited.proof, &cited.name)?;
-                (format!("{}({})", cited.name, proof.subject), of_known(known)?)
+                // A bound is one of many that are true, so it is named by its value.
+ let is_bound = cited.name == "bound-exponent" || cited.name.ends_with("-at-most");
+ let which = if is_bound { format!(", taken as {known}") } else { String::new() };
+ (format!("{}({}{which})", cited.name, proof.subject), of_known(known)?)
             }
             Token::Word(word) => match word.as_str() {
                 "inf" => (word.clone(), Infinite(1)),
@@ -58,9 +61,9 @@ pub(super) fn evaluate(
                 }
                 "~" => {
                     let (tolerance, figure, value) = (pop()?, pop()?, pop()?);
-                    let near = match value.1 {
-                        Infinite(_) => Truth(false),
-                        finite => binary("<=", unary("abs", binary("-", finite, figure.1)?), tolerance.1)?,
+                    let near = match (value.1, figure.1, tolerance.1) {
+  (Infinite(_), Between(_), Between(_)) => Truth(false),
+  (value, figure, tolerance) => binary("<=", unary("abs", binary("-", value, figure)?), tolerance)?,
                     };
                     (format!("({} is within {} of {})", value.0, tolerance.0, figure.0), near)
                 }

@@ -25,14 +25,16 @@ pub(super) fn check(model: &Model, witness: &Identity, claims: &[Claim]) -> Resu
 /// The upper share on a board of twice `half` squares.
 pub(super) fn upper(steps: &Law, half: usize, witness: &Identity) -> Result<Fraction> {
     within_limit(half as u128 * u128::from(steps.total().bits()), 27, "the length of the shares in bits")?;
-    let resultant = integer(&witness.resultant)?;
+    within_limit(steps.largest() as u128, 13, "the largest roll")?;
+let resultant = integer(&witness.resultant)?;
     let cofactor = witness.cofactor.iter().map(|term| integer(term)).collect::<Result<Vec<_>>>()?;
 
     // 1. R ≠ 0 and deg V < deg Q.
     require(!resultant.is_zero(), || "the resultant is 0".into())?;
     require(cofactor.len() == steps.largest(), || format!("the cofactor must have {} coefficients", steps.largest()))?;
 
-    // 2. The identity holds. The trial modulo a number only makes a rejection quick.
+    // 2. The identity holds. The trials at z = 1 and modulo a number only make a rejection quick.
+    require(cofactor.iter().sum::<BigInt>() * 2 == resultant, || "2·V(1) is not R".into())?;
     for modulus in [Some(BigInt::from(u64::MAX - 58)), None] {
         let ring = Ring { steps, modulus };
         require(ring.has_identity(&cofactor, &resultant, half), || "V·(z^m + 1) is not R modulo Q".into())?;

@@ -63,7 +63,7 @@ pub(super) fn conjecture(notation: &str, postfix: &[Token], claimed: Conclusion,
     require(conclusion == claimed, || {
         format!("the verdict is {conclusion:?}, not {claimed:?}. {statement} predicted = {predicted}")
     })?;
-    Proved::from_claims(statement, notation.into(), claims, |name| {
+    Proved::from_claims(statement, format!("{notation}, by {text}"), claims, |name| {
         Ok((name == "predicted").then(|| Known::Exact(predicted.clone())))
     })
 }
