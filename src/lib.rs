@@ -1,6 +1,7 @@
 //! Exact answers about finite Markov chains, with certificates that anyone can check.
 //!
-//! `Chain` holds any chain with rational probabilities. `monopoly` has the corner model of
+//! `Chain` holds any chain with rational probabilities, and `ChainFile` reads one from a file.
+//! `monopoly` has the corner model of
 //! Monopoly and the theorem on its limit. [`check`] verifies certificates; it is all that remains
 //! without the default feature `solver`, and then the crate needs no GMP.
 //!
@@ -50,6 +51,7 @@ mod testing;
 pub use {
     chain::{Chain, Distribution},
     cli::run_command_line,
+    formats::ChainFile,
     games::{dice::Dice, monopoly},
     linalg::Method,
     rug::{Integer, Rational},

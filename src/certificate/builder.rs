@@ -29,16 +29,23 @@ impl Certificate {
     /// The number of the proof about `subject`, an object with its kind and its model. A new one
     /// gets the `witness`, unless that is null.
     pub(super) fn proof(&mut self, mut subject: Json, witness: impl FnOnce() -> Result<Json>) -> Result<usize> {
-        let key = subject.to_string();
+        self.proof_by_key(subject.to_string(), || {
+            let witness = witness()?;
+            if !witness.is_null() {
+                subject["witness"] = witness;
+            }
+            Ok(subject)
+        })
+    }
+
+    /// The number of the proof that `key` stands for, which is made if it is new.
+    pub(super) fn proof_by_key(&mut self, key: String, make: impl FnOnce() -> Result<Json>) -> Result<usize> {
         if let Some(&number) = self.by_subject.get(&key) {
             return Ok(number);
         }
-        let witness = witness()?;
-        if !witness.is_null() {
-            subject["witness"] = witness;
-        }
-        self.by_subject.insert(key, self.proofs.len());
-        Ok(self.push(subject))
+        let number = self.push(make()?);
+        self.by_subject.insert(key, number);
+        Ok(number)
     }
 
     pub(super) fn push(&mut self, proof: Json) -> usize {
@@ -63,6 +70,12 @@ impl Certificate {
             }
         }
         citation
+    }
+
+    /// Whether to claim each of `count` values of about `bits` bits. If not, the witness still
+    /// implies them, and the certificate stays small.
+    pub(crate) fn has_room_for(count: usize, bits: usize) -> bool {
+        count.saturating_mul(bits.max(256)) <= 1 << 22
     }
 
     pub(crate) fn is_empty(&self) -> bool {

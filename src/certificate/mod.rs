@@ -1,8 +1,10 @@
 //! Writing certificates. `docs/certificates.md` specifies the format.
 
 mod builder;
+mod chain;
 mod formula;
 mod monopoly;
 
 pub(crate) use builder::{Certificate, Citation};
+pub(crate) use chain::{Journey, Question};
 pub(crate) use formula::Operand;

@@ -1,49 +1,80 @@
 //! The distribution after a number of steps.
 
-use rayon::prelude::*;
-use rug::Integer;
+use std::sync::Arc;
 
-use super::{Chain, Distribution};
-use crate::linalg::sparse::Sparse;
+use rug::{Assign, Integer, Rational};
+
+use super::{Chain, Distribution, Start};
 use crate::number::Whole;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::progress::Task;
 
 /// Each step lengthens the fractions, so the time grows with the square of the steps.
-const MOST_STEPS: usize = 100_000;
+pub(super) const MOST_STEPS: usize = 100_000;
 
-/// The transition matrix over one denominator, by columns.
+/// Probability on its way through a chain. A step costs nothing for the states that hold none.
 #[derive(Clone)]
-struct Stepper {
-    incoming: Sparse<Whole>,
-    denominator: Integer,
+pub(crate) struct Walk {
+    numerators: Vec<Integer>,
+    pub(super) denominator: Integer,
+    /// The states whose numerator is not 0.
+    occupied: Vec<usize>,
+    /// All zeros, whose memory the next step uses.
+    spare: Vec<Integer>,
+    /// The word operations so far, roughly.
+    pub(super) work: u64,
 }
 
-impl Stepper {
-    fn new(chain: &Chain) -> Self {
-        let denominator = chain.totals.iter().fold(Integer::from(1), |common, total| common.lcm(&total.to_integer()));
-        let mut scaled = Sparse::new();
-        for (state, total) in chain.totals.iter().enumerate() {
-            let raise = denominator.clone().div_exact(&total.to_integer());
-            scaled
-                .push_row(chain.weights.row(state).map(|(to, weight)| (to, Whole::from(weight.to_integer() * &raise))));
+impl Walk {
+    pub(crate) fn new(chain: &Chain, start: &Start) -> Self {
+        let denominator = start.weights().fold(Integer::from(1), |common, (_, weight)| common.lcm(weight.denom()));
+        let spare = vec![Integer::new(); chain.states()];
+        let mut numerators = spare.clone();
+        for (state, weight) in start.weights() {
+            numerators[state] = Rational::from(weight * &denominator).into_numer_denom().0;
         }
-        Self { incoming: scaled.transposed(Whole::ZERO, Whole::clone), denominator }
+        Self { numerators, denominator, occupied: start.states().collect(), spare, work: 0 }
     }
 
-    /// p ↦ p·P
-    fn step(&self, before: &Distribution) -> Distribution {
-        let arriving = |state: usize| {
-            let mut sum = Integer::new();
-            for (from, weight) in self.incoming.row(state) {
-                weight.add_product_to(&mut sum, &before.numerators[from]);
+    /// p ↦ p·P. Returns the factor by which the denominator grew.
+    pub(crate) fn step(&mut self, chain: &Chain) -> Whole {
+        let common = self.occupied.iter().fold(Whole::ONE, |common, &state| common.lcm(&chain.totals[state]));
+        let words = self.denominator.significant_digits::<u64>() as u64;
+        for state in std::mem::take(&mut self.occupied) {
+            let numerator = &mut self.numerators[state];
+            if chain.totals[state] != common {
+                common.exactly_over(&chain.totals[state]).multiply(numerator);
             }
-            sum
-        };
-        Distribution {
-            numerators: (0..before.states()).into_par_iter().with_min_len(256).map(arriving).collect(),
-            denominator: Integer::from(&before.denominator * &self.denominator),
+            for (to, weight) in chain.weights.row(state) {
+                self.occupied.extend(self.spare[to].is_zero().then_some(to));
+                weight.add_product_to(&mut self.spare[to], numerator);
+                // A call to GMP costs about as much as twenty words.
+                self.work += 20 + words;
+            }
+            numerator.assign(0);
         }
+        std::mem::swap(&mut self.numerators, &mut self.spare);
+        common.multiply(&mut self.denominator);
+        common
+    }
+
+    /// Takes away the probability of the states that `is_taken`, and returns its numerator.
+    pub(super) fn take(&mut self, is_taken: impl Fn(usize) -> bool) -> Integer {
+        let mut taken = Integer::new();
+        for state in self.occupied.extract_if(.., |state| is_taken(*state)) {
+            taken += &self.numerators[state];
+            self.numerators[state].assign(0);
+        }
+        taken
+    }
+
+    /// The numerator of the probability that is still in the chain.
+    pub(super) fn remaining(&self) -> Integer {
+        self.occupied.iter().map(|&state| &self.numerators[state]).sum()
+    }
+
+    fn into_distribution(self) -> Distribution {
+        Distribution { numerators: self.numerators, denominator: self.denominator }
     }
 }
 
@@ -53,9 +84,21 @@ impl Chain {
     /// # Errors
     /// [`Error::Input`] if `start` is not a state; [`Error::Limit`] past 100,000 steps.
     pub fn after(&self, start: usize, steps: usize) -> Result<Distribution> {
-        let task = Task::start("steps", Some(steps));
-        let last = self.walk(start, steps)?.inspect(|_| task.advance(1)).last();
-        Ok(last.expect("a walk has its start"))
+        self.require_state(start)?;
+        self.after_start(&Start::at(start), steps)
+    }
+
+    pub(crate) fn after_start(&self, start: &Start, steps: usize) -> Result<Distribution> {
+        Self::require_steps(steps)?;
+        let (task, mut walk) = (Task::start("steps", Some(steps)), Walk::new(self, start));
+        for _ in 0..steps {
+            walk.step(self);
+            task.advance(1);
+        }
+        if walk.remaining() != walk.denominator {
+            return Err(Error::FailedCheck("the probabilities do not sum to 1".into()));
+        }
+        Ok(walk.into_distribution())
     }
 
     pub(crate) fn require_steps(steps: usize) -> Result<()> {
@@ -66,18 +109,15 @@ impl Chain {
     }
 
     /// The distributions after 0, 1, …, `steps` steps from `start`.
-    pub(crate) fn walk(
-        &self,
-        start: usize,
-        steps: usize,
-    ) -> Result<impl Iterator<Item = Distribution> + Clone + use<>> {
+    pub(crate) fn into_walk(self, start: usize, steps: usize) -> Result<impl Iterator<Item = Distribution> + Clone> {
         self.require_state(start)?;
         Self::require_steps(steps)?;
-        let first = Distribution {
-            numerators: (0..self.states()).map(|state| Integer::from(state == start)).collect(),
-            denominator: Integer::from(1),
-        };
-        let stepper = Stepper::new(self);
-        Ok(std::iter::successors(Some(first), move |before| Some(stepper.step(before))).take(steps + 1))
+        let (mut walk, chain) = (Walk::new(&self, &Start::at(start)), Arc::new(self));
+        Ok((0..=steps).map(move |step| {
+            if step > 0 {
+                walk.step(&chain);
+            }
+            Distribution { numerators: walk.numerators.clone(), denominator: walk.denominator.clone() }
+        }))
     }
 }

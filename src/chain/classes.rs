@@ -1,32 +1,101 @@
-//! Closed classes, and which of them a state can reach.
+//! Communicating classes, which of them are closed, and their periods.
 
 use super::Chain;
 use crate::linalg::components::Components;
+
+/// A chain's communicating classes, numbered in the order of their first states.
+pub(crate) struct Classes {
+    components: Components,
+    is_closed: Vec<bool>,
+    /// 0 for a state that is never returned to.
+    periods: Vec<usize>,
+    /// The length of a path to each state from the first of its class.
+    depths: Vec<u32>,
+}
+
+impl Classes {
+    pub(crate) fn of(chain: &Chain) -> Self {
+        const UNSEEN: u32 = u32::MAX;
+        let components = Components::find(&chain.weights).by_first_vertex();
+        let (mut is_closed, mut periods) = (vec![true; components.count()], vec![0; components.count()]);
+        let (mut depths, mut frontier) = (vec![UNSEEN; chain.states()], Vec::new());
+        for (class, members) in components.iter().enumerate() {
+            depths[members[0]] = 0;
+            frontier.push(members[0]);
+            while let Some(state) = frontier.pop() {
+                for (to, _) in chain.weights.row(state) {
+                    if components.of(to) != class {
+                        is_closed[class] = false;
+                    } else if depths[to] == UNSEEN {
+                        depths[to] = depths[state] + 1;
+                        frontier.push(to);
+                    } else if periods[class] != 1 {
+                        // A cycle's length is the sum of these differences along it.
+                        periods[class] =
+                            num_integer::gcd(periods[class], depths[to].abs_diff(depths[state] + 1) as usize);
+                    }
+                }
+            }
+        }
+        Self { components, is_closed, periods, depths }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.periods.len()
+    }
+
+    pub(crate) fn closed(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.count()).filter(|&class| self.is_closed[class])
+    }
+
+    pub(crate) fn members(&self, class: usize) -> &[usize] {
+        self.components.members(class)
+    }
+
+    pub(crate) fn holding(&self, state: usize) -> usize {
+        self.components.of(state)
+    }
+
+    /// Where `state` stands among the members of its class.
+    pub(crate) fn place(&self, state: usize) -> usize {
+        self.members(self.holding(state)).partition_point(|&member| member < state)
+    }
+
+    pub(crate) fn is_closed(&self, class: usize) -> bool {
+        self.is_closed[class]
+    }
+
+    pub(crate) fn is_recurrent(&self, state: usize) -> bool {
+        self.is_closed[self.holding(state)]
+    }
+
+    pub(crate) fn period(&self, class: usize) -> usize {
+        self.periods[class]
+    }
+
+    /// Modulo the period, each step within the class adds 1 to this.
+    pub(super) fn phase(&self, state: usize) -> usize {
+        self.depths[state] as usize
+    }
+}
 
 impl Chain {
     /// The sets of states that communicate and are never left, each in ascending order, sorted by
     /// their first state. Every chain has at least one. The cost is linear in the chain's size.
     pub fn closed_classes(&self) -> Vec<Vec<usize>> {
-        let components = Components::find(&self.weights);
-        let stays = |&state: &usize| self.weights.row(state).all(|(to, _)| components.together(state, to));
-        let closed = components.iter().filter(|members| members.iter().all(stays));
-        let mut classes: Vec<Vec<usize>> = closed.map(<[usize]>::to_vec).collect();
-        classes.sort_unstable();
-        classes
+        let classes = Classes::of(self);
+        classes.closed().map(|class| classes.members(class).to_vec()).collect()
     }
 
-    /// For each state, whether some path leads to it from `start`.
-    pub(crate) fn reachable_from(&self, start: usize) -> Vec<bool> {
-        let mut reached = vec![false; self.states()];
-        reached[start] = true;
-        let mut frontier = vec![start];
-        while let Some(state) = frontier.pop() {
-            for (to, _) in self.weights.row(state) {
-                if !std::mem::replace(&mut reached[to], true) {
-                    frontier.push(to);
-                }
-            }
-        }
-        reached
+    /// For each state, the greatest common divisor of the numbers of steps in which it can be
+    /// returned to; 0 if it cannot. The cost is linear in the chain's size.
+    pub fn periods(&self) -> Vec<usize> {
+        let classes = Classes::of(self);
+        (0..self.states()).map(|state| classes.period(classes.holding(state))).collect()
+    }
+
+    /// For each state, whether some path leads to it from one of `sources`.
+    pub(crate) fn reachable_from(&self, sources: impl IntoIterator<Item = usize>) -> Vec<bool> {
+        self.weights.reached(sources, |_| true)
     }
 }

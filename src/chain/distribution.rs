@@ -38,6 +38,11 @@ impl Distribution {
         self.probabilities_of(0..self.states())
     }
 
+    /// The length of the common denominator.
+    pub(crate) fn bits(&self) -> usize {
+        self.denominator.significant_digits::<bool>()
+    }
+
     pub(crate) fn probabilities_of(&self, states: Range<usize>) -> Vec<Rational> {
         lowest_terms(&self.numerators[states], &self.denominator)
     }

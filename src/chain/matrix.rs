@@ -1,13 +1,11 @@
 //! The validated transition matrix.
 
-use std::collections::BTreeMap;
-
 use rug::{Integer, Rational};
 
 use super::Distribution;
 use crate::linalg::cut::Cut;
 use crate::linalg::sparse::{MOST_ROWS, Sparse};
-use crate::number::Whole;
+use crate::number::{Ratio, Whole};
 use crate::runtime::error::{Error, Result};
 
 /// A Markov chain on the states `0..states()`, with rational transition probabilities.
@@ -24,9 +22,10 @@ use crate::runtime::error::{Error, Result};
 /// assert_eq!(shares.probability(0), Rational::from((3, 4)));
 /// # Ok::<(), markovq::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Chain {
-    /// P(s, t) = weights[s][t] / totals[s]. Weights are positive, and sum to their row's total.
+    /// P(s, t) = weights[s][t] / totals[s]. A row's weights are positive, share no factor, sum to
+    /// its total, and are sorted by t.
     pub(super) weights: Sparse<Whole>,
     pub(super) totals: Vec<Whole>,
 }
@@ -45,26 +44,21 @@ impl Chain {
         let mut chain = Self::empty();
         let mut furthest = (0, 0);
         for (state, row) in rows.into_iter().enumerate() {
-            let mut merged: BTreeMap<usize, Rational> = BTreeMap::new();
-            for (successor, probability) in row {
-                if probability.is_negative() {
-                    return Err(Error::Input(format!(
-                        "the probability from state {state} to {successor} is {probability}; it must not be negative"
-                    )));
-                }
-                furthest = furthest.max((successor, state));
-                *merged.entry(successor).or_default() += probability;
+            let moves: Vec<(usize, Ratio)> =
+                row.into_iter().map(|(to, probability)| (to, probability.into())).collect();
+            if let Some((successor, probability)) = moves.iter().find(|(_, probability)| probability.top.is_negative())
+            {
+                return Err(Error::Input(format!(
+                    "the probability from state {state} to {successor} is {probability}; it must not be negative"
+                )));
             }
-            let sum: Rational = merged.values().sum();
-            if sum != 1 {
+            furthest = moves.iter().map(|(to, _)| (*to, state)).fold(furthest, Ord::max);
+            let sum = chain.push_proportions(moves.iter().map(|(to, probability)| (*to, probability)), &mut Vec::new());
+            if sum != Ratio::ONE {
                 return Err(Error::Input(format!(
                     "the probabilities from state {state} sum to {sum}; they must sum to 1"
                 )));
             }
-            let total = merged.values().fold(Integer::from(1), |total, probability| total.lcm(probability.denom()));
-            let weights = merged.into_iter().filter(|(_, probability)| !probability.is_zero());
-            let weights = weights.map(|(to, probability)| (to, (probability * &total).into_numer_denom().0.into()));
-            chain.push_state(total.clone().into(), weights);
         }
         match (chain.states(), furthest) {
             (0, _) => Err(Error::Input("a chain needs at least one state".into())),
@@ -80,11 +74,77 @@ impl Chain {
         Self { weights: Sparse::new(), totals: Vec::new() }
     }
 
-    /// Appends a state, unchecked: its successors are distinct, with positive weights that sum
-    /// to `total`.
+    /// Appends a state, unchecked: its successors are distinct and ascending, with positive
+    /// weights that share no factor and sum to `total`.
     pub(crate) fn push_state(&mut self, total: Whole, weights: impl IntoIterator<Item = (usize, Whole)>) {
         self.weights.push_row(weights);
         self.totals.push(total);
+    }
+
+    /// Appends a state whose moves are in proportion to `weights`, and empties that list. None is
+    /// negative; they may be in any order, repeated or 0. Returns their sum. If that is 0, the
+    /// chain is no longer valid.
+    pub(crate) fn push_weights(&mut self, weights: &mut Vec<(usize, Whole)>) -> Whole {
+        weights.retain(|(_, weight)| *weight != Whole::ZERO);
+        if !weights.is_sorted_by(|one, next| one.0 < next.0) {
+            weights.sort_unstable_by_key(|(to, _)| *to);
+            weights.dedup_by(|later, earlier| {
+                if later.0 == earlier.0 {
+                    earlier.1 = earlier.1.plus(&later.1);
+                }
+                later.0 == earlier.0
+            });
+        }
+        let sum = weights.iter().fold(Whole::ZERO, |sum, (_, weight)| sum.plus(weight));
+        let divisor =
+            |common: Whole, (_, weight): &(usize, Whole)| Some(common.gcd(weight)).filter(|gcd| *gcd != Whole::ONE);
+        match weights.iter().try_fold(sum.clone(), divisor).filter(|common| *common != Whole::ZERO) {
+            Some(common) => self.push_state(
+                sum.exactly_over(&common),
+                weights.drain(..).map(|(to, weight)| (to, weight.exactly_over(&common))),
+            ),
+            None => self.push_state(sum.clone(), weights.drain(..)),
+        }
+        sum
+    }
+
+    /// [`Chain::push_weights`] for fractions. `scratch` is empty, and saves an allocation.
+    pub(crate) fn push_proportions<'a>(
+        &mut self,
+        moves: impl Iterator<Item = (usize, &'a Ratio)> + Clone,
+        scratch: &mut Vec<(usize, Whole)>,
+    ) -> Ratio {
+        let common = moves.clone().fold(Whole::ONE, |common, (_, share)| common.lcm(&share.bottom));
+        let weight = |share: &Ratio| {
+            if share.bottom == common {
+                share.top.clone()
+            } else {
+                share.top.times(&common.exactly_over(&share.bottom))
+            }
+        };
+        scratch.extend(moves.map(|(to, share)| (to, weight(share))));
+        let sum = self.push_weights(scratch);
+        if sum == common { Ratio::ONE } else { Ratio::new(&sum, &common) }
+    }
+
+    /// The number of moves with a positive probability.
+    pub fn transitions(&self) -> usize {
+        self.weights.entries()
+    }
+
+    /// The successors of `state`, ascending, with their probabilities.
+    pub(crate) fn moves(&self, state: usize) -> impl Iterator<Item = (usize, Ratio)> {
+        self.weights.row(state).map(move |(to, weight)| (to, Ratio::new(weight, &self.totals[state])))
+    }
+
+    pub(super) fn weight(&self, from: usize, to: usize) -> Option<&Whole> {
+        let place = self.weights.columns(from).binary_search(&(to as u32)).ok()?;
+        Some(&self.weights.values(from)[place])
+    }
+
+    /// The weight of the moves from `state` to other states.
+    pub(super) fn leaving(&self, state: usize) -> Whole {
+        self.totals[state].minus(self.weight(state, state).unwrap_or(&Whole::ZERO))
     }
 
     /// The number of states.
@@ -110,9 +170,9 @@ impl Chain {
         members
     }
 
-    /// The least factor that makes each numerator of `shares` a multiple of its row's total.
-    pub(crate) fn scale_for_whole_flows(&self, shares: &Distribution) -> Integer {
-        let rows = self.totals.iter().map(Whole::to_integer).zip(&shares.numerators);
+    /// The least factor that makes each numerator of `shares` a multiple of its state's total.
+    pub(crate) fn scale_for_whole_flows(&self, states: impl Iterator<Item = usize>, shares: &Distribution) -> Integer {
+        let rows = states.map(|state| self.totals[state].to_integer()).zip(&shares.numerators);
         rows.fold(Integer::from(1), |scale, (total, numerator)| {
             let present = Integer::from(total.gcd_ref(numerator));
             scale.lcm(&total.div_exact(&present))

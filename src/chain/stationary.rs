@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 use rug::Integer;
 
-use super::{Chain, Distribution};
+use super::{Chain, Classes, Distribution};
 use crate::linalg::fraction::over_one_denominator;
 use crate::linalg::sparse::Sparse;
-use crate::linalg::{self, Method, System};
+use crate::linalg::{self, Method, System, Witness};
 use crate::number::Whole;
 use crate::runtime::error::{Error, Result};
 
@@ -55,46 +55,83 @@ impl Chain {
 
     /// `class` is one of [`Chain::closed_classes`].
     pub(crate) fn stationary_of_class(&self, class: &[usize], method: Method) -> Result<Distribution> {
+        let within = self.shares_in_class(class, method)?;
+        let mut numerators = vec![Integer::new(); self.states()];
+        class.iter().zip(within.numerators).for_each(|(&state, numerator)| numerators[state] = numerator);
+        Ok(Distribution { numerators, denominator: within.denominator })
+    }
+
+    /// The stationary distribution of a closed class, by each state's place in it. The cost does
+    /// not depend on the rest of the chain.
+    pub(crate) fn shares_in_class(&self, class: &[usize], method: Method) -> Result<Distribution> {
+        if class.len() == 1 {
+            return Ok(Distribution { numerators: vec![1.into()], denominator: 1.into() });
+        }
+        if class.len() == self.states() {
+            return self.stationary_of_irreducible(method);
+        }
+        self.part(class).stationary_of_irreducible(method)
+    }
+
+    fn stationary_of_irreducible(&self, method: Method) -> Result<Distribution> {
         // The unknown of state s is π(s) / total(s), which keeps the coefficients small integers.
         let incoming = self.incoming();
-        let solution = linalg::solve(&self.balance_equations(class, &incoming), method)?;
-        let mut unknowns = vec![Integer::new(); self.states()];
-        for (&state, value) in class.iter().zip(over_one_denominator(solution)?.0) {
-            unknowns[state] = value;
-        }
+        let (mut unknowns, _) = over_one_denominator(linalg::solve(&self.balance_equations(&incoming), method)?)?;
         if !self.is_balanced(&unknowns, &incoming) {
             return Err(Error::FailedCheck("the solution does not satisfy π·P = π".into()));
         }
-        unknowns.par_iter_mut().zip(&self.totals).for_each(|(unknown, total)| total.multiply(unknown));
+        unknowns.par_iter_mut().zip(&self.totals).with_min_len(64).for_each(|(unknown, total)| total.multiply(unknown));
         let unreduced = Distribution { denominator: unknowns.iter().sum(), numerators: unknowns };
         Ok(unreduced.reduced())
     }
 
-    /// The balance equations of `class`, with one of them replaced by "this unknown is 1". The
-    /// others then form a nonsingular M-matrix.
-    fn balance_equations(&self, class: &[usize], incoming: &Sparse<Whole>) -> System {
+    /// The balance equations, with one of them replaced by "this unknown is 1". The others then
+    /// form a nonsingular M-matrix.
+    fn balance_equations(&self, incoming: &Sparse<Whole>) -> System {
         // Fixing the state with the most ways in removes the densest row.
-        let fixed = class.iter().max_by_key(|&&state| incoming.columns(state).len());
-        let mut unknown_of = vec![None; self.states()];
-        class.iter().enumerate().for_each(|(unknown, &state)| unknown_of[state] = Some(unknown));
+        let fixed = (0..self.states()).max_by_key(|&state| incoming.columns(state).len());
         let mut system = System::new();
-        for state in class {
+        for state in 0..self.states() {
             if Some(state) == fixed {
                 system.push(Whole::ONE, Whole::ONE, []);
                 continue;
             }
-            let leaving = match incoming.row(*state).find(|(from, _)| from == state) {
-                Some((_, staying)) => (self.totals[*state].to_integer() - staying.to_integer()).into(),
-                None => self.totals[*state].clone(),
-            };
-            let arriving = incoming.row(*state).filter(|(from, _)| from != state);
-            system.push(
-                leaving,
-                Whole::ZERO,
-                arriving.filter_map(|(from, weight)| Some((unknown_of[from]?, weight.clone()))),
-            );
+            let arriving = incoming.row(state).filter(|&(from, _)| from != state);
+            system.push(self.leaving(state), Whole::ZERO, arriving.map(|(from, weight)| (from, weight.clone())));
         }
         system
+    }
+
+    /// For the balance equations of all recurrent states, whose unknowns are share over total.
+    /// `shares` are those of the closed classes, in order.
+    pub(crate) fn shares_witness(&self, classes: &Classes, shares: &[&Distribution]) -> Witness {
+        let recurrent: Vec<usize> = (0..self.states()).filter(|&state| classes.is_recurrent(state)).collect();
+        let mut unknowns = vec![None; self.states()];
+        let mut in_cut = vec![false; self.states()];
+        self.part(&recurrent).cut_states().into_iter().for_each(|unknown| in_cut[recurrent[unknown]] = true);
+        for (members, shares) in classes.closed().map(|class| classes.members(class)).zip(shares) {
+            let scale = self.scale_for_whole_flows(members.iter().copied(), shares);
+            for (&state, numerator) in members.iter().zip(&shares.numerators).filter(|(state, _)| in_cut[**state]) {
+                unknowns[state] = Some(Integer::from(numerator * &scale).div_exact(&self.totals[state].to_integer()));
+            }
+        }
+        let cut = recurrent
+            .iter()
+            .enumerate()
+            .filter_map(|(unknown, &state)| Some((unknown, unknowns[state].take()?, 1.into())));
+        Witness { scale: 1.into(), cut: cut.collect() }
+    }
+
+    /// The chain on `states`, which are ascending and are never left.
+    fn part(&self, states: &[usize]) -> Self {
+        let (mut part, place) = (Self::empty(), |to: usize| states.partition_point(|&member| member < to));
+        for &state in states {
+            part.push_state(
+                self.totals[state].clone(),
+                self.weights.row(state).map(|(to, weight)| (place(to), weight.clone())),
+            );
+        }
+        part
     }
 
     /// Whether `unknowns` are not all 0, none is negative, and every state's flows in and out agree.
@@ -107,7 +144,7 @@ impl Chain {
             }
             excess.is_zero() && !unknown.is_negative()
         };
-        unknowns.iter().any(Integer::is_positive) && unknowns.par_iter().enumerate().all(balances)
+        unknowns.iter().any(Integer::is_positive) && unknowns.par_iter().enumerate().with_min_len(64).all(balances)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Stationary distributions and steps of any chain.
+//! Any chain, and a stationary distribution over one denominator.
 
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -10,24 +10,34 @@ use super::fraction::integer;
 use super::{Result, require, within_limit};
 
 /// P(s, t) = weight / totals[s]. Each row is a [`Law`], so it is positive and sums to 1.
-pub(super) struct Chain {
-    totals: Vec<BigInt>,
-    successors: Vec<Vec<usize>>,
+#[derive(Debug)]
+pub(crate) struct Chain {
+    pub(crate) totals: Vec<BigInt>,
+    /// For each state, the `(successor, weight)` of each move out of it, ascending.
+    pub(crate) outgoing: Vec<Vec<(usize, BigInt)>>,
     /// For each state, the `(source, weight)` of each move into it.
-    incoming: Vec<Vec<(usize, BigInt)>>,
+    pub(super) incoming: Vec<Vec<(usize, BigInt)>>,
 }
 
 impl Chain {
     /// `row` gives each state's successors, which are below `states`.
-    pub(super) fn new(states: usize, row: impl Fn(usize) -> Law) -> Self {
-        let mut chain = Self { totals: Vec::new(), successors: Vec::new(), incoming: vec![Vec::new(); states] };
+    pub(super) fn new(states: usize, mut row: impl FnMut(usize) -> Result<Law>) -> Result<Self> {
+        let mut chain = Self { totals: Vec::new(), outgoing: Vec::new(), incoming: vec![Vec::new(); states] };
         for state in 0..states {
-            let moves = row(state);
+            let moves = row(state)?;
             chain.totals.push(moves.total());
-            chain.successors.push(moves.0.keys().copied().collect());
-            moves.0.into_iter().for_each(|(to, weight)| chain.incoming[to].push((state, weight)));
+            moves.0.iter().for_each(|(&to, weight)| chain.incoming[to].push((state, weight.clone())));
+            chain.outgoing.push(moves.0.into_iter().collect());
         }
-        chain
+        Ok(chain)
+    }
+
+    pub(super) fn successors(&self, state: usize) -> impl Iterator<Item = usize> {
+        self.outgoing[state].iter().map(|(to, _)| *to)
+    }
+
+    pub(super) fn sources(&self, state: usize) -> impl Iterator<Item = usize> {
+        self.incoming[state].iter().map(|(from, _)| *from)
     }
 
     pub(super) fn states(&self) -> usize {
@@ -89,7 +99,7 @@ impl Chain {
                     &mut units,
                 )?;
             }
-            for &next in self.successors[state].iter().filter(|&&next| next != state && !in_cut[next]) {
+            for next in self.successors(state).filter(|&next| next != state && !in_cut[next]) {
                 lacks[next] -= 1;
                 if lacks[next] == 0 {
                     ready.push(next);
@@ -117,7 +127,7 @@ impl Chain {
     /// Shows that a stationary distribution gives the long-run shares from `start`, and says
     /// whether it is the chain's only one.
     pub(super) fn is_only_stationary(&self, numerators: &[BigInt], start: usize) -> Result<bool> {
-        let reached = search(self.states(), start, |state| self.successors[state].iter().copied());
+        let reached = search(self.states(), [start], |state| self.successors(state));
         let support = || (0..self.states()).filter(|&state| numerators[state].is_positive());
         require(support().all(|state| reached[state]), || {
             format!("the shares lie on states that state {start} does not reach")
@@ -125,31 +135,21 @@ impl Chain {
         // If every reached state leads to one state, they hold one closed class, which has one
         // stationary distribution.
         let anchor = support().next().unwrap_or(start);
-        let leads_there = search(self.states(), anchor, |state| self.incoming[state].iter().map(|(from, _)| *from));
+        let leads_there = search(self.states(), [anchor], |state| self.sources(state));
         let is_single = (0..self.states()).all(|state| leads_there[state] || !reached[state]);
         require(is_single, || format!("state {start} leads to several closed classes"))?;
         Ok(leads_there.iter().all(|&leads| leads))
     }
-
-    /// The least common denominator of all the transition probabilities.
-    pub(super) fn common_denominator(&self) -> BigInt {
-        self.totals
-            .iter()
-            .fold(1.into(), |common, total| if (&common % total).is_zero() { common } else { common.lcm(total) })
-    }
-
-    /// The numerators of p·P over a denominator that is `common` times that of p.
-    pub(super) fn step(&self, numerators: &[BigInt], common: &BigInt) -> Vec<BigInt> {
-        let units: Vec<BigInt> =
-            numerators.iter().zip(&self.totals).map(|(numerator, total)| numerator * (common / total)).collect();
-        (0..self.states()).map(|state| self.inflow(state, &units, |_| true)).collect()
-    }
 }
 
-/// For each state, whether following `neighbours` from `start` finds it.
-fn search<Next: Iterator<Item = usize>>(states: usize, start: usize, neighbours: impl Fn(usize) -> Next) -> Vec<bool> {
+/// For each state, whether following `neighbours` from `starts` finds it.
+pub(super) fn search<Next: Iterator<Item = usize>>(
+    states: usize,
+    starts: impl IntoIterator<Item = usize>,
+    neighbours: impl Fn(usize) -> Next,
+) -> Vec<bool> {
     let mut found = vec![false; states];
-    let mut frontier = vec![start];
+    let mut frontier: Vec<usize> = starts.into_iter().collect();
     while let Some(state) = frontier.pop() {
         if !std::mem::replace(&mut found[state], true) {
             frontier.extend(neighbours(state));

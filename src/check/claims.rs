@@ -1,12 +1,14 @@
 //! Comparing what a proof claims with what the checker derived.
 
 use std::fmt;
+use std::sync::Arc;
 
 use num_bigint::BigInt;
 
 use super::document::Claim;
 use super::fraction::{Fraction, integer};
-use super::{Rejection, Result, quoted, require};
+use super::model::Described;
+use super::{Rejection, Result, quoted, require, safe};
 
 /// What is known of a value.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +21,8 @@ pub(super) enum Known {
     },
 }
 
+pub(super) const INFINITE: Known = Known::Infinite { negative: false };
+
 impl Known {
     pub(super) fn read(claim: &Claim) -> Result<Self> {
         Ok(match (claim.value.as_str(), &claim.radius_exponent) {
@@ -26,6 +30,10 @@ impl Known {
             (value, None) => Self::Exact(Fraction::read(value)?),
             (value, Some(exponent)) => Self::Near(Fraction::read(value)?, integer(exponent)?),
         })
+    }
+
+    pub(super) fn whole(number: impl Into<BigInt>) -> Self {
+        Self::Exact(Fraction::whole(number))
     }
 
     fn follows_from(&self, derived: &Self) -> bool {
@@ -54,9 +62,26 @@ pub(super) struct Proved {
     /// Names the model exactly, in a few words.
     pub(super) subject: String,
     pub(super) values: Vec<(String, Known)>,
+    /// The chain that it built, if any.
+    pub(super) chain: Option<Arc<Described>>,
 }
 
 impl Proved {
+    /// A statement with no values to cite.
+    pub(super) fn saying(statement: String) -> Self {
+        Self { statement, subject: String::new(), values: Vec::new(), chain: None }
+    }
+
+    pub(super) fn about(self, chain: Described) -> Self {
+        Self { chain: Some(Arc::new(chain)), ..self }
+    }
+
+    /// The chain that the earlier proof with this `index` built.
+    pub(super) fn chain(earlier: &[Self], index: usize) -> Result<&Described> {
+        let chain = earlier.get(index).and_then(|proof| proof.chain.as_deref());
+        chain.ok_or_else(|| Rejection::Refuted(format!("no earlier proof {index} has a chain")))
+    }
+
     /// Tests each claim against the value that `derive` gives its name, and appends the claims
     /// to `opening` to make the statement.
     pub(super) fn from_claims(
@@ -71,7 +96,7 @@ impl Proved {
             let unknown = || Rejection::Malformed(format!("this proof has no value named {}", quoted(&claim.name)));
             let (claimed, derived) = (Known::read(claim)?, derive(&claim.name)?.ok_or_else(unknown)?);
             require(claimed.follows_from(&derived), || {
-                format!("{} is {derived}, which is not the claimed {claimed}", claim.name)
+                format!("{} is {derived}, which is not the claimed {claimed}", safe(&claim.name))
             })?;
             values.push((claim.name.clone(), claimed));
         }
@@ -79,12 +104,12 @@ impl Proved {
             return Err(Rejection::Malformed("it claims nothing".into()));
         }
         let shown: Vec<String> =
-            values.iter().take(MOST_SHOWN).map(|(name, value)| format!("{name} = {value}")).collect();
+            values.iter().take(MOST_SHOWN).map(|(name, value)| format!("{} = {value}", safe(name))).collect();
         let rest = match values.len().saturating_sub(MOST_SHOWN) {
             0 => String::new(),
             more => format!(", and {more} more as claimed"),
         };
-        Ok(Self { statement: format!("{opening} {}{rest}.", shown.join(", ")), subject, values })
+        Ok(Self { statement: format!("{opening} {}{rest}.", shown.join(", ")), subject, values, chain: None })
     }
 
     /// The value `name` of the earlier proof with this `index`.
@@ -94,6 +119,12 @@ impl Proved {
             .and_then(|proof| Some((proof, &proof.values.iter().find(|(claimed, _)| claimed == name)?.1)));
         found.ok_or_else(|| Rejection::Refuted(format!("no earlier proof {index} claims {}", quoted(name))))
     }
+}
+
+/// `pi[sun]` is `("pi", Some("sun"))`.
+pub(super) fn split(name: &str) -> (&str, Option<&str>) {
+    let indexed = name.strip_suffix(']').and_then(|rest| rest.split_once('['));
+    indexed.map_or((name, None), |(stem, index)| (stem, Some(index)))
 }
 
 /// The numbers in `stem[1,2]`.

@@ -10,6 +10,8 @@ use super::claims::{Known, Proved, indices};
 use super::dice::{Dice, Law};
 use super::document::{Claim, Model, Shares};
 use super::fraction::{Fraction, integer};
+use super::model::Described;
+use super::walk::Walk;
 use super::{Result, require, within_limit};
 
 pub(super) struct Board {
@@ -43,11 +45,11 @@ impl Board {
         let n = self.size(24)?;
         let rolls = Law::new(self.dice.law.0.iter().map(|(roll, weight)| (roll % n, weight.clone())));
         let words = 1 + rolls.total().bits() / 256;
-within_limit(n as u128 * rolls.0.len() as u128 * u128::from(words), 26, "the size of the chain")?;
+        within_limit(n as u128 * rolls.0.len() as u128 * u128::from(words), 26, "the size of the chain")?;
         let landing = |square: usize| if square % n == n / 4 * 3 { n / 4 } else { square % n };
-        Ok(Chain::new(n, |square| {
-            Law::new(rolls.0.iter().map(|(roll, weight)| (landing(square + roll), weight.clone())))
-        }))
+        Chain::new(n, |square| {
+            Ok(Law::new(rolls.0.iter().map(|(roll, weight)| (landing(square + roll), weight.clone()))))
+        })
     }
 }
 
@@ -61,7 +63,7 @@ pub(super) fn stationary(model: &Model, witness: &Shares, claims: &[Claim]) -> R
         "which has several closed classes, the witness gives every square's long-run share from Go:"
     };
     let (jail, go_to_jail) = (chain.states() / 4, chain.states() / 4 * 3);
-    Proved::from_claims(format!("{} {which}", board.opening), board.subject, claims, |name| {
+    let proved = Proved::from_claims(format!("{} {which}", board.opening), board.subject, claims, |name| {
         let numerator = match (name, indices(name, "pi").as_deref()) {
             ("upper", _) => numerators[jail + 1..go_to_jail].iter().sum(),
             ("jail", _) => numerators[jail].clone(),
@@ -70,7 +72,8 @@ pub(super) fn stationary(model: &Model, witness: &Shares, claims: &[Claim]) -> R
             _ => return Ok(None),
         };
         Ok(Some(Known::Exact(Fraction::new(numerator, denominator.clone())?)))
-    })
+    })?;
+    Ok(proved.about(Described::numbered(chain)))
 }
 
 /// Recomputes each claimed `p[step,square]` from Go.
@@ -84,26 +87,12 @@ pub(super) fn after(model: &Model, claims: &[Claim]) -> Result<Proved> {
         }
     }
     wanted.sort_unstable();
-    let common = chain.common_denominator();
-    let steps = wanted.last().map_or(0, |(step, ..)| *step) as u128;
-    within_limit(steps, 17, "the number of steps")?;
-    within_limit(
-        steps * chain.states() as u128 * u128::from(common.bits()),
-        38,
-        "the number of bits in the last step",
-    )?;
-
-    let mut numerators: Vec<BigInt> = (0..chain.states()).map(|square| u8::from(square == 0).into()).collect();
-    let (mut denominator, mut taken) = (BigInt::from(1), 0);
-    let mut derived = HashMap::new();
+    let (mut walk, mut derived) = (Walk::new(&chain, &[(0, Fraction::whole(1))]), HashMap::new());
     for (step, square, name) in wanted {
-        for _ in taken..step {
-            numerators = chain.step(&numerators, &common);
-            denominator *= &common;
-        }
-        taken = step;
-        derived.insert(name, Known::Exact(Fraction::new(numerators[square].clone(), denominator.clone())?));
+        walk.advance_to(step)?;
+        derived.insert(name, Known::Exact(walk.chance(&[square])));
     }
     let opening = format!("{} where p[t,i] is the chance of square i after t rolls from Go:", board.opening);
-    Proved::from_claims(opening, board.subject, claims, |name| Ok(derived.get(name).cloned()))
+    let proved = Proved::from_claims(opening, board.subject, claims, |name| Ok(derived.get(name).cloned()))?;
+    Ok(proved.about(Described::numbered(chain)))
 }

@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::Zero;
 
-use super::fraction::Fraction;
+use super::fraction::{Fraction, gcd};
 use super::{Rejection, Result, quoted, require, within_limit};
 
 /// The positive weight of each outcome.
@@ -22,7 +22,7 @@ impl Law {
         }
         let mut common = BigInt::zero();
         for weight in weights.values() {
-            common = common.gcd(weight);
+            common = gcd(&common, weight);
             if common == 1.into() {
                 return Self(weights);
             }
@@ -82,7 +82,7 @@ impl Dice {
             for _ in 0..count {
                 all_sides.push(sides);
                 let bits = law.total().bits() + die.total().bits();
-work += law.0.len() as u128 * die.0.len() as u128 * u128::from(1 + bits / 256);
+                work += law.0.len() as u128 * die.0.len() as u128 * u128::from(1 + bits / 256);
                 within_limit(work, 27, "the work of adding up the dice")?;
                 within_limit(all_sides.len() as u128, 10, "the number of dice")?;
                 within_limit((law.largest() + die.largest()) as u128, 20, "the largest roll")?;

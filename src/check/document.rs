@@ -24,6 +24,97 @@ pub(super) enum Proof {
     Conjecture { dice: String, formula: Vec<Token>, verdict: Conclusion, claims: Vec<Claim> },
     Threshold { dice: String, trend: Trend, witness: Tail, claims: Vec<Claim> },
     Formula { formula: Vec<Token>, holds: bool },
+    Chain(Listing),
+    Classes { chain: usize, claims: Vec<Claim> },
+    LongRun { chain: usize, from: Option<Start>, witness: Vec<Solution>, claims: Vec<Claim> },
+    Convergence { chain: usize, from: Start, witness: Vec<Solution>, claims: Vec<Claim> },
+    Reach(Journey),
+    Distribution { chain: usize, from: Start, steps: usize, claims: Vec<Claim> },
+}
+
+/// A chain written out.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Listing {
+    pub(super) names: Names,
+    pub(super) rows: Vec<String>,
+    pub(super) labels: Vec<Label>,
+    pub(super) rewards: Vec<Reward>,
+    pub(super) reading: Reading,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub(super) enum Names {
+    NumberedFrom(u8),
+    Given(Vec<String>),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Label {
+    pub(super) name: String,
+    pub(super) states: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Reward {
+    pub(super) name: String,
+    pub(super) values: String,
+    pub(super) outside: bool,
+}
+
+/// How the chain is said to differ from its file. Only the file can confirm it.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub(crate) struct Reading {
+    pub(crate) by_columns: bool,
+    pub(crate) repairs: Vec<[String; 2]>,
+    pub(crate) normalized: bool,
+    pub(crate) absorbing: usize,
+    /// The options that it was read with.
+    pub(crate) options: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Start {
+    pub(super) states: String,
+    /// Without them, each state is as likely.
+    pub(super) weights: Option<Vec<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Journey {
+    pub(super) chain: usize,
+    pub(super) from: Start,
+    pub(super) target: String,
+    pub(super) label: Option<String>,
+    pub(super) quantity: Quantity,
+    pub(super) reward: Option<String>,
+    pub(super) witness: Vec<Solution>,
+    pub(super) claims: Vec<Claim>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Quantity {
+    Probability,
+    Steps,
+    Variance,
+    Reward,
+    Visits,
+    Time,
+}
+
+/// The unknowns of a cut, each times `scale`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Solution {
+    pub(super) scale: String,
+    pub(super) cut: Vec<String>,
 }
 
 #[derive(Deserialize)]

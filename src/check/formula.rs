@@ -7,7 +7,7 @@ use num_traits::{Pow, Signed, Zero};
 use super::claims::{Known, Proved};
 use super::document::Token;
 use super::fraction::{Fraction, power_of_ten};
-use super::{Rejection, Result, quoted, require, within_limit};
+use super::{Rejection, Result, quoted, require, safe, within_limit};
 
 /// A narrower enclosure is widened to this many decimals.
 const ENCLOSURE_DIGITS: u64 = 10_000;
@@ -29,7 +29,7 @@ use Item::{Between, Infinite, Truth, Unknown};
 pub(super) fn check(postfix: &[Token], holds: bool, earlier: &[Proved]) -> Result<Proved> {
     let (text, outcome) = evaluate(postfix, earlier, |_| None)?;
     require(matches!(outcome, Truth(truth) if truth == holds), || format!("{text} is not shown to be {holds}"))?;
-    Ok(Proved { statement: format!("It is {holds} that {text}."), subject: String::new(), values: Vec::new() })
+    Ok(Proved::saying(format!("It is {holds} that {text}.")))
 }
 
 /// The text and the value of a formula, whose plain names `lookup` gives.
@@ -47,9 +47,9 @@ pub(super) fn evaluate(
             Token::Cited(cited) => {
                 let (proof, known) = Proved::cited(earlier, cited.proof, &cited.name)?;
                 // A bound is one of many that are true, so it is named by its value.
- let is_bound = cited.name == "bound-exponent" || cited.name.ends_with("-at-most");
- let which = if is_bound { format!(", taken as {known}") } else { String::new() };
- (format!("{}({}{which})", cited.name, proof.subject), of_known(known)?)
+                let is_bound = cited.name == "bound-exponent" || cited.name.ends_with("-at-most");
+                let which = if is_bound { format!(", taken as {known}") } else { String::new() };
+                (format!("{}({}{which})", safe(&cited.name), proof.subject), of_known(known)?)
             }
             Token::Word(word) => match word.as_str() {
                 "inf" => (word.clone(), Infinite(1)),
@@ -62,8 +62,10 @@ pub(super) fn evaluate(
                 "~" => {
                     let (tolerance, figure, value) = (pop()?, pop()?, pop()?);
                     let near = match (value.1, figure.1, tolerance.1) {
-  (Infinite(_), Between(_), Between(_)) => Truth(false),
-  (value, figure, tolerance) => binary("<=", unary("abs", binary("-", value, figure)?), tolerance)?,
+                        (Infinite(_), Between(_), Between(_)) => Truth(false),
+                        (value, figure, tolerance) => {
+                            binary("<=", unary("abs", binary("-", value, figure)?), tolerance)?
+                        }
                     };
                     (format!("({} is within {} of {})", value.0, tolerance.0, figure.0), near)
                 }

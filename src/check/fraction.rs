@@ -1,4 +1,4 @@
-//! Fractions that are never reduced: num-bigint's gcd is too slow for long ones.
+//! Fractions that are reduced only on request: num-bigint's gcd is too slow for long ones.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -28,11 +28,17 @@ pub(super) fn power_of_ten(exponent: u64) -> BigInt {
     Pow::pow(BigInt::from(10), exponent)
 }
 
+/// One division first, because num-bigint's gcd takes a step for each bit of the longer number.
+pub(super) fn gcd(one: &BigInt, other: &BigInt) -> BigInt {
+    let (long, short) = if one.bits() < other.bits() { (other, one) } else { (one, other) };
+    if short.is_zero() { long.abs() } else { short.gcd(&(long % short)) }
+}
+
 /// The denominator is positive.
 #[derive(Clone, Debug)]
-pub(super) struct Fraction {
-    pub(super) top: BigInt,
-    pub(super) bottom: BigInt,
+pub(crate) struct Fraction {
+    pub(crate) top: BigInt,
+    pub(crate) bottom: BigInt,
 }
 
 impl Fraction {
@@ -54,6 +60,28 @@ impl Fraction {
 
     pub(super) fn over(&self, divisor: &Self) -> Result<Self> {
         Self::new(&self.top * &divisor.bottom, &self.bottom * &divisor.top)
+    }
+
+    /// In lowest terms. That is quick if the denominator is short or divides the numerator.
+    pub(super) fn reduced(self) -> Self {
+        let (quotient, remainder) = self.top.div_rem(&self.bottom);
+        if remainder.is_zero() {
+            return Self::whole(quotient);
+        }
+        let common = gcd(&self.bottom, &remainder);
+        Self { top: self.top / &common, bottom: self.bottom / common }
+    }
+
+    /// `self += factor · value`, over the least common denominator.
+    pub(super) fn add_product(&mut self, factor: &BigInt, value: &Self) {
+        if self.bottom == value.bottom {
+            self.top += factor * &value.top;
+            return;
+        }
+        let common = gcd(&self.bottom, &value.bottom);
+        let raise = &value.bottom / &common;
+        self.top = &self.top * &raise + factor * &value.top * (&self.bottom / common);
+        self.bottom *= raise;
     }
 
     pub(super) fn abs(&self) -> Self {

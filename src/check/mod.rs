@@ -15,17 +15,28 @@
 mod bound;
 mod chain;
 mod claims;
+mod classes;
 mod corners;
 mod dice;
 mod document;
+mod equations;
 mod formula;
 mod fraction;
+mod long_run;
+mod model;
+mod reach;
 mod regions;
 mod theorem;
+mod time;
 mod trend;
+mod visits;
+mod walk;
+
+use std::sync::Arc;
 
 use claims::Proved;
 use document::Proof;
+pub(crate) use model::Described;
 
 /// Why a certificate is not accepted.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -76,15 +87,24 @@ fn quoted(text: &str) -> String {
     format!("{:?}", text.chars().take(60).collect::<String>())
 }
 
+/// A name from the certificate, quoted if it could pass for part of a sentence.
+fn safe(name: &str) -> String {
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || "[],-_./".contains(c));
+    if is_plain && !name.is_empty() { name.into() } else { format!("{name:?}") }
+}
+
 /// What an accepted certificate proves.
 #[derive(Clone, Debug)]
 pub struct Verdict {
     statements: Vec<String>,
+    /// For each proof, the chain that it built.
+    #[cfg_attr(not(feature = "solver"), expect(dead_code, reason = "only the solver reads files to compare"))]
+    pub(crate) chains: Vec<Option<Arc<Described>>>,
 }
 
 impl Verdict {
-    /// One sentence for each proof, built from what was checked and not from any text in the
-    /// certificate.
+    /// One sentence for each proof, built from what was checked. Of the certificate's own text it
+    /// holds only names, in quotes unless they are plain.
     pub fn statements(&self) -> &[String] {
         &self.statements
     }
@@ -97,19 +117,32 @@ impl Verdict {
 pub fn verify(certificate: &[u8]) -> std::result::Result<Verdict, Rejection> {
     let mut proved: Vec<Proved> = Vec::new();
     for (index, proof) in document::read(certificate)?.iter().enumerate() {
-        let outcome = match proof {
-            Proof::Stationary { model, witness, claims } => corners::stationary(model, witness, claims),
-            Proof::After { model, claims } => corners::after(model, claims),
-            Proof::Regions { model, witness, claims } => regions::check(model, witness, claims),
-            Proof::Limit { dice, claims } => theorem::limit(dice, claims),
-            Proof::Bound { model, witness, claims } => bound::check(model, witness, claims, &proved),
-            Proof::Conjecture { dice, formula, verdict, claims } => {
-                theorem::conjecture(dice, formula, *verdict, claims)
-            }
-            Proof::Threshold { dice, trend, witness, claims } => trend::check(dice, *trend, witness, claims),
-            Proof::Formula { formula, holds } => formula::check(formula, *holds, &proved),
-        };
-        proved.push(outcome.map_err(|rejection| rejection.in_proof(index))?);
+        proved.push(check(proof, &proved).map_err(|rejection| rejection.in_proof(index))?);
     }
-    Ok(Verdict { statements: proved.into_iter().map(|proof| proof.statement).collect() })
+    let (statements, chains) = proved.into_iter().map(|proof| (proof.statement, proof.chain)).unzip();
+    Ok(Verdict { statements, chains })
+}
+
+fn check(proof: &Proof, earlier: &[Proved]) -> Result<Proved> {
+    let cited = |index: &usize| Ok(model::Cited { index: *index, model: Proved::chain(earlier, *index)? });
+    match proof {
+        Proof::Stationary { model, witness, claims } => corners::stationary(model, witness, claims),
+        Proof::After { model, claims } => corners::after(model, claims),
+        Proof::Regions { model, witness, claims } => regions::check(model, witness, claims),
+        Proof::Limit { dice, claims } => theorem::limit(dice, claims),
+        Proof::Bound { model, witness, claims } => bound::check(model, witness, claims, earlier),
+        Proof::Conjecture { dice, formula, verdict, claims } => theorem::conjecture(dice, formula, *verdict, claims),
+        Proof::Threshold { dice, trend, witness, claims } => trend::check(dice, *trend, witness, claims),
+        Proof::Formula { formula, holds } => formula::check(formula, *holds, earlier),
+        Proof::Chain(listing) => model::check(listing, earlier.len()),
+        Proof::Classes { chain, claims } => classes::check(cited(chain)?, claims),
+        Proof::LongRun { chain, from, witness, claims } => {
+            long_run::shares(cited(chain)?, from.as_ref(), witness, claims)
+        }
+        Proof::Convergence { chain, from, witness, claims } => {
+            long_run::convergence(cited(chain)?, from, witness, claims)
+        }
+        Proof::Reach(journey) => reach::check(cited(&journey.chain)?, journey),
+        Proof::Distribution { chain, from, steps, claims } => walk::check(cited(chain)?, from, *steps, claims),
+    }
 }

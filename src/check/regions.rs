@@ -26,7 +26,7 @@ pub(super) fn check(model: &Model, witness: &Identity, claims: &[Claim]) -> Resu
 pub(super) fn upper(steps: &Law, half: usize, witness: &Identity) -> Result<Fraction> {
     within_limit(half as u128 * u128::from(steps.total().bits()), 27, "the length of the shares in bits")?;
     within_limit(steps.largest() as u128, 13, "the largest roll")?;
-let resultant = integer(&witness.resultant)?;
+    let resultant = integer(&witness.resultant)?;
     let cofactor = witness.cofactor.iter().map(|term| integer(term)).collect::<Result<Vec<_>>>()?;
 
     // 1. R ≠ 0 and deg V < deg Q.

@@ -26,11 +26,16 @@ impl Runs {
     }
 
     pub(super) fn answer(&self, words: Vec<String>) -> Result<Arc<dyn Answer>> {
-        let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
-        let answer = match kept.iter().position(|(known, _)| *known == words).and_then(|place| kept.remove(place)) {
-            Some((_, answer)) => answer,
-            None => (self.runner)(&words)?.into(),
+        let lock = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let find = |kept: &VecDeque<Kept>| {
+            kept.iter().find(|(known, _)| *known == words).map(|(_, answer)| Arc::clone(answer))
         };
+        // Reading a command may read a large file, so no lock is held meanwhile.
+        let known = find(&lock());
+        let answer = known.map_or_else(|| (self.runner)(&words).map(Arc::from), Ok)?;
+        let mut kept = lock();
+        let answer = find(&kept).unwrap_or(answer);
+        kept.retain(|(known, _)| *known != words);
         kept.push_back((words, Arc::clone(&answer)));
         if kept.len() > MOST_KEPT {
             kept.pop_front();

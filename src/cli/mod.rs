@@ -1,11 +1,13 @@
 //! The process around a command: its options, its outputs and its exit status.
 
+mod export;
 mod monitor;
 mod options;
 mod output;
 mod run;
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
@@ -43,8 +45,9 @@ fn execute(line: CommandLine) -> Result<Status> {
     line.options.apply_limits()?;
     monitor::start();
     match line.action {
-        Action::Ask(command) => run::answer(&*command.read()?, &line.options),
+        Action::Ask(command) => run::answer(&*command.read(Path::new(""))?, &line.options),
         Action::Appendix(arguments) => run::appendix(&arguments, &line.options),
+        Action::Convert(arguments) => export::convert(&arguments, &line.options),
         Action::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut CommandLine::command(), "markovq", &mut script);

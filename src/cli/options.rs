@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::commands::{Command, appendix};
+use crate::commands::{Command, appendix, chains};
 use crate::number::formula::Formula;
 use crate::report::Format;
 use crate::runtime::error::{Error, Result};
@@ -33,6 +33,10 @@ pub(super) struct CommandLine {
 pub(super) enum Action {
     #[command(flatten)]
     Ask(Command),
+    /// Write a chain in another format
+    ///
+    /// The extension of -o chooses it: .csv, .json, .drn, .tra, .pexp or .dot.
+    Convert(chains::convert::Arguments),
     /// Write a LaTeX appendix into the folder named by -o
     ///
     /// It holds the tables, figures, verdicts and certificates of the Monopoly paper, or of your
@@ -69,6 +73,9 @@ pub(super) struct Options {
     /// Also draw the report's figure
     #[arg(long, global = true, value_name = "FILE.svg")]
     pub(super) plot: Option<PathBuf>,
+    /// Also write the chain: .csv, .json, .drn, .tra, .pexp or .dot
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(super) export: Option<PathBuf>,
     /// The threads to use [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_THREADS))]
     threads: Option<u64>,
@@ -85,6 +92,15 @@ impl Options {
             }
             digits => Ok(digits.map(|digits| digits as usize)),
         }
+    }
+
+    /// Whether any output is asked for that only a report has.
+    pub(super) fn need_a_report(&self) -> bool {
+        self.certificate.is_some()
+            || self.plot.is_some()
+            || self.export.is_some()
+            || self.table.is_some()
+            || !self.get.is_empty()
     }
 
     pub(super) fn apply_limits(&self) -> Result<()> {

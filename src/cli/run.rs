@@ -2,10 +2,12 @@
 
 use std::io::{self, IsTerminal, Write};
 
+use super::export;
 use super::options::Options;
 use super::output::{self, PendingFile};
 use crate::certificate::Certificate;
 use crate::commands::appendix;
+use crate::formats::write;
 use crate::number::Value;
 use crate::report::{Answer, Format, Layout, Part, Status, USUAL_DIGITS, prose};
 use crate::runtime::error::{Error, Result};
@@ -27,7 +29,11 @@ pub(super) fn answer(answer: &dyn Answer, options: &Options) -> Result<Status> {
         )));
     }
     let mut plot = options.plot.as_deref().map(PendingFile::create).transpose()?;
-    output::require_distinct([&output, &proof, &plot].into_iter().flatten())?;
+    let mut exported = match &options.export {
+        Some(path) => export::draft(write::Format::suggested_by(path)?, &answer.model()?, path)?,
+        None => Vec::new(),
+    };
+    output::require_distinct([&output, &proof, &plot].into_iter().flatten().chain(&exported))?;
     let notices = answer.notices();
     notices.iter().for_each(|notice| super::tell("note", notice));
 
@@ -35,7 +41,7 @@ pub(super) fn answer(answer: &dyn Answer, options: &Options) -> Result<Status> {
     let mut report = lines.is_empty().then(|| answer.report()).transpose()?;
     if interrupt::is_requested() {
         super::tell("note", "interrupted; what was finished goes to standard output, and no file is written");
-        (output, proof, plot) = (None, None, None);
+        (output, proof, plot, exported) = (None, None, None, Vec::new());
     }
     let layout = layout(options, digits, output.is_none());
     if let Some(report) = &mut report {
@@ -76,15 +82,13 @@ pub(super) fn answer(answer: &dyn Answer, options: &Options) -> Result<Status> {
         Some(file) => file.write(write)?,
         None => output::to_standard_output(write)?,
     }
-    [output, proof, plot].into_iter().flatten().try_for_each(PendingFile::commit)?;
+    [output, proof, plot].into_iter().flatten().chain(exported).try_for_each(PendingFile::commit)?;
     Ok(status)
 }
 
 pub(super) fn appendix(arguments: &appendix::Arguments, options: &Options) -> Result<Status> {
     let folder = options.output.as_deref().ok_or_else(|| Error::Input("appendix needs a folder; add -o DIR".into()))?;
-    let others =
-        [options.certificate.is_some(), options.plot.is_some(), options.table.is_some(), !options.get.is_empty()];
-    if others.contains(&true) || options.format.is_some_and(|format| format != Format::Latex) {
+    if options.need_a_report() || options.format.is_some_and(|format| format != Format::Latex) {
         return Err(Error::Input(
             "appendix writes its own tables, figures and certificates; give it only -o and --digits".into(),
         ));

@@ -14,7 +14,8 @@ use crate::games::monopoly::regions::Route;
 use crate::games::monopoly::{Asymptotics, Bound, CornerBoard, Region, Regions};
 use crate::linalg::Method;
 use crate::number::{Enclosure, Value};
-use crate::report::{Cached, split_name};
+use crate::report::split_name;
+use crate::runtime::Cached;
 use crate::runtime::error::{Error, Result, quoted};
 use crate::runtime::progress::Task;
 

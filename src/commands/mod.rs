@@ -2,13 +2,18 @@
 
 pub(crate) mod appendix;
 mod boards;
+pub(crate) mod chains;
 mod check;
 mod conjecture;
 mod figures;
 mod grid;
 mod regions;
+mod solver;
 mod squares;
+mod timing;
 mod verify;
+
+use std::path::Path;
 
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
@@ -30,6 +35,29 @@ pub(crate) enum Command {
     /// upper, error, bound-exponent.
     /// With several dice or boards, add an index: `limit[2d6]`, `bound-exponent[1024,2d6]`.
     Conjecture(conjecture::Arguments),
+    /// Any chain: its classes, their periods, and reversibility
+    ///
+    /// Values: classes (the closed ones), communicating, states, transitions, transient,
+    /// reversible; `period[STATE]`, `class[STATE]`, `recurrent[STATE]`, `reversible[STATE]`.
+    /// 1 is yes and 0 is no.
+    Classify(chains::classify::Arguments),
+    /// Any chain: a stationary distribution for each closed class, or the long run from a start
+    ///
+    /// Values: classes, `pi[STATE]`, `return[STATE]`; with --from also `absorption[STATE]` and
+    /// converges. `pi[LABEL]` adds up the states with that label.
+    Stationary(chains::stationary::Arguments),
+    /// Any chain: the chance of reaching a target, the time that it takes, and the reward
+    ///
+    /// Values: probability, steps, variance, reward; each also from one state, `steps[STATE]`, and
+    /// over several starts, max-steps and min-steps. Also `visits[STATE]`, median, mode,
+    /// `quantile[0.9]`, and the chance to arrive `within[T]` or in `exactly[T]` steps.
+    Reach(chains::reach::Arguments),
+    /// Any chain: the distribution after some steps
+    ///
+    /// Each step lengthens the fractions, so the time grows with the square of the steps.
+    ///
+    /// Values: `p[STATE]`, `p[LABEL]`.
+    After(chains::after::Arguments),
     /// Try a claim on every case of its ranges, or all the claims of a file
     ///
     /// For example: markovq verify --for n=2^6..2^9 --for w=1..3
@@ -61,12 +89,16 @@ pub(crate) enum Monopoly {
 }
 
 impl Command {
-    /// Validates the arguments. The work is left to the answer.
-    pub(crate) fn read(self) -> Result<Box<dyn Answer>> {
+    /// Validates the arguments, and reads any file from `folder`. The work is left to the answer.
+    pub(crate) fn read(self, folder: &Path) -> Result<Box<dyn Answer>> {
         Ok(match self {
             Self::Monopoly(Monopoly::Stationary(arguments)) => Box::new(arguments.read()?),
             Self::Monopoly(Monopoly::Regions(arguments)) => Box::new(arguments.read()?),
             Self::Conjecture(arguments) => Box::new(arguments.read()?),
+            Self::Classify(arguments) => Box::new(arguments.read(folder)?),
+            Self::Stationary(arguments) => Box::new(arguments.read(folder)?),
+            Self::Reach(arguments) => Box::new(arguments.read(folder)?),
+            Self::After(arguments) => Box::new(arguments.read(folder)?),
             Self::Verify(arguments) => Box::new(arguments.read()?),
             Self::Check(arguments) => Box::new(arguments.read()?),
         })
@@ -82,12 +114,15 @@ struct Inner {
 }
 
 /// Reads a command that a claim or the appendix runs.
-fn read_words(words: &[String]) -> Result<Box<dyn Answer>> {
+fn read_words(words: &[String], folder: &Path) -> Result<Box<dyn Answer>> {
     match Inner::try_parse_from(words) {
         Ok(Inner { command: Command::Verify(_) | Command::Check(_) }) => {
             Err(Error::Input(format!("a claim cannot run {}", words[0])))
         }
-        Ok(inner) => inner.command.read(),
+        Ok(_) if words.iter().any(|word| word == "-") => {
+            Err(Error::Input("a claim cannot read standard input; name a file".into()))
+        }
+        Ok(inner) => inner.command.read(folder),
         Err(error) if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
             Err(Error::Input(format!("{} is not a whole command; see --help", quoted(&words.join(" ")))))
         }

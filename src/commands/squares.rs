@@ -2,24 +2,18 @@
 
 use std::ops::Range;
 
-use clap::builder::TypedValueParser;
-
 use super::boards::{self, Edition};
 use super::figures;
+use super::solver::Solver;
 use crate::certificate::{Certificate, Citation};
-use crate::chain::{Chain, Distribution};
+use crate::chain::{Chain, Distribution, Model};
 use crate::games::monopoly::{CornerBoard, Region};
 use crate::linalg::Method;
 use crate::number::Value;
 use crate::report::figure::Drawing;
-use crate::report::{
-    Answer, Audience, Cached, Column, Part, Report, Row, Style, Table, prose, split_name, unknown_name,
-};
+use crate::report::{Answer, Audience, Column, Part, Report, Row, Style, Table, prose, split_name, unknown_name};
+use crate::runtime::Cached;
 use crate::runtime::error::{Error, Result, quoted};
-
-/// A certificate names every value of a table while they have this many bits together. Past that
-/// the values are only implied, to keep it small.
-const MOST_CLAIMED_BITS: usize = 1 << 22;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -35,17 +29,8 @@ pub(crate) struct Arguments {
     /// Also the distributions after 1 to T rolls from Go
     #[arg(long, value_name = "T", allow_negative_numbers = true, value_parser = clap::value_parser!(u64).range(1..))]
     after: Option<u64>,
-    /// How to solve the equations; elimination is slow past a thousand squares
-    #[arg(long, default_value = "auto", value_parser = method_parser())]
-    method: Method,
-}
-
-fn method_parser() -> impl TypedValueParser<Value = Method> {
-    clap::builder::PossibleValuesParser::new(["auto", "lifting", "elimination"]).map(|name| match name.as_str() {
-        "lifting" => Method::Lifting,
-        "elimination" => Method::Elimination,
-        _ => Method::Auto,
-    })
+    #[command(flatten)]
+    solver: Solver,
 }
 
 impl Arguments {
@@ -66,7 +51,7 @@ impl Arguments {
             squares: board.states()?,
             board,
             steps,
-            method: self.method,
+            method: self.solver.method,
             shares: Cached::default(),
             last: Cached::default(),
         })
@@ -141,7 +126,7 @@ impl Squares {
     fn tables_of_steps(&self) -> Result<Vec<Table<'_>>> {
         let (squares, steps) = (self.squares, self.steps);
         let title = || prose!("The chance of each square after $t$ rolls from Go");
-        let walk = self.board.chain()?.walk(0, steps)?;
+        let walk = self.board.chain()?.into_walk(0, steps)?;
         let by_square = {
             let walk = walk.clone();
             move |range: Range<usize>| {
@@ -228,6 +213,18 @@ impl Answer for Squares {
         })
     }
 
+    fn model(&self) -> Result<Model> {
+        let mut model = Model::of(self.board.chain()?);
+        let region = |region: Region| {
+            (
+                region.name().into(),
+                (0..self.squares).filter(|&square| Region::of(square, self.squares) == region).collect(),
+            )
+        };
+        model.labels = Region::ALL.map(region).into();
+        Ok(model)
+    }
+
     fn figure(&self) -> Result<Drawing> {
         Ok(figures::heat_map(&self.board, self.shares()?))
     }
@@ -236,8 +233,7 @@ impl Answer for Squares {
         for region in Region::ALL {
             self.certify_value(region.name(), certificate)?;
         }
-        let bits = |shares: &Distribution| shares.states() * shares.denominator.significant_digits::<bool>();
-        if bits(self.shares()?) <= MOST_CLAIMED_BITS {
+        if Certificate::has_room_for(self.squares, self.shares()?.bits()) {
             let proof = self.stationary_proof(certificate)?;
             for (square, share) in self.shares()?.probabilities().into_iter().enumerate() {
                 certificate.claim(proof, &format!("pi[{square}]"), &share.into());
@@ -245,8 +241,9 @@ impl Answer for Squares {
         }
         if self.steps > 0 {
             let proof = certificate.after(&self.board)?;
-            let first = if bits(self.last()?) * self.steps <= MOST_CLAIMED_BITS { 1 } else { self.steps };
-            for (step, chances) in self.board.chain()?.walk(0, self.steps)?.enumerate().skip(first) {
+            let first =
+                if Certificate::has_room_for(self.squares * self.steps, self.last()?.bits()) { 1 } else { self.steps };
+            for (step, chances) in self.board.chain()?.into_walk(0, self.steps)?.enumerate().skip(first) {
                 for (square, chance) in chances.probabilities().into_iter().enumerate() {
                     certificate.claim(proof, &format!("p[{step},{square}]"), &chance.into());
                 }

@@ -1,3 +1,23 @@
-//! Files in and out.
+//! Chains in files. A reader fills a `Draft` with what its file says; `reading` turns that into
+//! a chain, by one rule for every format.
 
+mod companions;
+mod detect;
+mod draft;
+mod drn;
+mod entries;
+mod json;
+mod labels;
+mod load;
+mod market;
+mod prism;
+mod reading;
+mod rewards;
+pub(crate) mod source;
+mod storm;
+mod table;
 pub(crate) mod text;
+pub(crate) mod write;
+
+pub use load::ChainFile;
+pub(crate) use load::{Axis, Layout, Mark, Options};

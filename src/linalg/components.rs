@@ -43,7 +43,8 @@ impl Components {
                     None => {
                         path.pop();
                         if low[vertex] == rank {
-                            found.push(&mut open[rank as usize..]);
+                            open[rank as usize..].sort_unstable();
+                            found.push(&open[rank as usize..]);
                             open.truncate(rank as usize);
                         }
                     }
@@ -53,9 +54,8 @@ impl Components {
         found
     }
 
-    fn push(&mut self, members: &mut [usize]) {
-        members.sort_unstable();
-        for &member in members.iter() {
+    fn push(&mut self, members: &[usize]) {
+        for &member in members {
             self.component_of[member] = self.count() as u32;
         }
         self.members.extend_from_slice(members);
@@ -70,6 +70,26 @@ impl Components {
     pub(crate) fn iter(&self) -> impl Iterator<Item = &[usize]> {
         let spans = self.starts.windows(2);
         spans.map(|span| &self.members[span[0]..span[1]])
+    }
+
+    pub(crate) fn members(&self, component: usize) -> &[usize] {
+        &self.members[self.starts[component]..self.starts[component + 1]]
+    }
+
+    pub(crate) fn of(&self, vertex: usize) -> usize {
+        self.component_of[vertex] as usize
+    }
+
+    /// The same components in the order of their first vertices, which edges need not respect.
+    pub(crate) fn by_first_vertex(self) -> Self {
+        let size = self.members.len();
+        let mut sorted = Self { members: Vec::with_capacity(size), starts: vec![0], component_of: vec![NONE; size] };
+        for vertex in 0..size {
+            if sorted.component_of[vertex] == NONE {
+                sorted.push(self.members(self.of(vertex)));
+            }
+        }
+        sorted
     }
 
     pub(crate) fn together(&self, one: usize, other: usize) -> bool {

@@ -1,9 +1,10 @@
 //! Fractions that share their denominators, so that substitution pays no gcd for each term.
 
+use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use rug::Integer;
+use rug::{Integer, Rational};
 
 use super::system::System;
 use crate::number::Whole;
@@ -100,18 +101,41 @@ impl Denominators {
 
     /// The value that equation `row` gives its unknown, from the values that it links to.
     pub(super) fn substitute(&mut self, system: &System, row: usize, values: &[Fraction]) -> Fraction {
-        let terms = system.links.row(row).map(|(column, link)| (link, &values[column]));
-        let sum = self.combine(&system.constants[row], terms);
+        let sum = self.combine(&system.constants[row], system.terms(row, values, |_| true));
         self.divide(sum, &system.diagonal[row].to_integer())
     }
 }
 
+impl From<Rational> for Fraction {
+    fn from(value: Rational) -> Self {
+        let (numerator, denominator) = value.into_numer_denom();
+        Self { numerator, reduced_words: words(&denominator), denominator: Arc::new(denominator) }
+    }
+}
+
 impl Fraction {
-    pub(super) fn equals(&self, other: &Self) -> bool {
+    pub(crate) fn to_rational(&self) -> Rational {
+        Rational::from((&self.numerator, &*self.denominator))
+    }
+
+    /// `factor · self + addend`
+    pub(crate) fn affine(&self, factor: &Whole, addend: &Whole) -> Self {
+        let mut result = self.clone();
+        factor.multiply(&mut result.numerator);
+        addend.add_product_to(&mut result.numerator, &self.denominator);
+        result
+    }
+
+    pub(crate) fn compare(&self, other: &Self) -> Ordering {
         if Arc::ptr_eq(&self.denominator, &other.denominator) {
-            return self.numerator == other.numerator;
+            return self.numerator.cmp(&other.numerator);
         }
-        Integer::from(&self.numerator * &*other.denominator) == Integer::from(&other.numerator * &*self.denominator)
+        Integer::from(&self.numerator * &*other.denominator).cmp(&Integer::from(&other.numerator * &*self.denominator))
+    }
+
+    /// `Σ coefficient · value`
+    pub(crate) fn sum<'a>(terms: impl Iterator<Item = (&'a Whole, &'a Self)>) -> Rational {
+        Denominators::new().combine(&Whole::ZERO, terms).to_rational()
     }
 
     pub(super) fn bytes(&self) -> u128 {

@@ -105,6 +105,6 @@ fn complete(block: &Block, guess: Vec<Fraction>, denominators: &mut Denominators
         bytes += values[row].bytes();
         memory::require(bytes, || "the answer".into())?;
     }
-    let holds = |&row: &usize| denominators.substitute(&block.system, row, &values).equals(&values[row]);
+    let holds = |&row: &usize| denominators.substitute(&block.system, row, &values).compare(&values[row]).is_eq();
     Ok(block.cut.members.iter().all(holds).then_some(values))
 }

@@ -61,8 +61,8 @@ fn extract(
     denominators: &mut Denominators,
 ) -> Result<(Block, Integer)> {
     let mut inflow = |&row: &usize| {
-        let outside = system.links.row(row).filter(|&(column, _)| !components.together(row, column));
-        denominators.combine(&system.constants[row], outside.map(|(column, link)| (link, &values[column])))
+        denominators
+            .combine(&system.constants[row], system.terms(row, values, |column| !components.together(row, column)))
     };
     let (constants, scale) = over_one_denominator(members.iter().map(&mut inflow).collect())?;
     let mut part = System::new();

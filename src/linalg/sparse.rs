@@ -78,6 +78,26 @@ impl<T> Sparse<T> {
         Sparse { starts, columns, values }
     }
 
+    /// For each vertex, whether a path from one of `sources` leads to it. A path goes on only
+    /// from the vertices that it `may_leave`.
+    pub(crate) fn reached(
+        &self,
+        sources: impl IntoIterator<Item = usize>,
+        may_leave: impl Fn(usize) -> bool,
+    ) -> Vec<bool> {
+        let mut reached = vec![false; self.rows()];
+        let mut frontier: Vec<usize> = sources.into_iter().collect();
+        frontier.iter().for_each(|&source| reached[source] = true);
+        while let Some(vertex) = frontier.pop() {
+            for (next, _) in self.row(vertex).filter(|_| may_leave(vertex)) {
+                if !std::mem::replace(&mut reached[next], true) {
+                    frontier.push(next);
+                }
+            }
+        }
+        reached
+    }
+
     /// The graph with every edge turned round.
     pub(crate) fn reversed(&self) -> Sparse<()> {
         self.transposed((), |_| ())

@@ -1,6 +1,7 @@
 //! A square linear system with integer coefficients.
 
 use super::cut::Cut;
+use super::fraction::Fraction;
 use super::markowitz;
 use super::sparse::{Sparse, positions};
 use crate::number::Whole;
@@ -13,11 +14,13 @@ pub(crate) struct System {
     pub(super) diagonal: Vec<Whole>,
     pub(super) links: Sparse<Whole>,
     pub(super) constants: Vec<Whole>,
+    /// Fractions that are added to the constants: one for each equation, or none at all.
+    pub(crate) addends: Vec<Fraction>,
 }
 
 impl System {
     pub(crate) fn new() -> Self {
-        Self { diagonal: Vec::new(), links: Sparse::new(), constants: Vec::new() }
+        Self { diagonal: Vec::new(), links: Sparse::new(), constants: Vec::new(), addends: Vec::new() }
     }
 
     /// Appends the equation of the next unknown.
@@ -25,6 +28,18 @@ impl System {
         self.diagonal.push(diagonal);
         self.constants.push(constant);
         self.links.push_row(links);
+    }
+
+    /// The right side of equation `row` but for its constant, over the links that `is_kept`.
+    pub(super) fn terms<'a>(
+        &'a self,
+        row: usize,
+        values: &'a [Fraction],
+        is_kept: impl Fn(usize) -> bool,
+    ) -> impl Iterator<Item = (&'a Whole, &'a Fraction)> {
+        static ONE: Whole = Whole::ONE;
+        let links = self.links.row(row).filter(move |&(column, _)| is_kept(column));
+        links.map(|(column, link)| (link, &values[column])).chain(self.addends.get(row).map(|addend| (&ONE, addend)))
     }
 
     pub(super) fn size(&self) -> usize {

@@ -10,7 +10,7 @@ use crate::number::Whole;
 use crate::testing::random_integer;
 
 fn rationals(values: Vec<Fraction>) -> Vec<Rational> {
-    values.iter().map(|value| Rational::from((&value.numerator, &*value.denominator))).collect()
+    values.iter().map(Fraction::to_rational).collect()
 }
 
 fn assert_solves(system: &System, solution: &[Rational]) {

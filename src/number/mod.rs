@@ -2,6 +2,7 @@
 
 pub(crate) mod decimal;
 pub(crate) mod formula;
+mod literal;
 mod lowest_terms;
 pub(crate) mod polynomial;
 pub(crate) mod range;
@@ -9,7 +10,8 @@ mod simplest;
 mod value;
 mod whole;
 
+pub(crate) use literal::Literal;
 pub(crate) use lowest_terms::lowest_terms;
 pub(crate) use simplest::evident_fraction;
 pub(crate) use value::{Enclosure, Value};
-pub(crate) use whole::Whole;
+pub(crate) use whole::{Ratio, Whole};

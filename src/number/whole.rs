@@ -1,9 +1,11 @@
 //! An integer that needs no allocation while it fits a word.
 
-use rug::Integer;
+use std::fmt;
+
+use rug::{Integer, Rational};
 
 /// A matrix entry. Nearly all are short, and a chain may have millions.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Whole {
     Word(i64),
     /// Never a value that fits a word.
@@ -22,6 +24,7 @@ impl Whole {
     }
 
     /// `sum += self * factor`
+    #[inline]
     pub(crate) fn add_product_to(&self, sum: &mut Integer, factor: &Integer) {
         match self {
             Self::Word(word) => *sum += factor * *word,
@@ -36,6 +39,66 @@ impl Whole {
             Self::Long(long) => *product *= &**long,
         }
     }
+
+    pub(crate) fn is_negative(&self) -> bool {
+        match self {
+            Self::Word(word) => *word < 0,
+            Self::Long(long) => long.is_negative(),
+        }
+    }
+
+    /// By `short` if both are words and it gives a result, otherwise by `long`.
+    #[inline]
+    fn with(
+        &self,
+        other: &Self,
+        short: impl Fn(i64, i64) -> Option<i64>,
+        long: fn(Integer, Integer) -> Integer,
+    ) -> Self {
+        if let (Self::Word(left), Self::Word(right)) = (self, other)
+            && let Some(result) = short(*left, *right)
+        {
+            return Self::Word(result);
+        }
+        long(self.to_integer(), other.to_integer()).into()
+    }
+
+    #[inline]
+    pub(crate) fn plus(&self, other: &Self) -> Self {
+        self.with(other, i64::checked_add, |left, right| left + right)
+    }
+
+    #[inline]
+    pub(crate) fn minus(&self, other: &Self) -> Self {
+        self.with(other, i64::checked_sub, |left, right| left - right)
+    }
+
+    #[inline]
+    pub(crate) fn times(&self, other: &Self) -> Self {
+        self.with(other, i64::checked_mul, |left, right| left * right)
+    }
+
+    /// `divisor` divides `self`.
+    #[inline]
+    pub(crate) fn exactly_over(&self, divisor: &Self) -> Self {
+        self.with(divisor, i64::checked_div, |left, right| left.div_exact(&right))
+    }
+
+    pub(crate) fn gcd(&self, other: &Self) -> Self {
+        let short = |left: i64, right: i64| num_integer::gcd(left.unsigned_abs(), right.unsigned_abs()).try_into().ok();
+        self.with(other, short, |left, right| left.gcd(&right))
+    }
+
+    /// Both are positive.
+    #[inline]
+    pub(crate) fn lcm(&self, other: &Self) -> Self {
+        match (self, other) {
+            (Self::Word(left), Self::Word(right)) if left % right == 0 => self.clone(),
+            (Self::Word(1), _) => other.clone(),
+            _ if self == other => self.clone(),
+            _ => self.times(&other.exactly_over(&self.gcd(other))),
+        }
+    }
 }
 
 impl From<Integer> for Whole {
@@ -43,6 +106,74 @@ impl From<Integer> for Whole {
         match value.to_i64() {
             Some(word) => Self::Word(word),
             None => Self::Long(Box::new(value)),
+        }
+    }
+}
+
+impl fmt::Display for Whole {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Word(word) => word.fmt(out),
+            Self::Long(long) => long.fmt(out),
+        }
+    }
+}
+
+/// A fraction of two [`Whole`]s, in lowest terms and with a positive `bottom`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Ratio {
+    pub(crate) top: Whole,
+    pub(crate) bottom: Whole,
+}
+
+impl Ratio {
+    pub(crate) const ONE: Self = Self { top: Whole::ONE, bottom: Whole::ONE };
+
+    /// `bottom` is positive.
+    pub(crate) fn new(top: &Whole, bottom: &Whole) -> Self {
+        let common = top.gcd(bottom);
+        Self { top: top.exactly_over(&common), bottom: bottom.exactly_over(&common) }
+    }
+
+    pub(crate) fn is_zero(&self) -> bool {
+        self.top == Whole::ZERO
+    }
+
+    pub(crate) fn to_rational(&self) -> Rational {
+        Rational::from((self.top.to_integer(), self.bottom.to_integer()))
+    }
+}
+
+impl From<Rational> for Ratio {
+    fn from(value: Rational) -> Self {
+        let (top, bottom) = value.into_numer_denom();
+        Self { top: top.into(), bottom: bottom.into() }
+    }
+}
+
+impl fmt::Display for Ratio {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.bottom == Whole::ONE { self.top.fmt(out) } else { write!(out, "{}/{}", self.top, self.bottom) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn arithmetic_agrees_with_gmp_on_both_sides_of_a_word() {
+        let near = |power: u32| [-1, 0, 1].map(|step| (Integer::from(1) << power) + step);
+        let positive: Vec<Integer> = [1, 31, 62, 63, 64, 130].into_iter().flat_map(near).collect();
+        for (a, b) in positive.iter().flat_map(|a| positive.iter().map(move |b| (a.clone(), b.clone()))) {
+            assert_eq!(Whole::from(a.clone()).lcm(&b.clone().into()), a.clone().lcm(&b).into());
+            for a in [a.clone(), -a] {
+                let (left, right) = (Whole::from(a.clone()), Whole::from(b.clone()));
+                assert_eq!(left.plus(&right), (a.clone() + &b).into());
+                assert_eq!(left.minus(&right), (a.clone() - &b).into());
+                assert_eq!(left.times(&right), (a.clone() * &b).into());
+                assert_eq!(Ratio::new(&left, &right), Rational::from((a, &b)).into());
+            }
         }
     }
 }

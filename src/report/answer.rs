@@ -1,10 +1,9 @@
 //! A question that has been read and is answered on demand.
 
-use std::sync::OnceLock;
-
 use super::Report;
 use super::figure::Drawing;
 use crate::certificate::{Certificate, Citation};
+use crate::chain::Model;
 use crate::number::Value;
 use crate::number::formula::suggestion;
 use crate::runtime::error::{Error, Result, quoted};
@@ -43,6 +42,11 @@ pub(crate) trait Answer: Send + Sync {
         Err(Error::Input("this command has no figure; leave out --plot".into()))
     }
 
+    /// The chain that the command is about, for `--export`.
+    fn model(&self) -> Result<Model> {
+        Err(Error::Input("this command builds no one chain; leave out --export".into()))
+    }
+
     /// Adds proofs of all that the report says.
     fn certify(&self, certificate: &mut Certificate) -> Result<()>;
 
@@ -58,25 +62,4 @@ pub(crate) fn split_name(name: &str) -> (&str, Option<&str>) {
 
 pub(crate) fn unknown_name(name: &str, names: &[String]) -> Error {
     Error::Input(format!("there is no value {}; {}", quoted(name), suggestion(split_name(name).0, names)))
-}
-
-/// A result that is kept once it has been computed.
-pub(crate) struct Cached<T>(OnceLock<T>);
-
-impl<T> Default for Cached<T> {
-    fn default() -> Self {
-        Self(OnceLock::new())
-    }
-}
-
-impl<T> Cached<T> {
-    pub(crate) fn get(&self, compute: impl FnOnce() -> Result<T>) -> Result<&T> {
-        if let Some(known) = self.0.get() {
-            return Ok(known);
-        }
-        // No lock is held meanwhile: a rayon thread that waits inside `compute` takes up other
-        // jobs, and one of them may ask for this same value.
-        let computed = compute()?;
-        Ok(self.0.get_or_init(|| computed))
-    }
 }

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::strings::{Field, Printer, field_names, fields};
 use super::{Report, Table};
+use crate::formats::text::inert;
 use crate::number::Value;
 
 pub(super) fn write(report: &Report, digits: usize, out: &mut dyn Write) -> io::Result<()> {
@@ -14,7 +15,7 @@ pub(super) fn write(report: &Report, digits: usize, out: &mut dyn Write) -> io::
 pub(crate) fn write_table(table: &Table, digits: usize, out: &mut dyn Write) -> io::Result<()> {
     let (columns, printer) = (&table.columns, Printer::default());
     let text = |field: Field| match field {
-        Field::Whole(Value::Text(text)) => as_text(text),
+        Field::Whole(Value::Text(text)) => inert(text),
         Field::Whole(value) => printer.exact(value),
         Field::Decimal(decimal) => decimal.unwrap_or_default(),
     };
@@ -30,9 +31,4 @@ fn line(cells: impl IntoIterator<Item = String>) -> io::Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(cells)?;
     writer.into_inner().map_err(|error| error.into_error())
-}
-
-/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-fn as_text(text: &str) -> String {
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.into() }
 }

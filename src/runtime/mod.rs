@@ -1,6 +1,9 @@
 //! What every layer shares while it works: errors, interrupts, the memory limit and progress.
 
+mod cached;
 pub(crate) mod error;
 pub(crate) mod interrupt;
 pub(crate) mod memory;
 pub(crate) mod progress;
+
+pub(crate) use cached::Cached;

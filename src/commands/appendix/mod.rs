@@ -2,7 +2,7 @@
 
 mod folder;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::verify::{Trial, Verification};
 use crate::number::Value;
@@ -48,7 +48,7 @@ impl Arguments {
 }
 
 fn run(command: &str) -> Result<Box<dyn Answer>> {
-    super::read_words(&command.split(' ').map(String::from).collect::<Vec<_>>())
+    super::read_words(&command.split(' ').map(String::from).collect::<Vec<_>>(), Path::new(""))
 }
 
 /// Removes from `report` the readers' tables that have these `names`.

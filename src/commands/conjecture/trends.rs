@@ -4,7 +4,8 @@ use crate::certificate::{Certificate, Citation};
 use crate::commands::grid::Cell;
 use crate::games::monopoly::trend::{Threshold, Trend};
 use crate::number::Value;
-use crate::report::{Cached, Column, Row, Style, Table, prose};
+use crate::report::{Column, Row, Style, Table, prose};
+use crate::runtime::Cached;
 use crate::runtime::error::{Error, Result};
 
 pub(super) const STEMS: [&str; 2] = ["leads-from", "rises-from"];

@@ -7,10 +7,11 @@ use std::sync::Arc;
 
 use crate::certificate::{Certificate, Citation};
 use crate::claims::{self, Claim, Finding, Runs, Sourced, Statement, Sweep};
-use crate::formats::text;
+use crate::formats::{source, text};
 use crate::number::Value;
 use crate::report::figure::{Bars, Drawing};
-use crate::report::{Answer, Cached, Report, Status, split_name, unknown_name};
+use crate::report::{Answer, Report, Status, split_name, unknown_name};
+use crate::runtime::Cached;
 use crate::runtime::error::{Error, Result, quoted};
 use crate::runtime::interrupt;
 use crate::runtime::progress::Task;
@@ -106,8 +107,7 @@ impl Trial {
 
 impl Verification {
     pub(super) fn of_file(file: &Path) -> Result<Self> {
-        let bytes = std::fs::read(file).map_err(|cause| Error::io("read", file, &cause))?;
-        Self::of_text(&text::decode(&bytes), &file.display().to_string())
+        Self::of_text(&text::decode(source::read_bytes(file)?), &file.display().to_string())
     }
 
     pub(super) fn of_text(text: &str, file: &str) -> Result<Self> {
@@ -116,7 +116,9 @@ impl Verification {
     }
 
     fn new(title: Option<String>, file: Option<String>, statements: Vec<Statement>) -> Result<Self> {
-        let runs = Arc::new(Runs::new(Box::new(super::read_words)));
+        // The files that a claim names lie relative to its own file.
+        let folder = file.as_deref().and_then(|file| Path::new(file).parent()).unwrap_or(Path::new("")).to_path_buf();
+        let runs = Arc::new(Runs::new(Box::new(move |words| super::read_words(words, &folder))));
         let trial = |statement| {
             Ok(Trial { claim: Arc::new(Claim::new(statement, Arc::clone(&runs))?), sweep: Cached::default() })
         };

@@ -124,20 +124,12 @@ impl CornerBoard {
         let laps_removed = self.dice.law().weights.iter().map(|(step, weight)| (step % squares as u64, weight.clone()));
         let steps = Law::new(laps_removed).expect("the dice have an outcome");
         let (jail, go_to_jail) = (squares / 4, squares / 4 * 3);
-        let total = Whole::from(steps.total.clone());
         let weights: Vec<Whole> = steps.weights.iter().map(|(_, weight)| weight.clone().into()).collect();
-        let mut chain = Chain::empty();
+        let (mut chain, mut row) = (Chain::empty(), Vec::new());
         for square in 0..squares {
             let landings = steps.weights.iter().map(|(step, _)| (square + *step as usize) % squares);
-            let mut row: Vec<(usize, Whole)> = landings.zip(weights.iter().cloned()).collect();
-            if let Some(arrest) = row.iter().position(|(to, _)| *to == go_to_jail) {
-                let (_, arrested) = row.remove(arrest);
-                match row.iter_mut().find(|(to, _)| *to == jail) {
-                    Some((_, visiting)) => *visiting = (visiting.to_integer() + arrested.to_integer()).into(),
-                    None => row.push((jail, arrested)),
-                }
-            }
-            chain.push_state(total.clone(), row);
+            row.extend(landings.map(|to| if to == go_to_jail { jail } else { to }).zip(weights.iter().cloned()));
+            chain.push_weights(&mut row);
         }
         Ok(chain)
     }
@@ -161,7 +153,7 @@ impl CornerBoard {
         let chain = self.chain()?;
         // Modulo n/2 the token makes a plain walk on a subgroup. If that holds the jail, every
         // square that it visits leads to the jail; if not, it never jumps. So Go leads to one class.
-        let reached = chain.reachable_from(0);
+        let reached = chain.reachable_from([0]);
         let mut classes = chain.closed_classes();
         classes.retain(|class| reached[class[0]]);
         match &classes[..] {

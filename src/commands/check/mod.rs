@@ -1,12 +1,15 @@
 //! `check`
 
-use std::io::Read;
+mod against;
+
 use std::path::PathBuf;
 
 use crate::certificate::{Certificate, Citation};
-use crate::check::{self, Rejection, Verdict};
+use crate::check::{self, Rejection};
+use crate::formats::source;
 use crate::number::Value;
-use crate::report::{Answer, Audience, Cached, Column, Part, Report, Status, Style, Table, prose, unknown_name};
+use crate::report::{Answer, Audience, Column, Part, Report, Status, Style, Table, prose, unknown_name};
+use crate::runtime::Cached;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::progress::Task;
 
@@ -15,32 +18,33 @@ pub(crate) struct Arguments {
     /// A file written by --certificate, or - for standard input
     #[arg(value_name = "CERTIFICATE")]
     file: PathBuf,
+    /// Also check that the certified chain is the one in FILE; repeat it for several chains
+    #[arg(long, value_name = "FILE")]
+    against: Vec<PathBuf>,
 }
 
 impl Arguments {
     pub(super) fn read(self) -> Result<Check> {
-        Ok(Check { file: self.file, outcome: Cached::default() })
+        Ok(Check { file: self.file, against: self.against, outcome: Cached::default() })
     }
 }
 
 pub(super) struct Check {
     file: PathBuf,
-    /// The verdict, or the reason why the certificate is false.
-    outcome: Cached<std::result::Result<Verdict, String>>,
+    against: Vec<PathBuf>,
+    /// What is proved, or the reason why the certificate is false.
+    outcome: Cached<std::result::Result<Vec<String>, String>>,
 }
 
 impl Check {
-    fn outcome(&self) -> Result<&std::result::Result<Verdict, String>> {
+    fn outcome(&self) -> Result<&std::result::Result<Vec<String>, String>> {
         self.outcome.get(|| {
-            let mut text = Vec::new();
-            let read = match self.file.to_str() {
-                Some("-") => std::io::stdin().read_to_end(&mut text),
-                _ => std::fs::File::open(&self.file).and_then(|mut file| file.read_to_end(&mut text)),
-            };
-            read.map_err(|cause| Error::io("read", &self.file, &cause))?;
+            let text = source::read_bytes(&self.file)?;
             let _task = Task::start("certificates checked", Some(1));
             match check::verify(&text) {
-                Ok(verdict) => Ok(Ok(verdict)),
+                Ok(verdict) => {
+                    Ok(against::compare(&verdict, &self.against)?.map(|ties| [verdict.statements(), &ties].concat()))
+                }
                 Err(Rejection::Refuted(reason)) => Ok(Err(reason)),
                 Err(limit @ Rejection::TooLarge(_)) => Err(Error::Limit(format!("{}: {limit}", self.file.display()))),
                 Err(malformed) => Err(Error::Input(format!("{}: {malformed}", self.file.display()))),
@@ -68,7 +72,7 @@ impl Answer for Check {
 
     fn report(&self) -> Result<Report<'_>> {
         let (title, statements) = match self.outcome()? {
-            Ok(verdict) => (prose!("The certificate holds."), verdict.statements()),
+            Ok(statements) => (prose!("The certificate holds."), &statements[..]),
             Err(reason) => (prose!("The certificate is rejected."), std::slice::from_ref(reason)),
         };
         let verdict = self.value("verdict")?;

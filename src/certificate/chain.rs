@@ -1,0 +1,113 @@
+//! The proofs about any chain. Each method returns its proof's number.
+
+use rug::Rational;
+use serde_json::{Value as Json, json};
+
+use super::builder::{Certificate, fraction, integer};
+use crate::chain::{Names, Start};
+use crate::formats::ChainFile;
+use crate::linalg::Witness;
+use crate::number::{Ratio, Whole};
+use crate::runtime::error::Result;
+
+/// The way to a target, in the chain of an earlier proof.
+#[derive(Clone, Copy)]
+pub(crate) struct Journey<'a> {
+    pub(crate) from: &'a Start,
+    pub(crate) target: &'a [usize],
+    pub(crate) label: Option<&'a str>,
+}
+
+pub(crate) enum Question<'a> {
+    Classes,
+    LongRun(Option<&'a Start>),
+    Convergence(&'a Start),
+    Distribution(&'a Start, usize),
+    /// With the quantity's name, and the reward's if that is the quantity.
+    Reach(Journey<'a>, &'a str, Option<&'a str>),
+}
+
+/// `0 3-5`, for ascending states.
+pub(super) fn set(states: &[usize]) -> String {
+    let run = |run: &[usize]| if let [first, .., last] = run { format!("{first}-{last}") } else { run[0].to_string() };
+    states.chunk_by(|one, next| one + 1 == *next).map(run).collect::<Vec<_>>().join(" ")
+}
+
+fn start(start: &Start) -> Json {
+    let states: Vec<usize> = start.states().collect();
+    let (mut written, even) = (json!({"states": set(&states)}), Rational::from((1, states.len())));
+    if start.weights().any(|(_, weight)| *weight != even) {
+        written["weights"] = start.weights().map(|(_, weight)| fraction(weight)).collect();
+    }
+    written
+}
+
+pub(super) fn solution(witness: &Witness) -> Json {
+    let given = |(unknown, top, bottom): &(usize, rug::Integer, rug::Integer)| match *bottom == 1 {
+        true => format!("{unknown}:{}", integer(top)),
+        false => format!("{unknown}:{}/{}", integer(top), integer(bottom)),
+    };
+    json!({"scale": integer(&witness.scale), "cut": witness.cut.iter().map(given).collect::<Json>()})
+}
+
+fn listing(file: &ChainFile) -> Json {
+    let ChainFile { model, reading, .. } = file;
+    let entry = |(to, chance): (usize, Ratio)| match chance.bottom {
+        Whole::Word(_) => format!("{to}:{chance}"),
+        Whole::Long(_) => format!("{to}:{}", fraction(&chance.to_rational())),
+    };
+    let rewards = model.rewards.iter().map(|reward| {
+        let values: Vec<String> =
+            reward.per_step(&model.chain).iter().map(|(state, value)| format!("{state}:{}", fraction(value))).collect();
+        json!({"name": reward.name, "values": values.join(" "), "outside": reward.is_outside})
+    });
+    let mut listing = json!({
+        "kind": "chain",
+        "reading": {
+            "by-columns": reading.by_columns,
+            "repairs": reading.repairs.iter().map(|(written, value)| json!([written, value.to_string()])).collect::<Json>(),
+            "normalized": reading.is_normalized,
+            "absorbing": reading.absorbing.len(),
+            "options": file.options.words(),
+        },
+        "labels": model.all_labels().map(|(name, states)| json!({"name": name, "states": set(states)})).collect::<Json>(),
+        "rewards": rewards.collect::<Json>(),
+    });
+    listing["names"] = match &model.names {
+        Names::Numbered { first } => json!(first),
+        Names::Given(names) => names.iter().map(|name| &**name).collect(),
+    };
+    listing["rows"] =
+        (0..model.states()).map(|state| model.chain.moves(state).map(entry).collect::<Vec<_>>().join(" ")).collect();
+    listing
+}
+
+impl Certificate {
+    pub(crate) fn chain(&mut self, file: &ChainFile) -> Result<usize> {
+        let outside = file.model.rewards.last().filter(|reward| reward.is_outside).map(|reward| &reward.name);
+        self.proof_by_key(json!(["chain", file.name, file.options.words(), outside]).to_string(), || Ok(listing(file)))
+    }
+
+    /// A proof about the chain of proof `chain`. `solutions` are asked for only if it needs some.
+    pub(crate) fn question(
+        &mut self,
+        chain: usize,
+        question: Question,
+        solutions: impl FnOnce() -> Result<Vec<Witness>>,
+    ) -> Result<usize> {
+        let has_witness = !matches!(question, Question::Classes | Question::Distribution(..));
+        let mut subject = match question {
+            Question::Classes => json!({"kind": "classes", "chain": chain}),
+            Question::LongRun(from) => json!({"kind": "long-run", "chain": chain, "from": from.map(start)}),
+            Question::Convergence(from) => json!({"kind": "convergence", "chain": chain, "from": start(from)}),
+            Question::Distribution(from, steps) => {
+                json!({"kind": "distribution", "chain": chain, "from": start(from), "steps": steps})
+            }
+            Question::Reach(Journey { from, target, label }, quantity, reward) => json!({
+                "kind": "reach", "chain": chain, "from": start(from), "target": set(target), "label": label, "quantity": quantity, "reward": reward,
+            }),
+        };
+        subject.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+        self.proof(subject, || Ok(if has_witness { solutions()?.iter().map(solution).collect() } else { Json::Null }))
+    }
+}

@@ -1,0 +1,116 @@
+//! A chain with what its file says of it: names, labels, initial states and rewards.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
+use rug::Rational;
+
+use super::Chain;
+use crate::number::Ratio;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Model {
+    pub(crate) chain: Arc<Chain>,
+    pub(crate) names: Names,
+    /// Ascending, as the states of each label are. It is empty if the file names none.
+    pub(crate) initial: Vec<usize>,
+    pub(crate) labels: Vec<(String, Vec<usize>)>,
+    pub(crate) rewards: Vec<Reward>,
+    pub(crate) variables: Option<Variables>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Names {
+    Numbered { first: usize },
+    Given(IndexSet<Box<str>, RandomState>),
+}
+
+/// A reward for each step out of a state, and for each use of a move. Zeros are left out.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Reward {
+    pub(crate) name: String,
+    pub(crate) states: BTreeMap<usize, Rational>,
+    pub(crate) moves: BTreeMap<(usize, usize), Rational>,
+    /// It came from a file named on the command line, not with the chain.
+    pub(crate) is_outside: bool,
+}
+
+/// The values that each state gives to the variables of a PRISM model.
+#[derive(Clone, Debug)]
+pub(crate) struct Variables {
+    pub(crate) names: Vec<String>,
+    /// For each state, its values with commas between them.
+    pub(crate) values: Vec<Box<str>>,
+}
+
+impl Names {
+    /// Names that are just the numbers from 0 or from 1 need not be kept.
+    pub(crate) fn given(names: IndexSet<Box<str>, RandomState>) -> Self {
+        let counts_from = |first: &usize| names.iter().zip(*first..).all(|(name, number)| **name == number.to_string());
+        let first = [0, 1].into_iter().find(counts_from);
+        first.map_or(Self::Given(names), |first| Self::Numbered { first })
+    }
+
+    pub(crate) fn of(&self, state: usize) -> Cow<'_, str> {
+        match self {
+            Self::Numbered { first } => (first + state).to_string().into(),
+            Self::Given(names) => Cow::Borrowed(&names[state]),
+        }
+    }
+
+    /// The one among `states` that has exactly this name.
+    pub(crate) fn find(&self, name: &str, states: usize) -> Option<usize> {
+        match self {
+            Self::Numbered { first } => name.parse::<usize>().ok()?.checked_sub(*first).filter(|&state| state < states),
+            Self::Given(names) => names.get_index_of(name),
+        }
+    }
+}
+
+impl Model {
+    /// States numbered from 0, of which the first is initial.
+    pub(crate) fn of(chain: Chain) -> Self {
+        Self {
+            chain: Arc::new(chain),
+            names: Names::Numbered { first: 0 },
+            initial: vec![0],
+            labels: Vec::new(),
+            rewards: Vec::new(),
+            variables: None,
+        }
+    }
+
+    pub(crate) fn states(&self) -> usize {
+        self.chain.states()
+    }
+
+    pub(crate) fn state(&self, name: &str) -> Option<usize> {
+        self.names.find(name, self.states())
+    }
+
+    /// The states with this label. `init` is that of the initial states.
+    pub(crate) fn label(&self, name: &str) -> Option<&[usize]> {
+        self.all_labels().find(|(label, _)| *label == name).map(|(_, states)| states)
+    }
+
+    pub(crate) fn all_labels(&self) -> impl Iterator<Item = (&str, &[usize])> + Clone {
+        let initial = (!self.initial.is_empty()).then_some(("init", &self.initial[..]));
+        initial.into_iter().chain(self.labels.iter().map(|(name, states)| (name.as_str(), &states[..])))
+    }
+}
+
+impl Reward {
+    /// The expected reward of one step, for the states where it is not 0, ascending.
+    pub(crate) fn per_step(&self, chain: &Chain) -> Vec<(usize, Rational)> {
+        let mut expected = self.states.clone();
+        for (&(from, to), reward) in &self.moves {
+            if let Some(weight) = chain.weight(from, to) {
+                *expected.entry(from).or_default() += Ratio::new(weight, &chain.totals[from]).to_rational() * reward;
+            }
+        }
+        expected.into_iter().filter(|(_, reward)| !reward.is_zero()).collect()
+    }
+}

@@ -1,0 +1,270 @@
+//! Reaching a target: the chance, the time and its variance, and the reward on the way.
+
+use std::sync::Arc;
+
+use rug::Rational;
+
+use super::{Chain, Classes, Start, Visits};
+use crate::linalg::fraction::Fraction;
+use crate::linalg::{Method, Solution, System, Witness};
+use crate::number::{Value, Whole};
+use crate::runtime::Cached;
+use crate::runtime::error::Result;
+
+const INFINITE: Value = Value::Infinite { negative: false };
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Quantity {
+    Probability,
+    Steps,
+    Variance,
+    Reward,
+}
+
+impl Quantity {
+    pub(crate) const ALL: [Self; 4] = [Self::Probability, Self::Steps, Self::Variance, Self::Reward];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["probability", "steps", "variance", "reward"][self as usize]
+    }
+}
+
+/// What the graph alone says of a state's chance to reach the target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Fate {
+    /// The sources do not lead here before the target.
+    Unseen,
+    Arrived,
+    Certain,
+    Open,
+    Hopeless,
+}
+
+/// The question, for some sources and every state that they lead to. Each system is solved when
+/// it is first needed.
+pub(crate) struct Reach {
+    pub(super) chain: Arc<Chain>,
+    pub(super) fates: Vec<Fate>,
+    /// Each state's place among those of its fate.
+    places: Vec<u32>,
+    /// The expected reward of one step, for the states that have one, ascending.
+    rewards: Vec<(usize, Rational)>,
+    method: Method,
+    /// By quantity. That of the variance gives the mean square.
+    solutions: [Cached<Solution>; 4],
+}
+
+impl Reach {
+    pub(crate) fn new(
+        chain: Arc<Chain>,
+        target: &[usize],
+        sources: impl IntoIterator<Item = usize>,
+        method: Method,
+    ) -> Self {
+        let mut is_target = vec![false; chain.states()];
+        target.iter().for_each(|&state| is_target[state] = true);
+        let is_seen = chain.weights.reached(sources, |state| !is_target[state]);
+        let backwards = chain.weights.reversed();
+        let may_arrive = backwards.reached(target.iter().copied(), |_| true);
+        let may_miss =
+            backwards.reached((0..chain.states()).filter(|&state| !may_arrive[state]), |state| !is_target[state]);
+        let fate = |state: usize| match () {
+            () if is_target[state] => Fate::Arrived,
+            () if !is_seen[state] => Fate::Unseen,
+            () if !may_arrive[state] => Fate::Hopeless,
+            () if may_miss[state] => Fate::Open,
+            () => Fate::Certain,
+        };
+        let fates: Vec<Fate> = (0..chain.states()).map(fate).collect();
+        let mut counts = [0; 5];
+        let next_place = |&fate: &Fate| {
+            counts[fate as usize] += 1;
+            counts[fate as usize] - 1
+        };
+        let places = fates.iter().map(next_place).collect();
+        Self { chain, fates, places, rewards: Vec::new(), method, solutions: Default::default() }
+    }
+
+    pub(crate) fn with_rewards(self, rewards: Vec<(usize, Rational)>) -> Self {
+        Self { rewards, ..self }
+    }
+
+    /// Whether the values of `state` can be asked for.
+    pub(crate) fn covers(&self, state: usize) -> bool {
+        self.fates[state] != Fate::Unseen
+    }
+
+    fn states_of(&self, fate: Fate) -> impl Iterator<Item = usize> {
+        (0..self.fates.len()).filter(move |&state| self.fates[state] == fate)
+    }
+
+    /// total(s)·x(s) = constant(s) + Σ weight(s, t)·x(t), over the states of one fate.
+    fn equations(&self, fate: Fate, constant: impl Fn(usize) -> Whole) -> System {
+        let mut system = System::new();
+        for state in self.states_of(fate) {
+            let inside = self.chain.weights.row(state).filter(|&(to, _)| to != state && self.fates[to] == fate);
+            system.push(
+                self.chain.leaving(state),
+                constant(state),
+                inside.map(|(to, weight)| (self.places[to] as usize, weight.clone())),
+            );
+        }
+        system
+    }
+
+    pub(crate) fn solution(&self, quantity: Quantity) -> Result<&Solution> {
+        let totals = &self.chain.totals;
+        self.solutions[quantity as usize].get(|| {
+            let mut system = match quantity {
+                Quantity::Probability => self.equations(Fate::Open, |state| {
+                    let sure = self
+                        .chain
+                        .weights
+                        .row(state)
+                        .filter(|&(to, _)| matches!(self.fates[to], Fate::Arrived | Fate::Certain));
+                    sure.fold(Whole::ZERO, |sum, (_, weight)| sum.plus(weight))
+                }),
+                Quantity::Steps => self.equations(Fate::Certain, |state| totals[state].clone()),
+                Quantity::Variance | Quantity::Reward => self.equations(Fate::Certain, |_| Whole::ZERO),
+            };
+            if quantity == Quantity::Variance {
+                // E[T²](s) = 2·E[T](s) − 1 + Σ P(s, t)·E[T²](t)
+                let gain = |(state, mean): (usize, &Fraction)| {
+                    mean.affine(&totals[state].times(&Whole::Word(2)), &Whole::ZERO.minus(&totals[state]))
+                };
+                system.addends =
+                    self.states_of(Fate::Certain).zip(&self.solution(Quantity::Steps)?.values).map(gain).collect();
+            } else if quantity == Quantity::Reward {
+                system.addends = vec![Rational::new().into(); self.states_of(Fate::Certain).count()];
+                for (state, reward) in self.rewards.iter().filter(|(state, _)| self.fates[*state] == Fate::Certain) {
+                    system.addends[self.places[*state] as usize] =
+                        (totals[*state].to_integer() * reward.clone()).into();
+                }
+            }
+            Solution::of(system, self.method)
+        })
+    }
+
+    /// The unknown of `state` in the system of `quantity`; `None` for infinity.
+    fn unknown(&self, quantity: Quantity, state: usize) -> Result<Option<Fraction>> {
+        Ok(match (self.fates[state], quantity == Quantity::Probability) {
+            (Fate::Open, true) | (Fate::Certain, false) => {
+                Some(self.solution(quantity)?.values[self.places[state] as usize].clone())
+            }
+            (Fate::Arrived | Fate::Certain, true) => Some(Rational::from(1).into()),
+            (Fate::Hopeless, true) | (Fate::Arrived, false) => Some(Rational::new().into()),
+            (Fate::Open | Fate::Hopeless, false) => None,
+            (Fate::Unseen, _) => unreachable!("callers ask only of the states that are covered"),
+        })
+    }
+
+    pub(crate) fn value(&self, quantity: Quantity, start: &Start) -> Result<Value> {
+        let may_miss = start.states().any(|state| matches!(self.fates[state], Fate::Open | Fate::Hopeless));
+        if may_miss && quantity != Quantity::Probability {
+            return Ok(INFINITE);
+        }
+        let mean = |quantity: Quantity| -> Result<Rational> {
+            let term = |(state, weight): (usize, &Rational)| {
+                Ok(self.unknown(quantity, state)?.map_or(0.into(), |value| value.to_rational() * weight))
+            };
+            start.weights().map(term).sum()
+        };
+        let square = if quantity == Quantity::Variance { mean(Quantity::Steps)?.square() } else { Rational::new() };
+        Ok((mean(quantity)? - square).into())
+    }
+
+    /// The greatest or the least value over `states`, of which there is at least one.
+    pub(crate) fn extreme(&self, quantity: Quantity, states: &[usize], is_greatest: bool) -> Result<Value> {
+        let mut best: Option<Fraction> = None;
+        for &state in states {
+            let value = match (quantity, self.unknown(quantity, state)?) {
+                (_, None) if is_greatest => return Ok(INFINITE),
+                (_, None) => continue,
+                (Quantity::Variance, Some(square)) => {
+                    let mean = self.unknown(Quantity::Steps, state)?.expect("the mean square is finite");
+                    (square.to_rational() - mean.to_rational().square()).into()
+                }
+                (_, Some(value)) => value,
+            };
+            if best.as_ref().is_none_or(|best| value.compare(best).is_gt() == is_greatest) {
+                best = Some(value);
+            }
+        }
+        Ok(best.map_or(INFINITE, |best| best.to_rational().into()))
+    }
+
+    /// Whether the chain, once at `state`, returns there for ever and never meets the target.
+    fn is_trap(&self, classes: &Classes, state: usize) -> bool {
+        self.fates[state] == Fate::Hopeless && classes.is_recurrent(state)
+    }
+
+    /// The sources are the states of `start`.
+    pub(crate) fn visits(&self, classes: &Classes, start: &Start) -> Result<Visits> {
+        let is_passed = |state: usize| self.fates[state] != Fate::Arrived && !self.is_trap(classes, state);
+        Visits::new(&self.chain, start, is_passed, 1, self.method)
+    }
+
+    /// The expected visits to `states` before the target is reached.
+    pub(crate) fn visits_to(&self, classes: &Classes, visits: &Visits, states: &[usize]) -> Value {
+        if states.iter().any(|&state| self.is_trap(classes, state)) {
+            INFINITE
+        } else {
+            visits.to(&self.chain, states).into()
+        }
+    }
+
+    /// The states that can come before the target.
+    pub(crate) fn passed(&self) -> impl Iterator<Item = usize> {
+        (0..self.fates.len()).filter(|&state| !matches!(self.fates[state], Fate::Unseen | Fate::Arrived))
+    }
+
+    /// The solutions from which `quantity` follows.
+    pub(crate) fn witnesses(&self, quantity: Quantity) -> Result<Vec<Witness>> {
+        let before = (quantity == Quantity::Variance).then_some(Quantity::Steps);
+        before.into_iter().chain([quantity]).map(|quantity| Ok(self.solution(quantity)?.witness())).collect()
+    }
+}
+
+impl Chain {
+    fn for_each_state<T>(
+        &self,
+        target: &[usize],
+        quantity: Quantity,
+        convert: impl Fn(Option<Rational>) -> T,
+    ) -> Result<Vec<T>> {
+        target.iter().try_for_each(|&state| self.require_state(state))?;
+        let reach = Reach::new(Arc::new(self.clone()), target, 0..self.states(), Method::Auto);
+        (0..self.states())
+            .map(|state| Ok(convert(reach.unknown(quantity, state)?.map(|value| value.to_rational()))))
+            .collect()
+    }
+
+    /// For each state, the chance of ever being in `target` from there.
+    ///
+    /// ```
+    /// use markovq::{Chain, Rational};
+    ///
+    /// let (third, one) = (Rational::from((1, 3)), Rational::from(1));
+    /// let bet = vec![(0, 1 - third.clone()), (2, third.clone())];
+    /// let chain = Chain::from_rows([vec![(0, one.clone())], bet, vec![(2, one.clone())]])?;
+    /// assert_eq!(chain.reach_probabilities(&[2])?[1], third);
+    /// assert_eq!(chain.expected_steps(&[2])?[1], None);
+    /// assert_eq!(chain.expected_steps(&[0, 2])?[1], Some(one));
+    /// # Ok::<(), markovq::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Input`](crate::Error::Input) if the target holds a number that is not a state.
+    /// [`Error::Limit`](crate::Error::Limit) if the answer does not fit in memory.
+    pub fn reach_probabilities(&self, target: &[usize]) -> Result<Vec<Rational>> {
+        self.for_each_state(target, Quantity::Probability, Option::unwrap_or_default)
+    }
+
+    /// For each state, the expected steps until `target`; `None` where it may be missed.
+    ///
+    /// # Errors
+    /// As for [`Chain::reach_probabilities`].
+    pub fn expected_steps(&self, target: &[usize]) -> Result<Vec<Option<Rational>>> {
+        self.for_each_state(target, Quantity::Steps, |steps| steps)
+    }
+}

@@ -1,0 +1,143 @@
+//! The distribution of the time to a target, with its quantiles and its mode.
+
+use rug::{Integer, Rational};
+
+use super::after::MOST_STEPS;
+use super::reach::Fate;
+use super::{Quantity, Reach, Start, Walk};
+use crate::number::Value;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::progress::Task;
+
+/// The word operations allowed for a search through the steps, as an exponent of 2.
+#[derive(Clone, Copy)]
+pub(crate) enum Effort {
+    /// For what a report adds unasked: a fraction of a second.
+    Slight = 28,
+    Full = 34,
+}
+
+/// The chance of having arrived, step by step.
+#[derive(Clone)]
+pub(crate) struct Clock<'a> {
+    reach: &'a Reach,
+    /// Holds only what may still arrive. The numerators below share its denominator.
+    walk: Walk,
+    pub(crate) time: usize,
+    arriving: Integer,
+    arrived: Integer,
+}
+
+impl<'a> Clock<'a> {
+    pub(crate) fn new(reach: &'a Reach, start: &Start) -> Self {
+        let mut clock =
+            Self { reach, walk: Walk::new(&reach.chain, start), time: 0, arriving: 0.into(), arrived: 0.into() };
+        clock.collect();
+        clock
+    }
+
+    fn collect(&mut self) {
+        self.walk.take(|state| self.reach.fates[state] == Fate::Hopeless);
+        self.arriving = self.walk.take(|state| self.reach.fates[state] == Fate::Arrived);
+        self.arrived += &self.arriving;
+    }
+
+    pub(crate) fn tick(&mut self) {
+        self.walk.step(&self.reach.chain).multiply(&mut self.arrived);
+        self.time += 1;
+        self.collect();
+    }
+
+    /// The clock at `time`, which is not in the past.
+    pub(crate) fn at(mut self, time: usize) -> Self {
+        let task = Task::start("steps", Some(time));
+        while self.time < time {
+            self.tick();
+            task.advance(1);
+        }
+        self
+    }
+
+    /// P(T = time)
+    pub(crate) fn exactly(&self) -> Rational {
+        Rational::from((&self.arriving, &self.walk.denominator))
+    }
+
+    /// P(T ≤ time)
+    pub(crate) fn within(&self) -> Rational {
+        Rational::from((&self.arrived, &self.walk.denominator))
+    }
+
+    fn search_on(&mut self, effort: Effort, task: &Task) -> Result<()> {
+        if self.time == MOST_STEPS || self.walk.work >> effort as u32 > 0 {
+            return Err(Error::Limit(format!(
+                "the time is not settled after {} steps, which is the limit for this chain",
+                self.time
+            )));
+        }
+        self.tick();
+        task.advance(1);
+        Ok(())
+    }
+
+    /// The least t with P(T ≤ t) ≥ `level`, which is positive and at least any asked for before.
+    pub(crate) fn quantile(&mut self, start: &Start, level: &Rational, effort: Effort) -> Result<Value> {
+        let never = Ok(Value::Infinite { negative: false });
+        let Value::Exact(probability) = self.reach.value(Quantity::Probability, start)? else { return never };
+        if probability < *level {
+            return never;
+        }
+        // All that ever arrives has done so only after the longest path, if there is one.
+        if probability == *level {
+            return self.reach.longest_path(start).map_or(never, |steps| Ok(Value::whole(steps)));
+        }
+        let task = Task::start("steps", None);
+        while Integer::from(&self.arrived * level.denom()) < Integer::from(&self.walk.denominator * level.numer()) {
+            self.search_on(effort, &task)?;
+        }
+        Ok(Value::whole(self.time))
+    }
+
+    /// The least t with the greatest P(T = t); infinite if the target is never reached. The clock
+    /// must be at 0.
+    pub(crate) fn mode(mut self, effort: Effort) -> Result<Value> {
+        let task = Task::start("steps", None);
+        let (mut mode, mut peak, mut denominator) = (0, self.arriving.clone(), self.walk.denominator.clone());
+        // No later step can have more than all that is still on its way.
+        while self.walk.remaining() > peak {
+            self.search_on(effort, &task)?;
+            peak *= Integer::from(self.walk.denominator.div_exact_ref(&denominator));
+            denominator.clone_from(&self.walk.denominator);
+            if self.arriving > peak {
+                (mode, peak) = (self.time, self.arriving.clone());
+            }
+        }
+        Ok(if peak.is_zero() { Value::Infinite { negative: false } } else { Value::whole(mode) })
+    }
+}
+
+impl Reach {
+    /// The most steps that an arrival from `start` can take; `None` if it can go round a cycle.
+    fn longest_path(&self, start: &Start) -> Option<usize> {
+        let is_live = |state: usize| matches!(self.fates[state], Fate::Certain | Fate::Open);
+        let weights = &self.chain.weights;
+        let is_seen = weights.reached(start.states(), is_live);
+        let mut lengths = vec![0; self.fates.len()];
+        let mut waiting = vec![0; self.fates.len()];
+        let live: Vec<usize> = (0..self.fates.len()).filter(|&state| is_seen[state] && is_live(state)).collect();
+        live.iter().flat_map(|&state| weights.row(state)).for_each(|(to, _)| waiting[to] += 1);
+        let mut ready: Vec<usize> = live.iter().copied().filter(|&state| waiting[state] == 0).collect();
+        let (mut done, mut longest) = (0, 0);
+        while let Some(state) = ready.pop() {
+            done += 1;
+            // The last live state of a longest path moves to the target.
+            longest = longest.max(lengths[state] + 1);
+            for (to, _) in weights.row(state).filter(|&(to, _)| is_live(to)) {
+                lengths[to] = lengths[to].max(lengths[state] + 1);
+                waiting[to] -= 1;
+                ready.extend((waiting[to] == 0).then_some(to));
+            }
+        }
+        (done == live.len()).then_some(longest)
+    }
+}

@@ -1,0 +1,55 @@
+//! Writing a chain: `convert` and `--export`.
+
+use std::path::Path;
+
+use super::options::Options;
+use super::output::{self, PendingFile};
+use crate::chain::Model;
+use crate::commands::chains::convert;
+use crate::formats::write::{self, Format};
+use crate::report::{self, Status};
+use crate::runtime::error::{Error, Result};
+
+/// The files of the chain, written but not yet in their places.
+pub(super) fn draft(format: Format, model: &Model, path: &Path) -> Result<Vec<PendingFile>> {
+    let export = write::export(model, format, path)?;
+    export.notices.iter().for_each(|notice| super::tell("note", notice));
+    let mut drafts = Vec::new();
+    for (path, write) in export.files {
+        let mut file = PendingFile::create(&path)?;
+        file.write(write)?;
+        drafts.push(file);
+    }
+    Ok(drafts)
+}
+
+pub(super) fn convert(arguments: &convert::Arguments, options: &Options) -> Result<Status> {
+    if options.need_a_report() {
+        return Err(Error::Input(
+            "convert makes no report; give it -o FILE, or --to FORMAT for standard output".into(),
+        ));
+    }
+    let path = options.output.as_deref().filter(|path| path.as_os_str() != "-");
+    let format = match (arguments.to, options.format, path) {
+        (Some(format), None, _) => format,
+        (None, Some(report::Format::Json), _) => Format::Json,
+        (None, Some(report::Format::Csv), _) => Format::Csv,
+        (None, None, Some(path)) => Format::suggested_by(path)?,
+        _ => {
+            return Err(Error::Input(
+                "choose one format with --to: csv, matrix, edges, json, drn, tra, pexp or dot".into(),
+            ));
+        }
+    };
+    let file = arguments.read()?;
+    file.notices().iter().for_each(|notice| super::tell("note", notice));
+    match path {
+        Some(path) => draft(format, &file.model, path)?.into_iter().try_for_each(PendingFile::commit)?,
+        None => {
+            let export = write::export(&file.model, format, Path::new("-"))?;
+            export.notices.iter().for_each(|notice| super::tell("note", notice));
+            export.files.into_iter().try_for_each(|(_, write)| output::to_standard_output(write))?;
+        }
+    }
+    Ok(Status::Holds)
+}

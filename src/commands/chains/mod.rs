@@ -1,0 +1,31 @@
+//! The commands on any chain from a file.
+
+pub(super) mod after;
+pub(super) mod classify;
+pub(crate) mod convert;
+mod display;
+mod naming;
+pub(super) mod reach;
+pub(super) mod stationary;
+
+use std::path::{Path, PathBuf};
+
+use crate::formats::{ChainFile, Options};
+use crate::runtime::error::Result;
+
+#[derive(clap::Args)]
+struct Input {
+    /// CSV or another table, JSON, Matrix Market, PRISM or Storm; also compressed, or - for standard input
+    #[arg(value_name = "FILE", help_heading = None)]
+    file: PathBuf,
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Input {
+    /// `reward` is a reward's name, or else a file of rewards.
+    fn read(&self, folder: &Path, reward: Option<&str>) -> Result<ChainFile> {
+        let reward_file = reward.map(|name| folder.join(name));
+        ChainFile::open_with(&folder.join(&self.file), &self.options, reward.zip(reward_file.as_deref()))
+    }
+}

@@ -1,0 +1,321 @@
+//! `reach`
+
+mod report;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Input;
+use super::naming::{self, Named, Origin};
+use crate::certificate::{Certificate, Citation, Journey, Question};
+use crate::chain::{Chain, Classes, Model, Quantity, Reach, Start, Visits};
+use crate::commands::solver::Solver;
+use crate::commands::timing::{self, Outline, Timing};
+use crate::formats::ChainFile;
+use crate::linalg::{Method, Witness};
+use crate::number::Value;
+use crate::number::formula::suggestion;
+use crate::report::figure::Drawing;
+use crate::report::{Answer, Report, split_name, unknown_name};
+use crate::runtime::Cached;
+use crate::runtime::error::{Error, Result, quoted};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A label, a list of states such as 2,5, or values of PRISM's variables such as 's=7 & d=6'
+    #[arg(long, value_name = "T", allow_hyphen_values = true)]
+    target: String,
+    /// A state, several, or a distribution such as 0=1/3,1=2/3 [default: the file's initial states, else all]
+    #[arg(long, value_name = "START", allow_hyphen_values = true)]
+    from: Option<String>,
+    /// One of the chain's rewards, or a file of them [default: its only one]
+    #[arg(long, value_name = "NAME|FILE")]
+    reward: Option<String>,
+    /// Also show the distribution of the time, up to T steps
+    #[arg(long, value_name = "T", allow_negative_numbers = true)]
+    steps: Option<usize>,
+    #[command(flatten)]
+    solver: Solver,
+    #[command(flatten)]
+    input: Input,
+}
+
+impl Arguments {
+    pub(in crate::commands) fn read(self, folder: &Path) -> Result<Reaching> {
+        self.steps.map_or(Ok(()), Chain::require_steps)?;
+        let file = self.input.read(folder, self.reward.as_deref())?;
+        let model = &file.model;
+        let target = naming::set(model, &self.target).map_err(|error| error.within("--target"))?;
+        let label =
+            naming::named(model, &self.target).ok().map(|found| found.name).filter(|name| model.state(name).is_none());
+        let origin = match (&self.from, &model.initial[..]) {
+            (Some(text), _) => Origin::read(model, text)?,
+            (None, []) => Origin::among(&Vec::from_iter(0..model.states())),
+            (None, initial) => Origin::among(initial),
+        };
+        if origin.is_several && self.steps.is_some() {
+            return Err(needs_one_start("--steps"));
+        }
+        let reward = choose_reward(&file, self.reward.as_deref())?;
+        Ok(Reaching {
+            file,
+            target,
+            label,
+            origin,
+            reward,
+            horizon: self.steps,
+            method: self.solver.method,
+            from_origin: Cached::default(),
+            from_anywhere: Cached::default(),
+            visits: Cached::default(),
+            outline: Cached::default(),
+        })
+    }
+}
+
+fn choose_reward(file: &ChainFile, name: Option<&str>) -> Result<Option<usize>> {
+    let names: Vec<String> = file.model.rewards.iter().map(|reward| reward.name.clone()).collect();
+    let Some(name) = name else {
+        return Ok((names.len() == 1).then_some(0));
+    };
+    let outside = file.model.rewards.iter().position(|reward| reward.is_outside);
+    outside.or(names.iter().position(|known| known == name)).map(Some).ok_or_else(|| {
+        let hint = if names.is_empty() { format!("{} has none", file.name) } else { suggestion(name, &names) };
+        Error::Input(format!("--reward: there is no reward or file {}; {hint}", quoted(name)))
+    })
+}
+
+fn needs_one_start(what: &str) -> Error {
+    Error::Input(format!("{what} needs one start, and there are several; choose with --from"))
+}
+
+pub(in crate::commands) struct Reaching {
+    file: ChainFile,
+    target: Vec<usize>,
+    label: Option<String>,
+    origin: Origin,
+    /// By its place in the model.
+    reward: Option<usize>,
+    horizon: Option<usize>,
+    method: Method,
+    from_origin: Cached<Reach>,
+    /// For the states that the origin does not lead to.
+    from_anywhere: Cached<Reach>,
+    visits: Cached<(Classes, Visits)>,
+    outline: Cached<Outline>,
+}
+
+enum Name {
+    Mean(Quantity),
+    From(Quantity, Named),
+    Extreme { quantity: Quantity, is_greatest: bool },
+    Visits(Named),
+    Time(timing::Name),
+}
+
+impl Reaching {
+    fn quantities(&self) -> &'static [Quantity] {
+        &Quantity::ALL[..if self.reward.is_some() { 4 } else { 3 }]
+    }
+
+    fn question(&self, sources: impl IntoIterator<Item = usize>) -> Result<Reach> {
+        let model = &self.file.model;
+        let rewards = self.reward.map(|reward| model.rewards[reward].per_step(&model.chain)).unwrap_or_default();
+        Ok(Reach::new(Arc::clone(&model.chain), &self.target, sources, self.method).with_rewards(rewards))
+    }
+
+    fn reach(&self) -> Result<&Reach> {
+        self.from_origin.get(|| self.question(self.origin.start.states()))
+    }
+
+    fn reach_covering(&self, state: usize) -> Result<&Reach> {
+        if self.reach()?.covers(state) {
+            self.reach()
+        } else {
+            self.from_anywhere.get(|| self.question(0..self.file.model.states()))
+        }
+    }
+
+    fn visits(&self) -> Result<&(Classes, Visits)> {
+        self.visits.get(|| {
+            let classes = Classes::of(&self.file.model.chain);
+            self.reach()?.visits(&classes, &self.origin.start).map(|visits| (classes, visits))
+        })
+    }
+
+    fn timing(&self) -> Result<Timing<'_>> {
+        Ok(Timing { reach: self.reach()?, start: &self.origin.start, unit: "steps" })
+    }
+
+    fn outline(&self) -> Result<&Outline> {
+        self.outline.get(|| self.timing()?.outline())
+    }
+
+    fn parse(&self, name: &str) -> Result<Name> {
+        let (model, (stem, index)) = (&self.file.model, split_name(name));
+        let extreme = stem.split_once('-').filter(|(end, _)| ["max", "min"].contains(end));
+        let quantity =
+            Quantity::ALL.into_iter().find(|quantity| quantity.name() == extreme.map_or(stem, |(_, rest)| rest));
+        let parsed = match (quantity, extreme, index) {
+            (Some(Quantity::Reward), ..) if self.reward.is_none() => {
+                let names: Vec<&str> = model.rewards.iter().map(|reward| reward.name.as_str()).collect();
+                let choice = if names.is_empty() { "FILE".into() } else { format!("and one of {}", names.join(", ")) };
+                return Err(Error::Input(format!("{stem} needs a reward; add --reward {choice}")));
+            }
+            (Some(quantity), Some((end, _)), None) => Name::Extreme { quantity, is_greatest: end == "max" },
+            (Some(quantity), None, Some(index)) => Name::From(quantity, naming::one_state(model, index)?),
+            (Some(_), None, None) if self.origin.is_several => {
+                let first = self.origin.start.states().next().map(|state| model.names.of(state)).unwrap_or_default();
+                return Err(Error::Input(format!(
+                    "there are several starts; ask for {stem}[{first}], max-{stem} or min-{stem}, or choose with --from"
+                )));
+            }
+            (Some(quantity), None, None) => Name::Mean(quantity),
+            (_, _, Some(index)) if stem == "visits" => Name::Visits(naming::named(model, index)?),
+            _ => Name::Time(timing::Name::parse(name).unwrap_or_else(|| Err(unknown_name(name, &self.stems())))?),
+        };
+        if self.origin.is_several && matches!(parsed, Name::Visits(_) | Name::Time(_)) {
+            Err(needs_one_start(stem))
+        } else {
+            Ok(parsed)
+        }
+    }
+
+    fn proof(
+        &self,
+        certificate: &mut Certificate,
+        from: &Start,
+        quantity: &str,
+        solutions: impl FnOnce() -> Result<Vec<Witness>>,
+    ) -> Result<usize> {
+        let chain = certificate.chain(&self.file)?;
+        let reward =
+            self.reward.filter(|_| quantity == "reward").map(|reward| self.file.model.rewards[reward].name.as_str());
+        let journey = Journey { from, target: &self.target, label: self.label.as_deref() };
+        certificate.question(chain, Question::Reach(journey, quantity, reward), solutions)
+    }
+
+    fn proof_of_time(&self, certificate: &mut Certificate) -> Result<usize> {
+        self.proof(certificate, &self.origin.start, "time", || self.reach()?.witnesses(Quantity::Probability))
+    }
+
+    fn proof_of_visits(&self, certificate: &mut Certificate) -> Result<usize> {
+        self.proof(certificate, &self.origin.start, "visits", || Ok(vec![self.visits()?.1.solution.witness()]))
+    }
+}
+
+impl Answer for Reaching {
+    fn stems(&self) -> Vec<String> {
+        let prefixed = |prefix| self.quantities().iter().map(move |quantity| format!("{prefix}{}", quantity.name()));
+        let others = ["visits"].into_iter().chain(timing::STEMS).map(String::from);
+        prefixed("").chain(others).chain(prefixed("max-")).chain(prefixed("min-")).collect()
+    }
+
+    fn require_name(&self, name: &str) -> Result<()> {
+        self.parse(name).map(drop)
+    }
+
+    fn value(&self, name: &str) -> Result<Value> {
+        match self.parse(name)? {
+            Name::Mean(quantity) => self.reach()?.value(quantity, &self.origin.start),
+            Name::From(quantity, named) => {
+                self.reach_covering(named.states[0])?.value(quantity, &Start::at(named.states[0]))
+            }
+            Name::Extreme { quantity, is_greatest } => {
+                self.reach()?.extreme(quantity, &Vec::from_iter(self.origin.start.states()), is_greatest)
+            }
+            Name::Visits(named) => {
+                let (classes, visits) = self.visits()?;
+                Ok(self.reach()?.visits_to(classes, visits, &named.states))
+            }
+            Name::Time(name) => self.timing()?.value(&name),
+        }
+    }
+
+    fn notices(&self) -> Vec<String> {
+        self.file
+            .notices()
+            .iter()
+            .cloned()
+            .chain(self.target.is_empty().then(|| "no state is in the target".into()))
+            .collect()
+    }
+
+    fn report(&self) -> Result<Report<'_>> {
+        report::build(self)
+    }
+
+    fn figure(&self) -> Result<Drawing> {
+        if self.origin.is_several {
+            return Err(needs_one_start("--plot"));
+        }
+        Ok(self.timing()?.figure(self.horizon.map_or_else(|| self.outline().map(|outline| outline.horizon), Ok)?))
+    }
+
+    fn model(&self) -> Result<Model> {
+        Ok(self.file.model.clone())
+    }
+
+    fn certify(&self, certificate: &mut Certificate) -> Result<()> {
+        let (names, reach, start) = (&self.file.model.names, self.reach()?, &self.origin.start);
+        for &quantity in self.quantities() {
+            let stem = quantity.name();
+            if !self.origin.is_several {
+                self.certify_value(stem, certificate)?;
+                continue;
+            }
+            ["max", "min"]
+                .iter()
+                .try_for_each(|end| self.certify_value(&format!("{end}-{stem}"), certificate).map(drop))?;
+            let proof = self.proof(certificate, start, stem, || reach.witnesses(quantity))?;
+            for state in start.states().take_while(|_| Certificate::has_room_for(self.file.model.states(), 4096)) {
+                certificate.claim(
+                    proof,
+                    &format!("{stem}[{}]", names.of(state)),
+                    &reach.value(quantity, &Start::at(state))?,
+                );
+            }
+        }
+        if self.origin.is_several {
+            return Ok(());
+        }
+        // A witness implies the visits to every state, so only the first are claimed.
+        let (classes, visits) = self.visits()?;
+        for state in reach.passed().take(100) {
+            let proof = self.proof_of_visits(certificate)?;
+            certificate.claim(
+                proof,
+                &format!("visits[{}]", names.of(state)),
+                &reach.visits_to(classes, visits, &[state]),
+            );
+        }
+        let mut of_time = self.outline()?.values();
+        of_time.extend(self.timing()?.values_up_to(self.horizon));
+        for (name, value) in of_time {
+            let proof = self.proof_of_time(certificate)?;
+            certificate.claim(proof, &name.claimed(), &value);
+        }
+        Ok(())
+    }
+
+    fn certify_value(&self, name: &str, certificate: &mut Certificate) -> Result<Option<Citation>> {
+        let (start, reach) = (&self.origin.start, self.reach()?);
+        let (proof, claimed) = match self.parse(name)? {
+            Name::Mean(quantity) | Name::Extreme { quantity, .. } => {
+                (self.proof(certificate, start, quantity.name(), || reach.witnesses(quantity))?, name.into())
+            }
+            Name::From(quantity, Named { name, states }) => {
+                let everywhere =
+                    (!reach.covers(states[0])).then(|| Start::uniform(&Vec::from_iter(0..self.file.model.states())));
+                let solutions = || self.reach_covering(states[0])?.witnesses(quantity);
+                (
+                    self.proof(certificate, everywhere.as_ref().unwrap_or(start), quantity.name(), solutions)?,
+                    format!("{}[{name}]", quantity.name()),
+                )
+            }
+            Name::Visits(named) => (self.proof_of_visits(certificate)?, format!("visits[{}]", named.name)),
+            Name::Time(name) => (self.proof_of_time(certificate)?, name.claimed()),
+        };
+        Ok(Some(certificate.claim(proof, &claimed, &self.value(name)?)))
+    }
+}

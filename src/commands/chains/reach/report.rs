@@ -1,0 +1,112 @@
+//! The report of `reach`.
+
+use super::Reaching;
+use crate::chain::{Quantity, Start};
+use crate::commands::chains::display;
+use crate::number::Value;
+use crate::report::{Answer, Audience, Column, Part, Report, Row, Style, Table, prose};
+use crate::runtime::error::Result;
+
+type Values = Vec<(String, Value)>;
+
+pub(super) fn build(reaching: &Reaching) -> Result<Report<'_>> {
+    let Reaching { file, origin, .. } = reaching;
+    let target = reaching.label.clone().unwrap_or_else(|| display::listed(&file.model, &reaching.target));
+    let from = origin.describe(&file.model);
+    let (values, mut parts) = if origin.is_several { of_several_starts(reaching)? } else { of_one_start(reaching)? };
+    let reward = reaching.reward.map(|reward| &file.model.rewards[reward].name);
+    let mut meaning =
+        prose!("Steps count until the target is first reached, and their mean is infinite if it may be missed.");
+    meaning = meaning.then(
+        reward
+            .map(|name| prose!(" So is the mean of the reward {}, which is collected on the way.", name))
+            .unwrap_or_default(),
+    );
+    parts.insert(0, Part::Paragraph(meaning));
+    let mut parameters = display::parameters(file);
+    parameters.extend(
+        [("target", target.clone()), ("from", from.clone())]
+            .into_iter()
+            .chain(reward.map(|name| ("reward", name.clone()))),
+    );
+    Ok(Report {
+        command: "reach",
+        title: prose!("Reaching {} in {}, from {}", target, file.name, from),
+        parameters,
+        values,
+        parts,
+        main_table: if reaching.horizon.is_some() {
+            "time"
+        } else if origin.is_several {
+            "starts"
+        } else {
+            "summary"
+        },
+    })
+}
+
+fn summary<'a>(values: &Values) -> Part<'a> {
+    let rows = values.iter().map(|(name, value)| vec![Value::text(name), value.clone()]).collect();
+    Part::Table(Table::new(
+        "summary",
+        prose!("Summary"),
+        vec![Column::new("quantity", Style::Label), Column::new("value", Style::Number)],
+        rows,
+    ))
+}
+
+fn of_one_start(reaching: &Reaching) -> Result<(Values, Vec<Part<'_>>)> {
+    let (reach, timing, outline) = (reaching.reach()?, reaching.timing()?, reaching.outline()?);
+    let mean = |quantity: &Quantity| Ok((quantity.name().into(), reach.value(*quantity, timing.start)?));
+    let mut values: Values = reaching.quantities().iter().map(mean).collect::<Result<_>>()?;
+    values.extend(
+        outline
+            .values()
+            .into_iter()
+            .map(|(name, value)| (name.claimed(), value))
+            .filter(|(name, _)| !name.contains('[')),
+    );
+    let mut parts = vec![summary(&values)];
+    parts.extend((!outline.quantiles.is_empty()).then(|| Part::Table(timing.table_of_quantiles(outline))));
+    if !outline.is_complete() {
+        parts.push(Part::Paragraph(prose!(
+            "The mode or some quantiles lie too many steps ahead for a report; `--get` goes further."
+        )));
+    }
+    parts.push(Part::Table(match reaching.horizon {
+        Some(horizon) => timing.table_of_times(horizon),
+        None => timing.table_of_times(outline.horizon).meant_for(Audience::Programs),
+    }));
+    let (classes, visits) = reaching.visits()?;
+    let cells =
+        move |states: &[usize]| states.iter().map(|&state| vec![reach.visits_to(classes, visits, &[state])]).collect();
+    let (title, columns) = (prose!("Expected visits before the target"), vec![Column::new("visits", Style::Number)]);
+    parts.push(Part::Table(display::by_state(
+        &reaching.file.model,
+        "visits",
+        title,
+        reach.passed().collect(),
+        columns,
+        cells,
+    )));
+    Ok((values, parts))
+}
+
+fn of_several_starts(reaching: &Reaching) -> Result<(Values, Vec<Part<'_>>)> {
+    let (reach, quantities) = (reaching.reach()?, reaching.quantities());
+    let names = quantities.iter().flat_map(|quantity| ["min", "max"].map(|end| format!("{end}-{}", quantity.name())));
+    let values: Values = names.map(|name| Ok((name.clone(), reaching.value(&name)?))).collect::<Result<_>>()?;
+    // The extremes have solved every system that the rows need, so no row can fail.
+    let row = move |&state: &usize| -> Row {
+        quantities.iter().flat_map(|&quantity| reach.value(quantity, &Start::at(state))).collect()
+    };
+    let style = |quantity: Quantity| if quantity == Quantity::Variance { Style::Decimal } else { Style::Number };
+    let columns = quantities.iter().map(|&quantity| Column::new(quantity.name(), style(quantity))).collect();
+    let starts = reaching.origin.start.states().collect();
+    let table =
+        display::by_state(&reaching.file.model, "starts", prose!("From each start"), starts, columns, move |states| {
+            states.iter().map(row).collect()
+        });
+    let parts = vec![Part::Table(table), summary(&values)];
+    Ok((values, parts))
+}

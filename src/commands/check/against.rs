@@ -1,0 +1,129 @@
+//! Tying a certificate's chains to the user's files.
+
+use std::path::{Path, PathBuf};
+
+use clap::Parser;
+use num_bigint::{BigInt, Sign};
+use rug::integer::Order;
+use rug::{Integer, Rational};
+
+use crate::check::{Described, Verdict};
+use crate::formats::{ChainFile, Options};
+use crate::number::Ratio;
+use crate::number::decimal::in_brief;
+use crate::runtime::error::{Error, Result, quoted};
+
+/// A finding, or the reason why the certificate is not about the file.
+type Outcome<T> = std::result::Result<T, String>;
+
+#[derive(Parser)]
+#[command(no_binary_name = true, disable_help_flag = true)]
+struct Recorded {
+    #[command(flatten)]
+    options: Options,
+}
+
+/// A sentence for each certified chain. Every one of them must be in one of `files`.
+pub(super) fn compare(verdict: &Verdict, files: &[PathBuf]) -> Result<Outcome<Vec<String>>> {
+    let chains: Vec<(usize, &Described)> =
+        verdict.chains.iter().enumerate().filter_map(|(proof, chain)| Some((proof, chain.as_deref()?))).collect();
+    if files.is_empty() {
+        return Ok(Ok(Vec::new()));
+    }
+    if chains.is_empty() {
+        return Err(Error::Input("the certificate builds no chain to compare with a file; leave out --against".into()));
+    }
+    let (mut ties, mut is_used) = (Vec::new(), vec![false; files.len()]);
+    let mut opened: Vec<(&Path, &[String], Result<ChainFile>)> = Vec::new();
+    for (proof, certified) in chains {
+        let words = certified.reading.as_ref().map_or(&[][..], |reading| &reading.options);
+        let unknown = |_| Error::Input(format!("the certificate's options {} are not known", quoted(&words.join(" "))));
+        let options = Recorded::try_parse_from(words).map_err(unknown)?.options;
+        let mut reasons = Vec::new();
+        for (path, is_used) in files.iter().zip(&mut is_used) {
+            // Standard input can be read only once.
+            let place =
+                opened.iter().position(|(known, with, _)| known == path && *with == words).unwrap_or_else(|| {
+                    opened.push((path, words, ChainFile::open_with(path, &options, None)));
+                    opened.len() - 1
+                });
+            match opened[place].2.as_ref().map(|file| (file, agree(certified, file))) {
+                Ok((file, Ok(()))) => {
+                    *is_used = true;
+                    ties.push(tie(proof, certified, file));
+                }
+                Ok((file, Err(difference))) => reasons.push(format!("{}: {difference}", file.name)),
+                Err(Error::Input(unreadable)) if files.len() > 1 => reasons.push(unreadable.clone()),
+                Err(error) => return Err(error.clone()),
+            }
+        }
+        if reasons.len() == files.len() {
+            return Ok(Err(format!("The chain of proof {proof} is not the one in {}.", reasons.join("; nor in "))));
+        }
+    }
+    let unused = files.iter().zip(is_used).find(|(_, is_used)| !is_used);
+    Ok(unused.map_or(Ok(ties), |(file, _)| Err(format!("No certified chain is the one in {}.", file.display()))))
+}
+
+fn tie(proof: usize, certified: &Described, file: &ChainFile) -> String {
+    let notices: String = file.notices().iter().map(|notice| format!(" Note: {notice}.")).collect();
+    let outside = certified.rewards.iter().filter(|(_, reward)| reward.is_outside);
+    let outside: String = outside
+        .map(|(name, _)| format!(" Its reward {} is not from that file, and was not compared.", quoted(name)))
+        .collect();
+    format!("The chain of proof {proof} is the one in {}.{notices}{outside}", file.name)
+}
+
+fn rational(top: &BigInt, bottom: &BigInt) -> Rational {
+    let integer = |number: &BigInt| {
+        let (sign, words) = number.to_u64_digits();
+        Integer::from_digits(&words, Order::Lsf) * if sign == Sign::Minus { -1 } else { 1 }
+    };
+    Rational::from((integer(top), integer(bottom)))
+}
+
+fn agree(certified: &Described, file: &ChainFile) -> Outcome<()> {
+    let (model, chain) = (&file.model, &certified.chain);
+    let require = |holds: bool, difference: &dyn Fn() -> String| if holds { Ok(()) } else { Err(difference()) };
+    require(model.states() == chain.totals.len(), &|| {
+        format!("that has {} states, and the certificate {}", model.states(), chain.totals.len())
+    })?;
+    let name = |state: usize| quoted(&model.names.of(state));
+    for (state, (moves, total)) in chain.outgoing.iter().zip(&chain.totals).enumerate() {
+        let ours: Vec<(usize, Ratio)> =
+            moves.iter().map(|(to, weight)| (*to, rational(weight, total).into())).collect();
+        let theirs: Vec<(usize, Ratio)> = model.chain.moves(state).collect();
+        if let Some(place) = (0..ours.len().min(theirs.len())).find(|&place| ours[place] != theirs[place]) {
+            let to = ours[place].0.min(theirs[place].0);
+            let [here, there] = [&ours[place], &theirs[place]]
+                .map(|(end, chance)| if *end == to { in_brief(&chance.to_rational()) } else { "0".into() });
+            return Err(format!(
+                "the move from {} to {} has the probability {there} there, and {here} in the certificate",
+                name(state),
+                name(to)
+            ));
+        }
+    }
+    // A game's chain has no names, labels or reading of its own.
+    let Some(reading) = &certified.reading else { return Ok(()) };
+    for (state, claimed) in certified.names.iter().enumerate() {
+        require(model.names.of(state) == **claimed, &|| {
+            format!("its state {} is called {} in the certificate", name(state), quoted(claimed))
+        })?;
+    }
+    for (label, states) in &certified.labels {
+        require(model.label(label) == Some(states), &|| format!("the label {} has other states there", quoted(label)))?;
+    }
+    for (name, reward) in certified.rewards.iter().filter(|(_, reward)| !reward.is_outside) {
+        let ours = reward.values.iter().map(|(state, value)| (*state, rational(&value.top, &value.bottom))).collect();
+        let theirs = model.rewards.iter().find(|known| known.name == *name).map(|known| known.per_step(&model.chain));
+        require(theirs == Some(ours), &|| format!("the reward {} has other values there", quoted(name)))?;
+    }
+    // The same chain saved exactly is still that chain. But a change must not be kept quiet.
+    let actual = &file.reading;
+    let is_stated = (reading.by_columns || !actual.by_columns)
+        && (reading.normalized || !actual.is_normalized)
+        && (reading.absorbing > 0 || actual.absorbing.is_empty())
+        && (!reading.repairs.is_empty() || actual.repairs.is_empty());
+    require(is_stated, &|| "that is this chain only after a change which the certificate does not state".into())
+}

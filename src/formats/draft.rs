@@ -1,0 +1,153 @@
+//! What a file says, before any of it is known to be a chain.
+
+use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use indexmap::{IndexMap, IndexSet};
+
+use super::entries::{Entries, Entry};
+use super::rewards::DraftReward;
+use super::source::Place;
+use super::text;
+use crate::chain::{Names, Variables};
+use crate::runtime::error::{Error, Result, quoted};
+use crate::runtime::memory;
+
+const MOST_STATES: usize = 100_000_000;
+const MOST_TRANSITIONS: usize = 1_000_000_000;
+
+#[derive(Clone, Copy)]
+pub(super) struct Move {
+    pub(super) from: u32,
+    pub(super) to: u32,
+    pub(super) entry: Entry,
+    pub(super) line: u32,
+}
+
+/// What a format's own tools make of its files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Custom {
+    /// Nothing says whether a row holds the moves out of a state, or into it.
+    Matrix,
+    /// Each move says where it starts and where it ends.
+    List,
+    /// As `List`, but a state without moves stays where it is.
+    Explicit,
+}
+
+pub(super) struct Draft {
+    pub(super) file: String,
+    pub(super) custom: Custom,
+    pub(super) states: usize,
+    pub(super) names: Names,
+    pub(super) entries: Entries,
+    pub(super) moves: Vec<Move>,
+    /// The action of each of `moves` that has one.
+    pub(super) actions: HashMap<usize, Box<str>>,
+    /// The format lists a pair once for each of its actions.
+    pub(super) expects_repeats: bool,
+    pub(super) labels: IndexMap<String, Vec<usize>, RandomState>,
+    pub(super) rewards: Vec<DraftReward>,
+    pub(super) variables: Option<Variables>,
+    /// What the reader decided that the user should know of.
+    pub(super) notices: Vec<String>,
+}
+
+impl Draft {
+    /// With no states yet. They are numbered from 0.
+    pub(super) fn new(file: &str, custom: Custom) -> Self {
+        Self {
+            file: file.into(),
+            custom,
+            states: 0,
+            names: Names::Numbered { first: 0 },
+            entries: Entries::default(),
+            moves: Vec::new(),
+            actions: HashMap::default(),
+            expects_repeats: false,
+            labels: IndexMap::default(),
+            rewards: Vec::new(),
+            variables: None,
+            notices: Vec::new(),
+        }
+    }
+
+    pub(super) fn name_states(&mut self, names: impl IntoIterator<Item = Box<str>>) {
+        let names: IndexSet<_, _> = names.into_iter().collect();
+        self.states = names.len();
+        self.names = Names::given(names);
+    }
+
+    pub(super) fn declare_states(&mut self, text: &str, place: Place) -> Result<()> {
+        self.states = declared(text, "states", MOST_STATES, place)?;
+        memory::require(self.states as u128 * 32, || format!("a chain of {text} states"))
+            .map_err(|error| place.locate(error))
+    }
+
+    /// The state that `text` names.
+    #[inline]
+    pub(super) fn state(&self, text: &str, place: Place) -> Result<usize> {
+        let number = match self.names {
+            Names::Numbered { first } => text::count(text).and_then(|number| number.checked_sub(first)),
+            Names::Given(_) => self.names.find(&text::tidy(text), self.states),
+        };
+        number.filter(|&state| state < self.states).ok_or_else(|| {
+            place.mistake(match (&self.names, self.states) {
+                (Names::Numbered { first }, 1..) => {
+                    format!("{} is not a state; they are {first} to {}", quoted(text), first + self.states - 1)
+                }
+                _ => format!("{} is not one of the states", quoted(text)),
+            })
+        })
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, from: usize, to: usize, value: &str, place: Place) -> Result<()> {
+        let entry = self.entries.read(value, place)?;
+        self.moves.push(Move { from: from as u32, to: to as u32, entry, line: place.line });
+        Ok(())
+    }
+
+    /// An entry of a full matrix. Zeros are dropped, but for one that marks the row's line.
+    pub(super) fn push_cell(&mut self, from: usize, to: usize, value: &str, place: Place) -> Result<()> {
+        self.push(from, to, if value.is_empty() { "0" } else { value }, place)?;
+        self.moves.pop_if(|last| from != to && self.entries.value(last.entry).is_zero());
+        Ok(())
+    }
+
+    pub(super) fn label(&mut self, name: &str) -> &mut Vec<usize> {
+        let place = self.labels.get_index_of(name).unwrap_or_else(|| {
+            let entry = self.labels.entry(text::tidy(name).into());
+            let place = entry.index();
+            entry.or_default();
+            place
+        });
+        &mut self.labels[place]
+    }
+
+    pub(super) fn at(&self, line: u32) -> Place<'_> {
+        Place { file: &self.file, line }
+    }
+}
+
+pub(super) fn declared_transitions(text: &str, place: Place) -> Result<usize> {
+    declared(text, "entries", MOST_TRANSITIONS, place)
+}
+
+/// A file cut short must not pass for a smaller chain.
+pub(super) fn require_count(declared: usize, found: usize, what: &str, place: Place) -> Result<()> {
+    if declared == found {
+        Ok(())
+    } else {
+        Err(place.mistake(format!("{declared} {what} are declared here, but the file has {found}")))
+    }
+}
+
+fn declared(text: &str, what: &str, most: usize, place: Place) -> Result<usize> {
+    match text::count(text) {
+        None => Err(place.mistake(format!("{} is not a number of {what}", quoted(text)))),
+        Some(count) if count > most => {
+            Err(place.locate(Error::Limit(format!("{} {what} are past the limit of {most}", quoted(text)))))
+        }
+        Some(count) => Ok(count),
+    }
+}

@@ -1,0 +1,166 @@
+//! DRN, Storm's direct encoding.
+
+use foldhash::HashMap;
+
+use super::draft::{Custom, Draft, require_count};
+use super::entries::{refusal, require_dtmc};
+use super::rewards::DraftReward;
+use super::source::{Line, Place, Source};
+use super::text::{count, words};
+use crate::runtime::error::{Result, quoted};
+
+struct Reader<'a> {
+    draft: Draft,
+    /// What `$0` and the like stand for.
+    placeholders: HashMap<&'a str, &'a str>,
+    has_named_rewards: bool,
+    /// The states so far. The last is the one being read.
+    states: usize,
+    actions: usize,
+}
+
+pub(super) fn read(source: &Source) -> Result<Draft> {
+    let draft = Draft { expects_repeats: true, ..Draft::new(&source.name, Custom::List) };
+    let mut reader =
+        Reader { draft, placeholders: HashMap::default(), has_named_rewards: false, states: 0, actions: 0 };
+    let mut lines = source.lines().filter(|line| !line.text.starts_with("//"));
+    let declaration = reader.read_header(&mut lines, source)?;
+    lines.try_for_each(|line| reader.read_line(line))?;
+    require_count(reader.draft.states, reader.states, "states", declaration)?;
+    Ok(reader.draft)
+}
+
+impl<'a> Reader<'a> {
+    /// Reads up to `@model`, and returns where the number of states stands.
+    fn read_header(&mut self, lines: &mut impl Iterator<Item = Line<'a>>, source: &Source) -> Result<Place<'a>> {
+        let (mut key, mut is_typed, mut declaration) = (String::new(), false, None);
+        for line in lines {
+            let mut value = line.text;
+            if let Some(rest) = line.text.strip_prefix('@') {
+                let (name, after) = rest.split_once(':').unwrap_or((rest, ""));
+                (key, value) = (name.trim().to_ascii_lowercase(), after.trim());
+            }
+            match key.as_str() {
+                "model" if !is_typed => return Err(line.place.mistake("@type must come before @model")),
+                "model" => return declaration.ok_or_else(|| line.place.mistake("@nr_states must come before @model")),
+                "type" | "value_type" | "parameters" | "placeholders" | "reward_models" | "nr_states"
+                | "nr_choices"
+                    if value.is_empty() => {}
+                "type" => {
+                    is_typed = require_dtmc(value, line.place)
+                        .unwrap_or_else(|| Err(line.unlike("the type DTMC")))
+                        .map(|()| true)?
+                }
+                "value_type" if value.to_ascii_lowercase().contains("interval") => {
+                    return Err(line.place.mistake(refusal("an interval model")));
+                }
+                "parameters" => {
+                    let names: Vec<&str> = value.split_whitespace().collect();
+                    let kind = if names.len() == 2 { "two".into() } else { names.len().to_string() };
+                    return Err(line.place.mistake(refusal(&format!(
+                        "a parametric model with {kind} parameters ({})",
+                        quoted(&names.join(", "))
+                    ))));
+                }
+                "placeholders" => {
+                    let (name, text) = value.split_once(':').ok_or_else(|| line.unlike("'$0 : value'"))?;
+                    self.placeholders.insert(name.trim(), text.trim());
+                }
+                "reward_models" => {
+                    self.has_named_rewards = true;
+                    self.draft.rewards.extend(words(value).map(DraftReward::named));
+                }
+                "nr_states" => {
+                    self.draft.declare_states(value, line.place)?;
+                    declaration = Some(line.place);
+                }
+                "value_type" | "nr_choices" => {}
+                _ => return Err(line.unlike("a header such as @type, @nr_states or @model")),
+            }
+        }
+        Err(source.mistake("ends before its @model"))
+    }
+
+    #[inline]
+    fn read_line(&mut self, line: Line<'a>) -> Result<()> {
+        let (head, rest) = line.text.split_at(line.text.bytes().take_while(u8::is_ascii_alphanumeric).count());
+        let rest = rest.trim_start();
+        match rest.strip_prefix(':') {
+            Some(value) if self.actions > 0 => {
+                let value = self.resolved(value.trim_start());
+                self.draft.push(self.states - 1, self.draft.state(head, line.place)?, value, line.place)
+            }
+            None if head.eq_ignore_ascii_case("state") => self.read_state(rest, line),
+            None if head.eq_ignore_ascii_case("action") && self.states > 0 => {
+                self.actions += 1;
+                if self.actions > 1 {
+                    return Err(line
+                        .place
+                        .mistake(format!("a state has a second action, so {}", refusal("a decision model"))));
+                }
+                rest.bytes()
+                    .position(|byte| byte == b'[')
+                    .map_or(Ok(()), |at| self.read_rewards(&rest[at + 1..], line).map(drop))
+            }
+            _ => Err(line.unlike("'state N', then 'action 0', then 'successor : probability'")),
+        }
+    }
+
+    #[inline]
+    fn resolved(&self, value: &'a str) -> &'a str {
+        if value.starts_with('$') { self.placeholders.get(value).copied().unwrap_or(value) } else { value }
+    }
+
+    fn read_state(&mut self, text: &'a str, line: Line<'a>) -> Result<()> {
+        let (number, mut rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+        if count(number) != Some(self.states) || rest.starts_with(|c: char| !c.is_whitespace()) {
+            return Err(line.unlike(&format!("state {}", self.states)));
+        }
+        let state = self.draft.state(number, line.place)?;
+        (self.states, self.actions) = (state + 1, 0);
+        loop {
+            rest = rest.trim_start();
+            let label;
+            (label, rest) = match rest.as_bytes().first() {
+                None => return Ok(()),
+                Some(b'!') => {
+                    return Err(line
+                        .place
+                        .mistake(format!("a state has a rate, so {}", refusal("a continuous-time chain"))));
+                }
+                Some(b'[') => {
+                    rest = self.read_rewards(&rest[1..], line)?;
+                    continue;
+                }
+                Some(b'"') => rest[1..].split_once('"').ok_or_else(|| line.unlike("a closing quote"))?,
+                Some(_) => rest.split_once(char::is_whitespace).unwrap_or((rest, "")),
+            };
+            self.draft.label(label).push(state);
+        }
+    }
+
+    /// Reads `1, 5/2]`, and returns what follows it.
+    fn read_rewards(&mut self, text: &'a str, line: Line<'a>) -> Result<&'a str> {
+        let end = text.bytes().position(|byte| byte == b']').ok_or_else(|| line.unlike("a closing ]"))?;
+        let mut found = 0;
+        for value in text[..end].split(|c| c == ',').map(str::trim).filter(|value| !value.is_empty()) {
+            if found == self.draft.rewards.len() && !self.has_named_rewards {
+                self.draft.rewards.push(DraftReward::named(&format!("rew{found}")));
+            }
+            if value != "0" {
+                let entry = self.draft.entries.read(self.resolved(value), line.place)?;
+                self.draft
+                    .rewards
+                    .iter_mut()
+                    .skip(found)
+                    .take(1)
+                    .for_each(|reward| reward.states.push((self.states - 1, entry)));
+            }
+            found += 1;
+        }
+        if found != self.draft.rewards.len() {
+            return Err(line.unlike(&format!("{} rewards", self.draft.rewards.len())));
+        }
+        Ok(&text[end + 1..])
+    }
+}

@@ -1,0 +1,289 @@
+//! JSON. Values are taken from the text, so that no number passes through floating point.
+
+use std::fmt;
+
+use indexmap::IndexSet;
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::draft::{Custom, Draft};
+use super::rewards::{DraftReward, Item};
+use super::source::{Place, Source};
+use super::text::tidy;
+use crate::runtime::error::{Error, Result, quoted};
+
+pub(super) const FORMAT: &str = "markovq-chain";
+pub(super) const VERSION: u32 = 1;
+const MOST_NESTING: usize = 64;
+
+/// An object's fields in order, repeated keys included.
+struct Fields<'a>(Vec<(String, &'a RawValue)>);
+
+impl<'de> Deserialize<'de> for Fields<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        deserializer.deserialize_map(Fields(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Fields<'de> {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("an object")
+    }
+
+    fn visit_map<Map: MapAccess<'de>>(mut self, mut map: Map) -> std::result::Result<Self, Map::Error> {
+        while let Some(field) = map.next_entry()? {
+            self.0.push(field);
+        }
+        Ok(self)
+    }
+}
+
+struct Reader<'a> {
+    source: &'a Source,
+    line_ends: Vec<usize>,
+}
+
+pub(super) fn read(source: &Source) -> Result<Draft> {
+    let reader = Reader { source, line_ends: memchr::memchr_iter(b'\n', source.text.as_bytes()).collect() };
+    reader.require_shallow()?;
+    let broken = |error: serde_json::Error| source.at(error.line() as u32).mistake(format!("broken JSON: {error}"));
+    let root: &RawValue = serde_json::from_str(&source.text).map_err(broken)?;
+    let mut draft = Draft::new(&source.name, Custom::Matrix);
+    let is_document = |(key, value): &(String, &RawValue)| match key.to_lowercase().as_str() {
+        "format" => value.get().starts_with('"'),
+        key => ["matrix", "data", "p", "transitions"].contains(&key) && value.get().starts_with('['),
+    };
+    if root.get().starts_with('{') && reader.fields(root)?.iter().any(is_document) {
+        reader.read_document(root, &mut draft)?;
+    } else if root.get().starts_with('{') {
+        reader.read_rows_by_name(root, &mut draft)?;
+    } else if reader.items(root)?.first().is_some_and(|first| first.get().starts_with('{')) {
+        reader.read_transitions(root, &mut draft)?;
+    } else {
+        reader.read_matrix(root, &mut draft)?;
+    }
+    Ok(draft)
+}
+
+impl<'a> Reader<'a> {
+    fn at(&self, offset: usize) -> Place<'a> {
+        self.source.at(1 + self.line_ends.partition_point(|&end| end < offset) as u32)
+    }
+
+    fn place(&self, node: &RawValue) -> Place<'a> {
+        self.at(node.get().as_ptr() as usize - self.source.text.as_ptr() as usize)
+    }
+
+    fn require_shallow(&self) -> Result<()> {
+        let (mut depth, mut in_string, mut bytes) = (0usize, false, self.source.text.bytes().enumerate());
+        while let Some((offset, byte)) = bytes.next() {
+            match (byte, in_string) {
+                (b'\\', true) => drop(bytes.next()),
+                (b'"', _) => in_string = !in_string,
+                (b'[' | b'{', false) if depth == MOST_NESTING => {
+                    return Err(self
+                        .at(offset)
+                        .locate(Error::Limit(format!("the JSON is nested past the limit of {MOST_NESTING}"))));
+                }
+                (b'[' | b'{', false) => depth += 1,
+                (b']' | b'}', false) => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn unlike(&self, node: &RawValue, form: &str) -> Error {
+        self.place(node).mistake(format!("expected {form}, but found {}", quoted(node.get())))
+    }
+
+    fn items(&self, node: &'a RawValue) -> Result<Vec<&'a RawValue>> {
+        serde_json::from_str(node.get()).map_err(|_| self.unlike(node, "an array"))
+    }
+
+    fn fields(&self, node: &'a RawValue) -> Result<Vec<(String, &'a RawValue)>> {
+        let Fields(fields) = serde_json::from_str(node.get()).map_err(|_| self.unlike(node, "an object"))?;
+        let mut keys = foldhash::HashSet::default();
+        match fields.iter().find(|(key, _)| !keys.insert(tidy(key))) {
+            Some((key, value)) => Err(self.place(value).mistake(format!("the key {} is repeated", quoted(key)))),
+            None => Ok(fields),
+        }
+    }
+
+    /// The values of `keys`, each of which has a few spellings. Other keys are refused.
+    fn record<const COUNT: usize>(
+        &self,
+        node: &'a RawValue,
+        keys: [&[&str]; COUNT],
+    ) -> Result<[Option<&'a RawValue>; COUNT]> {
+        let mut values = [None; COUNT];
+        for (key, value) in self.fields(node)? {
+            let place = keys.iter().position(|spellings| spellings.contains(&key.to_lowercase().as_str()));
+            if place.is_none_or(|place| values[place].replace(value).is_some()) {
+                let known = keys.map(|spellings| spellings[0]).join(", ");
+                return Err(self
+                    .place(value)
+                    .mistake(format!("the key {} is unknown or repeats another; the keys are {known}", quoted(&key))));
+            }
+        }
+        Ok(values)
+    }
+
+    /// A string's contents, or a number as it is spelt.
+    fn text(&self, node: &RawValue) -> Result<Box<str>> {
+        if node.get().starts_with(|c: char| c == '-' || c.is_ascii_digit()) {
+            return Ok(node.get().into());
+        }
+        let text = serde_json::from_str::<String>(node.get()).map(|text| tidy(&text));
+        text.ok().filter(|text| !text.is_empty()).ok_or_else(|| self.unlike(node, "a number or a name"))
+    }
+
+    fn read_document(&self, root: &'a RawValue, draft: &mut Draft) -> Result<()> {
+        let field =
+            |name: &str| Ok(self.fields(root)?.into_iter().find(|(key, _)| key == name).map(|(_, value)| value));
+        if let Some(format) = field("format")?.filter(|format| self.text(format).as_deref() != Ok(FORMAT)) {
+            return Err(self.unlike(format, &format!("a chain, whose format is \"{FORMAT}\"")));
+        }
+        if let Some(version) = field("version")?.filter(|version| version.get() != VERSION.to_string()) {
+            return Err(self.place(version).mistake(format!(
+                "version {} is unknown; this markovq reads version {VERSION}",
+                quoted(version.get())
+            )));
+        }
+        let keys: [&[&str]; 10] = [
+            &["states", "index", "names"],
+            &["matrix", "data", "p"],
+            &["transitions"],
+            &["initial"],
+            &["labels"],
+            &["rewards"],
+            &["columns"],
+            &["format"],
+            &["version"],
+            &["title", "name", "description"],
+        ];
+        let [states, matrix, transitions, initial, labels, rewards, columns, ..] = self.record(root, keys)?;
+        if let Some(states) = states.or(columns) {
+            let names = |list: &'a RawValue| {
+                self.items(list)?.into_iter().map(|name| self.text(name)).collect::<Result<Vec<_>>>()
+            };
+            let listed = names(states)?;
+            if columns.map(names).transpose()?.is_some_and(|columns| columns != listed) {
+                return Err(self
+                    .place(states)
+                    .mistake("the rows and the columns must have the same names, in one order"));
+            }
+            draft.name_states(listed.iter().cloned());
+            if draft.states != listed.len() || listed.is_empty() {
+                return Err(self.unlike(states, "the states, each once"));
+            }
+        }
+        match (matrix, transitions) {
+            (Some(matrix), None) => self.read_matrix(matrix, draft)?,
+            (None, Some(transitions)) => self.read_transitions(transitions, draft)?,
+            _ => return Err(self.place(root).mistake("give either \"matrix\" or \"transitions\"")),
+        }
+        let labels = labels.map(|labels| self.fields(labels)).transpose()?.unwrap_or_default();
+        for (name, members) in initial.map(|initial| ("init".into(), initial)).into_iter().chain(labels) {
+            let members = if members.get().starts_with('[') { self.items(members)? } else { vec![members] };
+            let states = members
+                .into_iter()
+                .map(|state| draft.state(&self.text(state)?, self.place(state)))
+                .collect::<Result<Vec<_>>>()?;
+            draft.label(&name).extend(states);
+        }
+        let rewards = rewards.map(|rewards| self.fields(rewards)).transpose()?.unwrap_or_default();
+        rewards.into_iter().try_for_each(|(name, reward)| self.read_reward(&name, reward, draft))
+    }
+
+    fn read_matrix(&self, node: &'a RawValue, draft: &mut Draft) -> Result<()> {
+        let rows = self.items(node)?;
+        if draft.states != 0 && draft.states != rows.len() {
+            return Err(self.place(node).mistake(format!(
+                "the matrix has {} rows for {} states",
+                rows.len(),
+                draft.states
+            )));
+        }
+        draft.states = rows.len();
+        for (from, row) in rows.into_iter().enumerate() {
+            let cells = self.items(row)?;
+            if cells.len() != draft.states {
+                return Err(self.unlike(row, &format!("a row of {} entries", draft.states)));
+            }
+            for (to, cell) in cells.into_iter().enumerate() {
+                draft.push_cell(from, to, &self.text(cell)?, self.place(cell))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `{"sun": {"sun": 0.9, "rain": 0.1}, …}`
+    fn read_rows_by_name(&self, node: &'a RawValue, draft: &mut Draft) -> Result<()> {
+        let rows = self.fields(node)?;
+        draft.name_states(rows.iter().map(|(name, _)| tidy(name)));
+        for (from, (_, row)) in rows.into_iter().enumerate() {
+            for (to, cell) in self.fields(row)? {
+                draft.push_cell(from, draft.state(&to, self.place(cell))?, &self.text(cell)?, self.place(cell))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Each item as `[from, to, value]`. It may be such an array, or an object.
+    fn triples(&self, list: &'a RawValue, value_keys: &[&str]) -> Result<Vec<(Place<'a>, [Box<str>; 3])>> {
+        let triple = |item: &'a RawValue| {
+            let parts = match item.get().starts_with('[') {
+                true => self.items(item)?,
+                false => self
+                    .record(item, [&["from", "source"], &["to", "target"], value_keys])?
+                    .into_iter()
+                    .flatten()
+                    .collect(),
+            };
+            let [from, to, value] = parts[..] else {
+                return Err(self.unlike(item, &format!("from, to and {}", value_keys[0])));
+            };
+            Ok((self.place(item), [self.text(from)?, self.text(to)?, self.text(value)?]))
+        };
+        self.items(list)?.into_iter().map(triple).collect()
+    }
+
+    fn read_transitions(&self, list: &'a RawValue, draft: &mut Draft) -> Result<()> {
+        let triples = self.triples(list, &["probability", "p", "weight", "value"])?;
+        draft.custom = Custom::List;
+        if draft.states == 0 {
+            let names: IndexSet<&Box<str>> =
+                [0, 1].iter().flat_map(|&end| triples.iter().map(move |(_, parts)| &parts[end])).collect();
+            draft.name_states(names.into_iter().cloned());
+        }
+        triples.iter().try_for_each(|(place, [from, to, value])| {
+            draft.push(draft.state(from, *place)?, draft.state(to, *place)?, value, *place)
+        })
+    }
+
+    fn read_reward(&self, name: &str, node: &'a RawValue, draft: &mut Draft) -> Result<()> {
+        let [of_states, of_moves] = self.record(node, [&["states"], &["transitions"]])?;
+        let of_states = of_states.map(|states| self.fields(states)).transpose()?.unwrap_or_default();
+        let of_states = of_states
+            .into_iter()
+            .map(|(state, value)| Ok((self.place(value), state, self.text(value)?)))
+            .collect::<Result<Vec<_>>>()?;
+        let of_moves = of_moves.map(|moves| self.triples(moves, &["reward", "value"])).transpose()?.unwrap_or_default();
+        let states =
+            of_states.iter().map(|(place, from, value)| Item { place: *place, from, to: None, value, action: None });
+        let moves = of_moves.iter().map(|(place, [from, to, value])| Item {
+            place: *place,
+            from,
+            to: Some(to),
+            value,
+            action: None,
+        });
+        let mut reward = DraftReward::named(name);
+        reward.add(&states.chain(moves).collect::<Vec<_>>(), draft)?;
+        draft.rewards.push(reward);
+        Ok(())
+    }
+}

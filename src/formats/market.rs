@@ -1,0 +1,88 @@
+//! Matrix Market, whose states are numbered from 1.
+
+use std::borrow::Cow;
+
+use super::draft::{Custom, Draft, declared_transitions, require_count};
+use super::source::Source;
+use crate::chain::Names;
+use crate::runtime::error::Result;
+
+pub(super) fn read(source: &Source) -> Result<Draft> {
+    let mut lines = source.lines();
+    let banner = lines.next().ok_or_else(|| source.mistake("is empty"))?;
+    let keywords = banner.text.to_ascii_lowercase();
+    let (is_array, is_pattern, is_symmetric) = match keywords.split_whitespace().collect::<Vec<_>>()[..] {
+        [
+            _,
+            "matrix",
+            layout @ ("coordinate" | "array"),
+            field @ ("real" | "double" | "integer" | "pattern"),
+            symmetry @ ("general" | "symmetric"),
+        ] if (layout, field) != ("array", "pattern") => {
+            (layout == "array", field == "pattern", symmetry == "symmetric")
+        }
+        _ => return Err(banner.unlike("a matrix of real, integer or pattern entries that is general or symmetric")),
+    };
+    let mut lines = lines.filter(|line| !line.text.starts_with('%'));
+    let sizes = lines.next().ok_or_else(|| source.mistake("is empty: it has no line of sizes"))?;
+    let mut draft = Draft { names: Names::Numbered { first: 1 }, ..Draft::new(&source.name, Custom::Matrix) };
+    let declared = match sizes.text.split_whitespace().collect::<Vec<_>>()[..] {
+        [rows, columns, ref entries @ ..] if entries.len() == usize::from(!is_array) => {
+            draft.declare_states(columns, sizes.place)?;
+            let size = draft.states;
+            draft.declare_states(rows, sizes.place)?;
+            if size != draft.states {
+                return Err(sizes.place.mistake(format!("the matrix is {rows} by {columns}, but a chain's is square")));
+            }
+            let in_array = if is_symmetric { size * (size + 1) / 2 } else { size * size };
+            declared_transitions(entries.first().copied().unwrap_or(&in_array.to_string()), sizes.place)?
+        }
+        _ => return Err(sizes.unlike(if is_array { "'rows columns'" } else { "'rows columns entries'" })),
+    };
+
+    // An array runs column by column; a symmetric one starts each column on the diagonal.
+    let size = draft.states;
+    let mut cells =
+        (0..size).flat_map(|column| (if is_symmetric { column } else { 0 }..size).map(move |row| (row, column)));
+    let mut found = 0;
+    for line in lines {
+        let mut words = line.text.split_whitespace();
+        let (ends, value) = match [(); 4].map(|()| words.next()) {
+            [Some(value), None, ..] if is_array => (cells.next(), value),
+            [Some(row), Some(column), value, None] if !is_array && value.is_none() == is_pattern => {
+                (Some((draft.state(row, line.place)?, draft.state(column, line.place)?)), value.unwrap_or("1"))
+            }
+            _ => {
+                return Err(line.unlike(if is_array {
+                    "one value"
+                } else if is_pattern {
+                    "'row column'"
+                } else {
+                    "'row column value'"
+                }));
+            }
+        };
+        found += 1;
+        if let Some((row, column)) = ends {
+            let value = without_fortran(value);
+            draft.push_cell(row, column, &value, line.place)?;
+            if is_symmetric && row != column {
+                draft.push_cell(column, row, &value, line.place)?;
+            }
+        }
+    }
+    require_count(declared, found, "entries", sizes.place)?;
+    Ok(draft)
+}
+
+/// Fortran writes `0.25D+00`, and `0.25-100` when the exponent has three digits.
+fn without_fortran(value: &str) -> Cow<'_, str> {
+    match value
+        .rfind(['+', '-'])
+        .filter(|&at| value[..at].ends_with(|c: char| c.is_ascii_digit()) && value.len() == at + 4)
+    {
+        Some(at) => format!("{}e{}", &value[..at], &value[at..]).into(),
+        None if value.contains(['d', 'D']) => value.replace(['d', 'D'], "e").into(),
+        None => value.into(),
+    }
+}

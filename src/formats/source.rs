@@ -1,0 +1,165 @@
+//! A file's text, out of any compression and archive around it.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::text;
+use crate::runtime::error::{Error, Result, quoted};
+use crate::runtime::memory;
+
+/// Fuzzing would spend its time filling the real limit.
+const MOST_BYTES: u64 = if cfg!(fuzzing) { 1 << 22 } else { 1 << 31 };
+/// Longer contents are measured before they are kept, so that refusing them takes no memory.
+const UNMEASURED_BYTES: u64 = MOST_BYTES / 16;
+const MOST_LAYERS: usize = 4;
+
+pub(crate) struct Source {
+    pub(super) name: String,
+    /// Its lines end in `\n` alone.
+    pub(super) text: String,
+}
+
+/// A line that is not blank, without the spaces around it.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    pub(super) place: Place<'a>,
+    pub(super) text: &'a str,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Place<'a> {
+    pub(super) file: &'a str,
+    pub(super) line: u32,
+}
+
+impl Place<'_> {
+    pub(super) fn locate(self, error: Error) -> Error {
+        error.within(&format!("{}, line {}", self.file, self.line))
+    }
+
+    pub(super) fn mistake(self, why: impl Into<String>) -> Error {
+        self.locate(Error::Input(why.into()))
+    }
+}
+
+impl Line<'_> {
+    /// The line is not of the `form` that it should be.
+    pub(super) fn unlike(self, form: &str) -> Error {
+        self.place.mistake(format!("expected {form}, but found {}", quoted(self.text)))
+    }
+}
+
+/// The bytes of a file, or of standard input for `-`.
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = match path.to_str() {
+        Some("-") => io::stdin().take(MOST_BYTES + 1).read_to_end(&mut bytes).map(|length| length as u64),
+        _ => std::fs::File::open(path).and_then(|file| match file.metadata()?.len() {
+            length if length > MOST_BYTES => Ok(length),
+            length => {
+                bytes.reserve_exact(length as usize + 1);
+                Ok(file.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64)
+            }
+        }),
+    };
+    require_length(read.map_err(|cause| Error::io("read", path, &cause))?, &name_of(path))?;
+    Ok(bytes)
+}
+
+fn name_of(path: &Path) -> String {
+    if path.as_os_str() == "-" { "standard input".into() } else { path.display().to_string() }
+}
+
+fn require_length(length: u64, name: &str) -> Result<()> {
+    if length > MOST_BYTES {
+        return Err(Error::Limit(format!("{name} holds more than the limit of {} GiB", MOST_BYTES >> 30)));
+    }
+    memory::require(length.into(), || format!("reading {name}"))
+}
+
+impl Source {
+    pub(super) fn open(path: &Path) -> Result<Self> {
+        Self::of_bytes(name_of(path), read_bytes(path)?)
+    }
+
+    pub(super) fn of_bytes(name: String, mut bytes: Vec<u8>) -> Result<Self> {
+        for layers in 0.. {
+            let Some(inner) = unwrap(&bytes, &name)? else { break };
+            if layers == MOST_LAYERS {
+                return Err(Error::Limit(format!("{name} is packed more than {MOST_LAYERS} times over; unpack it")));
+            }
+            bytes = inner;
+        }
+        let mut text = text::decode(bytes);
+        if text.contains('\0') {
+            let what = if text.starts_with("PK") { "a workbook or a zip archive" } else { "not text" };
+            return Err(Error::Input(format!("{name} is {what}; save the chain as CSV in UTF-8")));
+        }
+        if text.contains('\r') {
+            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        Ok(Self { name, text })
+    }
+
+    pub(super) fn at(&self, line: u32) -> Place<'_> {
+        Place { file: &self.name, line }
+    }
+
+    pub(super) fn mistake(&self, why: &str) -> Error {
+        Error::Input(format!("{} {why}", self.name))
+    }
+
+    pub(super) fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
+        let (mut start, mut number) = (0, 0);
+        let ends = memchr::memchr_iter(b'\n', self.text.as_bytes()).chain([self.text.len()]);
+        ends.filter_map(move |end| {
+            let text = self.text[std::mem::replace(&mut start, end + 1)..end].trim();
+            number += 1;
+            (!text.is_empty()).then(|| Line { place: self.at(number), text })
+        })
+    }
+}
+
+/// What is inside `bytes`, if they are gzip, xz or tar.
+fn unwrap(bytes: &[u8], name: &str) -> Result<Option<Vec<u8>>> {
+    let damaged = |cause: io::Error| match cause.kind() {
+        io::ErrorKind::OutOfMemory => Error::Limit(format!("unpacking {name} takes too much memory")),
+        _ => Error::Input(format!("{name} is damaged or cut short: {}", quoted(&cause.to_string()))),
+    };
+    let is_xz = bytes.starts_with(b"\xfd7zXZ\0");
+    if is_xz || bytes.starts_with(b"\x1f\x8b") {
+        let unpacked = |most: u64| {
+            let reader: Box<dyn Read> = match is_xz {
+                true => Box::new(lzma_rust2::XzReader::new_mem_limit(bytes, true, (MOST_BYTES >> 10) as u32)),
+                false => Box::new(flate2::bufread::MultiGzDecoder::new(bytes)),
+            };
+            reader.take(most + 1)
+        };
+        let mut inner = Vec::new();
+        if unpacked(UNMEASURED_BYTES).read_to_end(&mut inner).map_err(damaged)? as u64 > UNMEASURED_BYTES {
+            inner.clear();
+            let mut reader = io::BufReader::with_capacity(1 << 18, unpacked(MOST_BYTES));
+            require_length(io::copy(&mut reader, &mut io::sink()).map_err(damaged)?, name)?;
+            unpacked(MOST_BYTES).read_to_end(&mut inner).map_err(damaged)?;
+        }
+        return Ok(Some(inner));
+    }
+    if !matches!(bytes.get(257..263), Some(b"ustar\0" | b"ustar ")) || !bytes[..257].contains(&0) {
+        return Ok(None);
+    }
+    let mut files = Vec::new();
+    for entry in tar::Archive::new(bytes).entries().map_err(damaged)? {
+        let entry = entry.map_err(damaged)?;
+        if entry.header().entry_type().is_file() {
+            let contents =
+                bytes.get(entry.raw_file_position() as usize..).and_then(|rest| rest.get(..entry.size() as usize));
+            files.push(contents.ok_or_else(|| damaged(io::ErrorKind::UnexpectedEof.into()))?);
+        }
+    }
+    match files[..] {
+        [file] => Ok(Some(file.to_vec())),
+        _ => {
+            Err(Error::Input(format!("{name} is an archive of {} files; unpack it, and name the chain's", files.len())))
+        }
+    }
+}

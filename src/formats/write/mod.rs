@@ -1,0 +1,112 @@
+//! Writing a chain for other tools.
+
+mod explicit;
+mod graphviz;
+mod json;
+mod table;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::companions;
+use crate::chain::{Model, Names};
+use crate::runtime::error::{Error, Result};
+
+/// A larger chain goes to CSV as an edge list, since its matrix would be mostly zeros.
+const MOST_STATES_AS_MATRIX: usize = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    /// A matrix up to 1000 states, and past that an edge list
+    Csv,
+    /// CSV with a row and a column for each state
+    Matrix,
+    /// CSV with a row for each move
+    Edges,
+    Json,
+    /// Storm's direct encoding
+    Drn,
+    /// PRISM's .tra, with its labels and rewards in files beside it
+    Tra,
+    /// PRISM's explicit files in one
+    Pexp,
+    /// Graphviz
+    #[value(alias = "gv", alias = "graphviz")]
+    Dot,
+}
+
+type Writer<'a> = Box<dyn Fn(&mut dyn Write) -> io::Result<()> + 'a>;
+
+/// The files that hold a chain, the main one first, and what they leave out.
+pub(crate) struct Export<'a> {
+    pub(crate) files: Vec<(PathBuf, Writer<'a>)>,
+    pub(crate) notices: Vec<String>,
+}
+
+impl Format {
+    pub(crate) fn suggested_by(path: &Path) -> Result<Self> {
+        let extension = path.extension().and_then(|extension| extension.to_str()).unwrap_or_default();
+        let known = clap::ValueEnum::from_str(extension, true);
+        known.map_err(|_| {
+            Error::Input(format!(
+                "{} names no format for a chain; end it in .csv, .json, .drn, .tra, .pexp or .dot",
+                path.display()
+            ))
+        })
+    }
+}
+
+pub(crate) fn export<'a>(model: &'a Model, format: Format, path: &Path) -> Result<Export<'a>> {
+    let one = |write: fn(&Model, &mut dyn Write) -> io::Result<()>| {
+        vec![(path.to_path_buf(), Box::new(move |out: &mut dyn Write| write(model, out)) as Writer)]
+    };
+    let files = match format {
+        Format::Csv if model.states() <= MOST_STATES_AS_MATRIX => one(table::matrix),
+        Format::Matrix => one(table::matrix),
+        Format::Csv | Format::Edges => one(table::edges),
+        Format::Json => one(json::write),
+        Format::Drn => one(explicit::drn),
+        Format::Pexp => one(explicit::pexp),
+        Format::Dot => one(graphviz::write),
+        Format::Tra => explicit::separate_files(model, path)?,
+    };
+    // A file left from another chain would be read as part of this one.
+    let is_written = |old: &PathBuf| files.iter().any(|(new, _)| new == old);
+    if let Some(stale) = companions::beside(path)?.into_iter().find(|old| format == Format::Tra && !is_written(old)) {
+        return Err(Error::Input(format!(
+            "{} would be read as part of {}; remove it, or choose another name",
+            stale.display(),
+            path.display()
+        )));
+    }
+    let is_explicit = matches!(format, Format::Drn | Format::Tra | Format::Pexp);
+    let is_table = matches!(format, Format::Csv | Format::Matrix | Format::Edges);
+    let is_renamed = is_explicit && !matches!(model.names, Names::Numbered { first: 0 });
+    let left_out = [
+        (
+            is_table && model.all_labels().any(|(name, states)| name != "init" || states != [0]),
+            "labels and initial states",
+        ),
+        ((is_table || format == Format::Dot) && !model.rewards.is_empty(), "rewards"),
+        (!matches!(format, Format::Tra | Format::Pexp) && model.variables.is_some(), "variables"),
+        (
+            is_explicit && model.labels.iter().any(|(name, _)| !explicit::can_hold(name)),
+            "labels that have a quote or a bracket",
+        ),
+    ];
+    let left_out: Vec<&str> = left_out.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect();
+    let notices = [
+        (!left_out.is_empty()).then(|| format!("this format leaves out the {}", left_out.join(", and the "))),
+        is_renamed.then(|| {
+            format!(
+                "this format numbers the states from 0, in their order{}",
+                if explicit::names_as_labels(model).is_empty() { "" } else { "; their names become labels" }
+            )
+        }),
+        (is_explicit && model.initial.is_empty())
+            .then(|| "this format needs an initial state, so the first is marked as such".into()),
+        (format == Format::Drn && model.rewards.iter().any(|reward| !reward.moves.is_empty()))
+            .then(|| "DRN has no rewards for moves, so each state gets their expectation".into()),
+    ];
+    Ok(Export { files, notices: notices.into_iter().flatten().collect() })
+}

@@ -1,0 +1,33 @@
+//! CSV, as a matrix or as an edge list.
+
+use std::io::{self, Write};
+
+use crate::chain::Model;
+use crate::formats::text::inert;
+
+fn name(model: &Model, state: usize) -> String {
+    inert(&model.names.of(state))
+}
+
+pub(super) fn matrix(model: &Model, out: &mut dyn Write) -> io::Result<()> {
+    let mut table = csv::Writer::from_writer(out);
+    table.write_record(["state".into()].into_iter().chain((0..model.states()).map(|state| name(model, state))))?;
+    for from in 0..model.states() {
+        let mut moves = model.chain.moves(from).peekable();
+        let cell =
+            |column: usize| moves.next_if(|(to, _)| *to == column).map_or("0".into(), |(_, chance)| chance.to_string());
+        table.write_record([name(model, from)].into_iter().chain((0..model.states()).map(cell)))?;
+    }
+    table.flush()
+}
+
+pub(super) fn edges(model: &Model, out: &mut dyn Write) -> io::Result<()> {
+    let mut table = csv::Writer::from_writer(out);
+    table.write_record(["from", "to", "probability"])?;
+    for from in 0..model.states() {
+        model.chain.moves(from).try_for_each(|(to, chance)| {
+            table.write_record([name(model, from), name(model, to), chance.to_string()])
+        })?;
+    }
+    table.flush()
+}

@@ -1,0 +1,95 @@
+//! A solution that has passed its exact check, and the short witness from which it follows.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rug::Integer;
+
+use super::cut::Cut;
+use super::fraction::{Denominators, Fraction};
+use super::{Method, System, solve};
+use crate::number::Whole;
+use crate::runtime::error::{Error, Result};
+
+pub(crate) struct Solution {
+    system: System,
+    pub(crate) values: Vec<Fraction>,
+}
+
+/// The values of a cut, times `scale`. The other values follow by substitution, and are then
+/// whole if the solution has a short common denominator.
+pub(crate) struct Witness {
+    pub(crate) scale: Integer,
+    /// An unknown, and the numerator and denominator of its scaled value.
+    pub(crate) cut: Vec<(usize, Integer, Integer)>,
+}
+
+impl Solution {
+    pub(crate) fn of(system: System, method: Method) -> Result<Self> {
+        let solution = Self { values: solve(&system, method)?, system };
+        if solution.holds() {
+            Ok(solution)
+        } else {
+            Err(Error::FailedCheck("the solution does not satisfy its equations".into()))
+        }
+    }
+
+    fn holds(&self) -> bool {
+        let (system, values) = (&self.system, &self.values);
+        let holds = |denominators: &mut Denominators, row: usize| {
+            let left = Whole::ZERO.minus(&system.diagonal[row]);
+            let terms = std::iter::once((&left, &values[row])).chain(system.terms(row, values, |_| true));
+            denominators.combine(&system.constants[row], terms).numerator.is_zero()
+        };
+        let rows = (0..system.size()).into_par_iter().with_min_len(64.max(system.size() / 16));
+        rows.map_init(Denominators::new, holds).all(|holds| holds)
+    }
+
+    pub(crate) fn witness(&self) -> Witness {
+        let scale = self.short_common_denominator();
+        let scaled = |unknown: usize| {
+            let Fraction { numerator, denominator, .. } = &self.values[unknown];
+            match &scale {
+                Some(scale) => (unknown, Integer::from(scale.div_exact_ref(denominator)) * numerator, 1.into()),
+                None => (unknown, numerator.clone(), (**denominator).clone()),
+            }
+        };
+        let mut members = Cut::find(&self.system.links).members;
+        members.sort_unstable();
+        Witness { cut: members.into_iter().map(scaled).collect(), scale: scale.unwrap_or(1.into()) }
+    }
+
+    /// `None` where the values are like 1, 1/2, 1/3, …: each far shorter than their common denominator.
+    fn short_common_denominator(&self) -> Option<Integer> {
+        let words = |number: &Integer| number.significant_digits::<u64>();
+        let longest = self.values.iter().map(|value| words(&value.denominator)).max().unwrap_or(0);
+        let (mut common, mut seen) = (Integer::from(1), HashSet::new());
+        for value in self.values.iter().rev().filter(|value| seen.insert(Arc::as_ptr(&value.denominator))) {
+            common.lcm_mut(&value.denominator);
+            if words(&common) > 4 * longest + 8 {
+                return None;
+            }
+        }
+        Some(common)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_exact_check_notices_any_wrong_value() {
+        let mut system = System::new();
+        system.push(Whole::Word(3), Whole::ONE, [(1, Whole::ONE)]);
+        system.push(Whole::Word(5), Whole::ZERO, [(0, Whole::Word(2))]);
+        let mut solution = Solution::of(system, Method::Auto).unwrap();
+        for unknown in 0..2 {
+            solution.values[unknown].numerator += 1;
+            assert!(!solution.holds());
+            solution.values[unknown].numerator -= 1;
+            assert!(solution.holds());
+        }
+    }
+}
