@@ -34,6 +34,8 @@ mod cli;
 mod commands;
 #[cfg(feature = "solver")]
 mod formats;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 #[cfg(feature = "solver")]
 mod games;
 #[cfg(feature = "solver")]

@@ -114,7 +114,7 @@ struct Inner {
 }
 
 /// Reads a command that a claim or the appendix runs.
-fn read_words(words: &[String], folder: &Path) -> Result<Box<dyn Answer>> {
+pub(crate) fn read_words(words: &[String], folder: &Path) -> Result<Box<dyn Answer>> {
     match Inner::try_parse_from(words) {
         Ok(Inner { command: Command::Verify(_) | Command::Check(_) }) => {
             Err(Error::Input(format!("a claim cannot run {}", words[0])))

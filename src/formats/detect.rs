@@ -25,7 +25,11 @@ pub(super) fn format(source: &Source, is_tra: bool) -> Result<Format> {
     let start = head.text.chars().take(40).collect::<String>().to_ascii_lowercase();
     let is_not_a_chain = |what: &str| Err(head.place.mistake(format!("this is {what}")));
     let is_source = |line: Line| ["module ", "endmodule"].iter().any(|keyword| line.text.starts_with(keyword));
-    let after_bracket = || source.text.trim_start().strip_prefix(['[', '{']).map(str::trim_start);
+    let opens_json = |line: Line| {
+        line.text
+            .strip_prefix(['[', '{'])
+            .is_some_and(|rest| rest.is_empty() || rest.trim_start().starts_with(['[', '{', '"', ']', '}']))
+    };
     Ok(match () {
         () if start.starts_with("%%matrixmarket") => Format::Market,
         () if ["@type", "@value_type", "@parameters", "@nr_states", "@model"]
@@ -34,9 +38,7 @@ pub(super) fn format(source: &Source, is_tra: bool) -> Result<Format> {
         {
             Format::Drn
         }
-        () if after_bracket().is_some_and(|rest| rest.is_empty() || rest.starts_with(['[', '{', '"', ']', '}'])) => {
-            Format::Json
-        }
+        () if opens_json(head) || (head.text.starts_with("```") && second.is_some_and(opens_json)) => Format::Json,
         () if start.replace(' ', "").contains("=sparse(") => {
             return is_not_a_chain("a MATLAB script; export the chain as a plain .tra, or save the matrix as CSV");
         }

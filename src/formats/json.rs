@@ -146,7 +146,9 @@ impl<'a> Reader<'a> {
         if let Some(format) = field("format")?.filter(|format| self.text(format).as_deref() != Ok(FORMAT)) {
             return Err(self.unlike(format, &format!("a chain, whose format is \"{FORMAT}\"")));
         }
-        if let Some(version) = field("version")?.filter(|version| version.get() != VERSION.to_string()) {
+        if let Some(version) = field("version")?
+            .filter(|version| version.get().trim_matches('"').trim_end_matches(".0") != VERSION.to_string())
+        {
             return Err(self.place(version).mistake(format!(
                 "version {} is unknown; this markovq reads version {VERSION}",
                 quoted(version.get())

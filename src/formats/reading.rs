@@ -171,7 +171,9 @@ fn complaint(draft: &Draft, fault: &Fault, by_columns: bool, mend: Option<&str>)
             rates.unwrap_or_default()
         )
     };
-    match row.first().filter(|_| !by_columns) {
+    // A state without a row is on the line of a move into it.
+    match row.first().or_else(|| draft.moves.iter().find(|one| one.to as usize == fault.state)).filter(|_| !by_columns)
+    {
         Some(first) => draft.at(first.line).mistake(why),
         None => Error::Input(why).within(&draft.file),
     }

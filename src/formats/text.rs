@@ -1,5 +1,7 @@
 //! Turning a file's bytes into text.
 
+use unicode_normalization::UnicodeNormalization;
+
 /// UTF-8, or UTF-16 after a byte-order mark; what is neither is taken as Windows-1252.
 pub(crate) fn decode(bytes: Vec<u8>) -> String {
     let bytes = match String::from_utf8(bytes) {
@@ -35,10 +37,10 @@ pub(super) fn words(mut text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// A name on one line, with single spaces.
-pub(super) fn tidy(name: &str) -> Box<str> {
+/// A name on one line, with single spaces and with its accents composed.
+pub(crate) fn tidy(name: &str) -> Box<str> {
     let parts = name.split(|c: char| c.is_whitespace() || c.is_control()).filter(|part| !part.is_empty());
-    parts.collect::<Vec<_>>().join(" ").into()
+    parts.collect::<Vec<_>>().join(" ").nfc().collect()
 }
 
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.

@@ -81,7 +81,9 @@ fn cells(columns: &[Column], row: &Row, digits: usize) -> Vec<Cell> {
     let mut cells = Vec::new();
     for (column, value) in columns.iter().zip(row) {
         if column.style.has_decimal() {
-            cells.push(Cell::Plain(on_one_line(&decimal_or_undecided(value, digits))));
+            let is_vast = matches!(value, Value::Exact(exact) if exact.numer().significant_digits::<bool>() > exact.denom().significant_digits::<bool>() + 100);
+            let short = is_vast.then(|| abbreviated(Style::Scientific, value)).flatten();
+            cells.push(Cell::Plain(short.unwrap_or_else(|| on_one_line(&decimal_or_undecided(value, digits)))));
         }
         match abbreviated(column.style, value) {
             Some(text) => cells.push(Cell::Plain(text)),

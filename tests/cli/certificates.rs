@@ -49,7 +49,7 @@ fn both_checkers_say_what_is_proved() {
 }
 
 /// The JSON pointer of every string, number and truth value.
-fn leaves(node: &Json, pointer: String) -> Vec<String> {
+pub fn leaves(node: &Json, pointer: String) -> Vec<String> {
     match node {
         Json::Object(fields) => {
             fields.iter().flat_map(|(key, child)| leaves(child, format!("{pointer}/{key}"))).collect()

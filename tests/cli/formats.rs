@@ -1,7 +1,7 @@
 use markovq::Rational;
 use serde_json::Value as Json;
 
-use crate::support::{project, run};
+use crate::support::{Folder, project, run};
 
 #[test]
 fn text_fits_a_terminal() {
@@ -61,15 +61,21 @@ fn assert_extends(new: &Json, old: &Json) {
 
 #[test]
 fn stored_json_results_are_still_what_is_written() {
+    let folder = Folder::new();
+    std::fs::copy(project("tests/stored/chain-1.json"), folder.path("chain-1.json")).unwrap();
     for (name, arguments) in [
         ("stationary", "monopoly stationary --squares 4 --dice 1d2 --after 2"),
         ("regions", "monopoly regions --squares 12 10^18 --dice 1d6"),
         ("conjecture", "conjecture --squares 8 16 32 --dice 1d2"),
         ("verify", "verify --for n=4..12:4 --run 'monopoly regions --squares {n} --dice 1d2' --holds 'upper < 1/2'"),
+        ("classify", "classify chain-1.json"),
+        ("long-run", "stationary chain-1.json --from sun"),
+        ("reach", "reach chain-1.json --target won --steps 2"),
+        ("after", "after chain-1.json --steps 2"),
     ] {
         let stored = std::fs::read(project(&format!("tests/stored/report-1-{name}.json"))).unwrap();
         assert_extends(
-            &run(&format!("{arguments} --format json")).json((name == "verify").into()),
+            &folder.run(&format!("{arguments} --format json")).json((name == "verify").into()),
             &serde_json::from_slice(&stored).unwrap(),
         );
     }

@@ -2,12 +2,18 @@
 
 mod appendix;
 mod certificates;
+mod chain_certificates;
 mod conjecture;
+mod convert;
 mod errors;
 mod files;
 mod formats;
 mod known_values;
 mod monopoly;
 mod plots;
+mod questions;
+mod random_chains;
+mod readers;
 mod support;
+mod tables;
 mod verify;

@@ -93,3 +93,21 @@ pub fn unwrapped(text: &str) -> String {
 pub fn interrupt(child: &std::process::Child) {
     assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
 }
+
+/// A folder with these files in it.
+pub fn with(files: &[(&str, &str)]) -> Folder {
+    let folder = Folder::new();
+    files.iter().for_each(|(name, text)| folder.write(name, text));
+    folder
+}
+
+impl Folder {
+    /// The values `names`, both lists with spaces between them. Their certificate must hold too.
+    #[track_caller]
+    pub fn certified(&self, arguments: &str, names: &str) -> String {
+        let gets: String = names.split(' ').map(|name| format!(" --get {name}")).collect();
+        let values = self.run(&format!("{arguments}{gets} --certificate proof.json")).ends(0);
+        markovq::check::verify(self.read("proof.json").as_bytes()).unwrap_or_else(|why| panic!("{arguments}: {why}"));
+        unwrapped(&values)
+    }
+}

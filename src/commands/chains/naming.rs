@@ -3,6 +3,7 @@
 use rug::Rational;
 
 use crate::chain::{Model, Names, Start};
+use crate::formats::text::tidy;
 use crate::number::Literal;
 use crate::number::decimal::in_brief;
 use crate::number::formula::suggestion;
@@ -20,8 +21,9 @@ fn find(model: &Model, text: &str) -> Option<Named> {
         Some(state) => Some(Named { name: model.names.of(state).into(), states: vec![state] }),
         None => Some(Named { name: text.into(), states: model.label(text)?.to_vec() }),
     };
-    exactly(text.trim()).or_else(|| {
-        let folded = text.trim().to_lowercase();
+    let text = tidy(text);
+    exactly(&text).or_else(|| {
+        let folded = text.to_lowercase();
         let mut alike = known_names(model).filter(|name| name.to_lowercase() == folded);
         alike.next().filter(|_| alike.next().is_none()).and_then(exactly)
     })

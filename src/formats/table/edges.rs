@@ -3,8 +3,8 @@
 use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 
-use super::grid::is_text;
-use super::{Body, matrix};
+use super::Body;
+use super::grid::{folded, is_text};
 use crate::formats::draft::{Custom, Draft};
 use crate::formats::text::count;
 use crate::runtime::error::{Result, quoted};
@@ -15,59 +15,67 @@ const TO: [&str; 10] =
     ["to", "target", "dst", "dest", "destination", "end", "next", "tostate", "targetstate", "nextstate"];
 const VALUE: [&str; 9] = ["probability", "prob", "p", "weight", "value", "count", "n", "freq", "reward"];
 
-pub(super) struct Columns {
+pub(super) struct Columns<'a> {
+    pub(super) body: Body<'a>,
     pub(super) from: usize,
     pub(super) to: usize,
     pub(super) value: usize,
-    /// The table can be no matrix.
-    pub(super) are_certain: bool,
-    /// If it is no matrix, it is more like a list than like a broken matrix.
-    pub(super) are_likely: bool,
 }
 
-impl Columns {
-    pub(super) fn find(body: Body) -> Option<Self> {
+impl<'a> Columns<'a> {
+    /// By the words of the header, in any order and among any other columns.
+    pub(super) fn headed(body: Body<'a>) -> Option<Self> {
+        let header = body.header?;
+        // R's write.table has no heading above the row numbers.
+        let shift = usize::from(body.rows[0].width() == header.cells.len() + 1);
+        let headings = || header.filled().map(|(column, cell)| (column + shift, folded(cell)));
+        let headed = |spellings: &[&str]| {
+            spellings
+                .iter()
+                .find_map(|spelling| headings().find(|(_, word)| word == spelling))
+                .map(|(column, _)| column)
+        };
+        let (from, to) = (headed(&FROM)?, headed(&TO)?);
+        let others: Vec<usize> =
+            headings().map(|(column, _)| column).filter(|column| ![from, to].contains(column)).collect();
+        let value = headed(&VALUE).or(others.first().copied().filter(|_| others.len() == 1))?;
+        // States may be called "start" and "end". Then this is a first row, or a matrix's header.
+        let is_state = |column: usize| {
+            body.rows.iter().any(|row| [from, to].iter().any(|&end| row.cell(end) == header.cell(column - shift)))
+        };
+        let is_matrix = body.rows.len() == header.width()
+            && !body.is_named(from)
+            && [from, to].iter().any(|&end| body.rows.iter().any(|row| count(row.cell(end)).is_none()));
+        let is_header =
+            !header.has_number() && !is_matrix && (headed(&VALUE).is_some() || !(is_state(from) || is_state(to)));
+        is_header.then_some(Self { body, from, to, value })
+    }
+
+    /// The table's three columns in order, after any column of row numbers that has no heading.
+    pub(super) fn three(mut body: Body<'a>) -> Option<Self> {
         let mut used = body.used_columns();
-        if let Some(header) = body.header.filter(|header| !matrix::names_both_axes(header, body.rows)) {
-            // R's write.table has no heading above the row numbers.
-            let shift = usize::from(header.cells.len() + 1 == used.len());
-            let key = |cell: &str| cell.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-            let headed = |spellings: &[&str]| {
-                spellings
-                    .iter()
-                    .find_map(|spelling| header.filled().find(|(_, cell)| key(cell) == *spelling))
-                    .map(|(column, _)| column + shift)
-            };
-            if let (Some(from), Some(to)) = (headed(&FROM), headed(&TO)) {
-                let others: Vec<usize> = header
-                    .filled()
-                    .map(|(column, _)| column + shift)
-                    .filter(|column| ![from, to].contains(column))
-                    .collect();
-                if let Some(value) = headed(&VALUE).or(others.first().copied().filter(|_| others.len() == 1)) {
-                    return Some(Self { from, to, value, are_certain: true, are_likely: true });
-                }
-            }
-            // A column of row numbers has no heading.
-            if used.len() == 4 && body.is_named(used[2]) {
-                used.remove(0);
-            }
+        if used.len() == 4 && body.header.is_some_and(|header| header.width() == 3) && body.is_named(used[2]) {
+            used.remove(0);
         }
         let &[from, to, value] = &used[..] else { return None };
+        // What looks like a header is a broken first row if it starts with a state.
+        let is_state = |name: &str| body.rows.iter().any(|row| [from, to].iter().any(|&end| row.cell(end) == name));
+        if body.header.is_some_and(|header| is_state(header.cell(from)) || is_state(header.cell(to))) {
+            body = body.headless();
+        }
+        Some(Self { body, from, to, value })
+    }
+
+    /// Whether the table is more like a list than like a broken matrix.
+    pub(super) fn hold_states(&self) -> bool {
         let is_state = |cell: &str| count(cell).is_some() || is_text(cell);
-        let listed = body.rows.iter().filter(|row| is_state(row.cell(from)) && is_state(row.cell(to))).count();
-        let is_matrix = body.header.is_some_and(|header| matrix::names_both_axes(header, body.rows));
-        Some(Self {
-            from,
-            to,
-            value,
-            are_certain: body.is_named(to) && !body.is_named(value),
-            are_likely: 2 * listed > body.rows.len() && !is_matrix,
-        })
+        2 * self.body.rows.iter().filter(|row| is_state(row.cell(self.from)) && is_state(row.cell(self.to))).count()
+            > self.body.rows.len()
     }
 
     /// With the names as they are; then, if some differ only in letter case, with those merged.
-    pub(super) fn read(&self, body: Body) -> Result<Vec<Draft>> {
+    pub(super) fn read(&self) -> Result<Vec<Draft>> {
+        let body = self.body;
         let mut names: IndexSet<Box<str>, RandomState> = IndexSet::default();
         for (column, row) in
             [self.from, self.to].into_iter().flat_map(|column| body.rows.iter().map(move |row| (column, row)))
@@ -90,11 +98,10 @@ impl Columns {
             let first = *spellings.entry(name.to_lowercase()).or_insert(name);
             clash = clash.or((first != &**name).then_some((first, name)));
         }
-        let mut drafts = vec![self.draft(body, names.iter().cloned(), |name| name)?];
+        let mut drafts = vec![self.draft(names.iter().cloned(), |name| name)?];
         if let Some((one, other)) = clash {
-            let mut merged = self.draft(body, spellings.values().map(|&name| name.into()), |name| {
-                spellings[&name.to_lowercase()].into()
-            })?;
+            let mut merged =
+                self.draft(spellings.values().map(|&name| name.into()), |name| spellings[&name.to_lowercase()].into())?;
             let example = format!("{} and {}", quoted(one), quoted(other));
             merged
                 .notices
@@ -105,13 +112,9 @@ impl Columns {
         Ok(drafts)
     }
 
-    fn draft(
-        &self,
-        body: Body,
-        names: impl Iterator<Item = Box<str>>,
-        spell: impl Fn(Box<str>) -> Box<str>,
-    ) -> Result<Draft> {
-        let mut draft = Draft::new(body.rows[0].place.file, Custom::List);
+    fn draft(&self, names: impl Iterator<Item = Box<str>>, spell: impl Fn(Box<str>) -> Box<str>) -> Result<Draft> {
+        let body = self.body;
+        let mut draft = Draft { custom: Custom::List, ..body.draft() };
         draft.name_states(names);
         for row in body.rows {
             let state = |column: usize| draft.state(&spell(row.name(column)), row.place);

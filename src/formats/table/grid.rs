@@ -25,7 +25,7 @@ pub(super) struct Grid<'a> {
     pub(super) rows: Vec<Row<'a>>,
     /// The last comment above the numbers, which is where NumPy puts a header.
     pub(super) comment: Option<Row<'a>>,
-    pub(super) is_spaced: bool,
+
     /// `None` if a cell may use either mark, because none could be grouping thousands.
     mark: Option<Mark>,
 }
@@ -35,6 +35,14 @@ pub(super) fn is_number(cell: &str) -> bool {
     Literal::is_spelt_by(cell)
         || (cell.contains([',', '.'])
             && [Mark::Comma, Mark::Point].iter().any(|&mark| Literal::is_spelt_by(&respelt(cell, mark))))
+}
+
+/// A name without its letter case, spaces and punctuation: R writes `light rain` as `light.rain`.
+pub(super) fn folded(name: &str) -> String {
+    let lower = tidy(name).to_lowercase();
+    Some(lower.replace(|c: char| !c.is_alphanumeric(), ""))
+        .filter(|bare| !bare.is_empty() && !is_number(name))
+        .unwrap_or(lower)
 }
 
 pub(super) fn is_text(cell: &str) -> bool {
@@ -117,6 +125,14 @@ impl Row<'_> {
         self.cells.iter().any(is_number)
     }
 
+    pub(super) fn width(&self) -> usize {
+        self.filled().count()
+    }
+
+    pub(super) fn skipped(&self) -> String {
+        format!("line {} of {} is skipped as a title or a note: {}", self.place.line, self.place.file, self.shown())
+    }
+
     pub(super) fn shown(&self) -> String {
         quoted(&self.filled().map(|(_, cell)| cell).take(60).collect::<Vec<_>>().join(" "))
     }
@@ -165,7 +181,7 @@ impl<'a> Grid<'a> {
         });
         rows.retain(|row| !is_comment(row));
         let mark = if mark.is_some() { mark } else { decimal_mark(&rows, delimiter == Some(b';'))? };
-        Ok(Self { rows, comment, is_spaced: delimiter.is_none(), mark })
+        Ok(Self { rows, comment, mark })
     }
 
     /// `cell` as [`Literal`] reads it.

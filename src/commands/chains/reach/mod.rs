@@ -60,6 +60,7 @@ impl Arguments {
         Ok(Reaching {
             file,
             target,
+            target_text: self.target,
             label,
             origin,
             reward,
@@ -92,6 +93,7 @@ fn needs_one_start(what: &str) -> Error {
 pub(in crate::commands) struct Reaching {
     file: ChainFile,
     target: Vec<usize>,
+    target_text: String,
     label: Option<String>,
     origin: Origin,
     /// By its place in the model.

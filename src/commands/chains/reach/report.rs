@@ -11,7 +11,7 @@ type Values = Vec<(String, Value)>;
 
 pub(super) fn build(reaching: &Reaching) -> Result<Report<'_>> {
     let Reaching { file, origin, .. } = reaching;
-    let target = reaching.label.clone().unwrap_or_else(|| display::listed(&file.model, &reaching.target));
+    let target = reaching.target_text.clone();
     let from = origin.describe(&file.model);
     let (values, mut parts) = if origin.is_several { of_several_starts(reaching)? } else { of_one_start(reaching)? };
     let reward = reaching.reward.map(|reward| &file.model.rewards[reward].name);

@@ -1,0 +1,32 @@
+//! Ways in for the fuzzers in `fuzz/`, to the parsers that the public interface does not reach.
+
+use std::path::Path;
+
+use crate::commands::read_words;
+use crate::number::Value;
+use crate::number::formula::Formula;
+use crate::number::range::Range;
+
+/// Dice, a formula, a range, or a claims file, by the first byte.
+pub fn notation(kind: u8, text: &str) {
+    let (names, lookup) = (["n".to_string(), "max-steps".into()], |_: &str| Ok(Value::whole(12)));
+    match kind % 5 {
+        0 => drop(text.parse::<crate::Dice>()),
+        1 => drop(Formula::number(text, &names).and_then(|formula| formula.exact(&lookup))),
+        2 => drop(Formula::condition(text, &names).and_then(|formula| formula.decide(&lookup))),
+        3 => drop(Range::parse(text, &names).and_then(|range| range.values(1, &lookup))),
+        _ => drop(crate::claims::read_file(text, "claims")),
+    }
+}
+
+/// Runs a command that reads its files from `folder`, and has its certificate checked.
+pub fn command(words: &[String], folder: &Path) {
+    let Ok(answer) = read_words(words, folder) else { return };
+    let (mut certificate, mut text) = (crate::certificate::Certificate::default(), Vec::new());
+    match answer.certify(&mut certificate) {
+        Ok(()) => certificate.write(&mut text).expect("memory can be written"),
+        Err(crate::Error::FailedCheck(why)) => panic!("{why}"),
+        Err(_) => return,
+    }
+    assert!(matches!(crate::check::verify(&text), Ok(_) | Err(crate::check::Rejection::TooLarge(_))));
+}
