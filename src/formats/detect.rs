@@ -31,7 +31,7 @@ pub(super) fn format(source: &Source, is_tra: bool) -> Result<Format> {
             .is_some_and(|rest| rest.is_empty() || rest.trim_start().starts_with(['[', '{', '"', ']', '}']))
     };
     Ok(match () {
-        () if start.starts_with("%%matrixmarket") => Format::Market,
+        () if start.contains("%matrixmarket") => Format::Market,
         () if ["@type", "@value_type", "@parameters", "@nr_states", "@model"]
             .iter()
             .any(|key| start.starts_with(key)) =>

@@ -180,7 +180,7 @@ fn storms_files_and_tables_of_rewards_are_read() {
         ("s.fee.state.rew", "0 1\n"),
         ("s.fee.trans.rew", "0 1 0.5\n"),
         ("named.csv", "a,a,0.5\na,b,0.5\nb,b,1\n"),
-        ("states.csv", "state;pay\na;1,5\n"),
+        ("states.csv", "Reward;Remark;State\n1,5;x;a\n"),
         ("moves.csv", "to,from,reward\nb,a,-7\n"),
         ("broken.csv", "a,NA\nb,1\n"),
     ]);

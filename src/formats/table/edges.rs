@@ -4,7 +4,7 @@ use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 
 use super::Body;
-use super::grid::{folded, is_text};
+use super::grid::is_text;
 use crate::formats::draft::{Custom, Draft};
 use crate::formats::text::count;
 use crate::runtime::error::{Result, quoted};
@@ -28,16 +28,10 @@ impl<'a> Columns<'a> {
         let header = body.header?;
         // R's write.table has no heading above the row numbers.
         let shift = usize::from(body.rows[0].width() == header.cells.len() + 1);
-        let headings = || header.filled().map(|(column, cell)| (column + shift, folded(cell)));
-        let headed = |spellings: &[&str]| {
-            spellings
-                .iter()
-                .find_map(|spelling| headings().find(|(_, word)| word == spelling))
-                .map(|(column, _)| column)
-        };
+        let headed = |words: &[&str]| Some(body.headed(words)? + shift);
         let (from, to) = (headed(&FROM)?, headed(&TO)?);
         let others: Vec<usize> =
-            headings().map(|(column, _)| column).filter(|column| ![from, to].contains(column)).collect();
+            header.filled().map(|(column, _)| column + shift).filter(|column| ![from, to].contains(column)).collect();
         let value = headed(&VALUE).or(others.first().copied().filter(|_| others.len() == 1))?;
         // States may be called "start" and "end". Then this is a first row, or a matrix's header.
         let is_state = |column: usize| {

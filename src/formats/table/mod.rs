@@ -15,7 +15,7 @@ use super::source::Source;
 use super::{Layout, Options};
 use crate::runtime::error::Result;
 use edges::Columns;
-use grid::{Grid, Row, is_text};
+use grid::{Grid, Row, folded, is_text};
 
 /// A header is looked for in this many rows.
 const MOST_TITLE_ROWS: usize = 50;
@@ -101,6 +101,12 @@ impl<'a> Body<'a> {
         (0..is_used.len()).filter(|&column| is_used[column]).collect()
     }
 
+    /// The column whose heading is the earliest of `words`.
+    fn headed(self, words: &[&str]) -> Option<usize> {
+        let header = self.header?;
+        words.iter().find_map(|word| header.filled().find(|(_, cell)| folded(cell) == *word)).map(|(column, _)| column)
+    }
+
     /// Whether a column holds names. One odd cell among numbers is a mistake, not a name.
     fn is_named(&self, column: usize) -> bool {
         2 * self.rows.iter().filter(|row| is_text(row.cell(column))).count() > self.rows.len()
@@ -167,11 +173,14 @@ pub(super) fn read_reward(
 ) -> Result<()> {
     let grid = Grid::new(source, options.decimal)?;
     let body = Body::by_numbers(&grid, source)?;
-    let (mut body, from, to, value) = match (
-        Body::with_headers(&grid).find_map(Columns::headed).or(Columns::three(body)),
-        &body.used_columns()[..],
-    ) {
-        (Some(Columns { body, from, to, value }), _) => (body, from, Some(to), value),
+    let headed = |body| {
+        let column = |words: &[&str]| Body::headed(body, words);
+        Some((body, column(&["state"])?, None, column(&["reward", "value"])?))
+    };
+    let of_moves = |Columns { body, from, to, value }| (body, from, Some(to), value);
+    let found = Body::with_headers(&grid).find_map(|body| Columns::headed(body).map(of_moves).or(headed(body)));
+    let (mut body, from, to, value) = match (found.or(Columns::three(body).map(of_moves)), &body.used_columns()[..]) {
+        (Some(found), _) => found,
         (None, &[state, value]) => (body, state, None, value),
         _ => return Err(body.rows[0].place.mistake("rewards are rows of 'state, reward' or of 'from, to, reward'")),
     };
