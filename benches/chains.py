@@ -1,6 +1,8 @@
 """The benchmark's chains, as integer weights, and their DRN files."""
 
 import itertools
+import math
+import random
 from collections import Counter
 from fractions import Fraction
 from pathlib import Path
@@ -24,6 +26,46 @@ def corners(squares: int, dice: int) -> Weights:
             landing = (square + roll) % squares
             chain[-1][jump.get(landing, landing)] += ways
     return chain
+
+
+def grid(side: int) -> Weights:
+    """A walk on a square grid, with a weight from 1 to 9 on each move."""
+    draw = random.Random(side)
+    chain: Weights = []
+    for line, place in itertools.product(range(side), repeat=2):
+        beside = [(line - 1, place), (line, place - 1), (line, place + 1), (line + 1, place)]
+        chain.append(Counter({y * side + x: draw.randrange(1, 10) for y, x in beside if {x, y} <= set(range(side))}))
+    return chain
+
+
+def chords(size: int) -> Weights:
+    """A ring with three more moves from each state, to random states."""
+    draw = random.Random(size)
+    ends = ({(state + 1) % size, *draw.sample(range(size), 3)} for state in range(size))
+    return [Counter({to: draw.randrange(1, 10) for to in sorted(successors)}) for successors in ends]
+
+
+def line(size: int) -> Weights:
+    """A fair walk that stays put in place of leaving at either end."""
+    return [Counter([max(state - 1, 0), min(state + 1, size - 1)]) for state in range(size)]
+
+
+def shuffled(chain: Weights) -> Weights:
+    """The same chain, with all states but the first two numbered at random."""
+    order = list(range(2, len(chain)))
+    random.Random(0).shuffle(order)
+    order[:0] = [0, 1]
+    number = {old: new for new, old in enumerate(order)}
+    return [Counter({number[to]: weight for to, weight in chain[old].items()}) for old in order]
+
+
+def read_drn(path: Path) -> Weights:
+    """The inverse of `write_drn`, but for a factor in each row."""
+    states = path.read_text().split("\nstate ")[1:]
+    rows = [[move.split(":") for move in state.splitlines()[2:]] for state in states]
+    chances = [{int(to): Fraction(chance.strip()) for to, chance in row} for row in rows]
+    scales = [math.lcm(*(chance.denominator for chance in row.values())) for row in chances]
+    return [Counter({to: int(chance * scale) for to, chance in row.items()}) for row, scale in zip(chances, scales)]
 
 
 def write_drn(chain: Weights, path: Path) -> None:

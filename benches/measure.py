@@ -35,10 +35,20 @@ def ours(*arguments: object, binary: str = "markovq") -> Run:
     return Run(statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs), runs[0].lines)
 
 
-def peer(*arguments: object) -> Run:
+def peer(*arguments: object, before: tuple[str, ...] = ()) -> Run:
     """One run, by the peer's own clock, which leaves out the interpreter's start."""
-    run = process([sys.executable, str(HERE / "peers.py"), *map(str, arguments)])
+    run = process([*before, sys.executable, str(HERE / "peers.py"), *map(str, arguments)])
     return Run(float(run.lines[0]), run.megabytes, run.lines[1:])
+
+
+def peer_within(seconds: float, *arguments: object) -> Run | None:
+    """As `peer`, or None if it has not finished in about that time."""
+    try:
+        return peer(*arguments, before=("timeout", str(seconds + 2)))
+    except subprocess.CalledProcessError as stopped:
+        if stopped.returncode != 124:
+            raise
+        return None
 
 
 def require_same(work: str, one: list[str], other: list[str]) -> None:

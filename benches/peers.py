@@ -1,14 +1,16 @@
 """Runs one peer in this process. Prints the seconds that it took, then its answers, one a line.
 
 peers.py storm FILE PROPERTY     Storm in exact mode, reading the file included
+peers.py flint FILE              FLINT's dense solver on the share of state 1, the solve alone
 peers.py regions                 FLINT's polynomials on the paper's table of `upper`
 """
 
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 
-from chains import ways_to_roll
+from chains import read_drn, ways_to_roll
 
 Work = Callable[[], list[object]]
 
@@ -24,6 +26,21 @@ def storm(path: str, query: str) -> Work:
         return [values[state] for state in model.initial_states]
 
     return work
+
+
+def flint(path: str) -> Work:
+    from flint import fmpz_mat
+
+    # With x = share / total the balance equations are whole. The last gives way to the shares' sum.
+    chain = read_drn(Path(path))
+    last = len(chain) - 1
+    balance, right = fmpz_mat(last + 1, last + 1), fmpz_mat([[int(state == last)] for state in range(last + 1)])
+    for state, moves in enumerate(chain):
+        for to, weight in moves.items():
+            balance[to, state] = weight
+        balance[state, state] -= moves.total()
+        balance[last, state] = moves.total()
+    return lambda: [balance.solve(right)[1, 0] * chain[1].total()]
 
 
 def regions() -> Work:
@@ -44,7 +61,8 @@ def regions() -> Work:
 
 
 def main() -> None:
-    peers: dict[str, Callable[..., Work]] = {"storm": storm, "regions": regions}
+    sys.set_int_max_str_digits(0)
+    peers: dict[str, Callable[..., Work]] = {"storm": storm, "flint": flint, "regions": regions}
     work = peers[sys.argv[1]](*sys.argv[2:])
     began = time.perf_counter()
     answers = work()

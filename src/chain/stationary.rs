@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rug::Integer;
 
 use super::{Chain, Classes, Distribution};
-use crate::linalg::fraction::over_one_denominator;
+use crate::linalg::fraction::Denominators;
 use crate::linalg::sparse::Sparse;
 use crate::linalg::{self, Method, System, Witness};
 use crate::number::Whole;
@@ -76,11 +76,19 @@ impl Chain {
     fn stationary_of_irreducible(&self, method: Method) -> Result<Distribution> {
         // The unknown of state s is π(s) / total(s), which keeps the coefficients small integers.
         let incoming = self.incoming();
-        let (mut unknowns, _) = over_one_denominator(linalg::solve(&self.balance_equations(&incoming), method)?)?;
+        let (mut unknowns, _) =
+            Denominators::new().over_one(linalg::solve(&self.balance_equations(&incoming), method)?)?;
         if !self.is_balanced(&unknowns, &incoming) {
             return Err(Error::FailedCheck("the solution does not satisfy π·P = π".into()));
         }
-        unknowns.par_iter_mut().zip(&self.totals).with_min_len(64).for_each(|(unknown, total)| total.multiply(unknown));
+        // What all the totals share would only have to be divided out again.
+        let shared = self
+            .totals
+            .iter()
+            .fold(Whole::ZERO, |shared, total| if shared == *total { shared } else { shared.gcd(total) });
+        let rows = unknowns.par_iter_mut().zip(&self.totals).with_min_len(64);
+        rows.filter(|(_, total)| **total != shared)
+            .for_each(|(unknown, total)| total.exactly_over(&shared).multiply(unknown));
         let unreduced = Distribution { denominator: unknowns.iter().sum(), numerators: unknowns };
         Ok(unreduced.reduced())
     }

@@ -84,19 +84,22 @@ impl Draft {
     }
 
     /// The state that `text` names.
-    #[inline]
+    #[inline(always)]
     pub(super) fn state(&self, text: &str, place: Place) -> Result<usize> {
         let number = match self.names {
             Names::Numbered { first } => text::count(text).and_then(|number| number.checked_sub(first)),
             Names::Given(_) => self.names.find(&text::tidy(text), self.states),
         };
-        number.filter(|&state| state < self.states).ok_or_else(|| {
-            place.mistake(match (&self.names, self.states) {
-                (Names::Numbered { first }, 1..) => {
-                    format!("{} is not a state; they are {first} to {}", quoted(text), first + self.states - 1)
-                }
-                _ => format!("{} is not one of the states", quoted(text)),
-            })
+        number.filter(|&state| state < self.states).ok_or_else(|| self.no_state(text, place))
+    }
+
+    #[cold]
+    fn no_state(&self, text: &str, place: Place) -> Error {
+        place.mistake(match (&self.names, self.states) {
+            (Names::Numbered { first }, 1..) => {
+                format!("{} is not a state; they are {first} to {}", quoted(text), first + self.states - 1)
+            }
+            _ => format!("{} is not one of the states", quoted(text)),
         })
     }
 

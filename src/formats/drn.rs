@@ -83,6 +83,22 @@ impl<'a> Reader<'a> {
 
     #[inline]
     fn read_line(&mut self, line: Line<'a>) -> Result<()> {
+        // Nearly every line is a move or "action 0", as Storm spells them.
+        let digits = line.text.bytes().take_while(u8::is_ascii_digit).count();
+        if let [b' ', b':', b' ', b'0'..=b'9', ..] = line.text.as_bytes()[digits..]
+            && self.actions > 0
+        {
+            return self.draft.push(
+                self.states - 1,
+                self.draft.state(&line.text[..digits], line.place)?,
+                &line.text[digits + 3..],
+                line.place,
+            );
+        }
+        if line.text == "action 0" && self.states > 0 && self.actions == 0 {
+            self.actions = 1;
+            return Ok(());
+        }
         let (head, rest) = line.text.split_at(line.text.bytes().take_while(u8::is_ascii_alphanumeric).count());
         let rest = rest.trim_start();
         match rest.strip_prefix(':') {
@@ -116,7 +132,7 @@ impl<'a> Reader<'a> {
         if count(number) != Some(self.states) || rest.starts_with(|c: char| !c.is_whitespace()) {
             return Err(line.unlike(&format!("state {}", self.states)));
         }
-        let state = self.draft.state(number, line.place)?;
+        let state = if self.states < self.draft.states { self.states } else { self.draft.state(number, line.place)? };
         (self.states, self.actions) = (state + 1, 0);
         loop {
             rest = rest.trim_start();

@@ -113,7 +113,9 @@ impl Source {
         let (mut start, mut number) = (0, 0);
         let ends = memchr::memchr_iter(b'\n', self.text.as_bytes()).chain([self.text.len()]);
         ends.filter_map(move |end| {
-            let text = self.text[std::mem::replace(&mut start, end + 1)..end].trim();
+            let text = self.text[std::mem::replace(&mut start, end + 1)..end].trim_ascii();
+            let is_bare = matches!(text.as_bytes(), [b'!'..=b'~', .., b'!'..=b'~']);
+            let text = if is_bare { text } else { text.trim() };
             number += 1;
             (!text.is_empty()).then(|| Line { place: self.at(number), text })
         })

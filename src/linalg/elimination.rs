@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use rug::Rational;
 
+use super::markowitz;
+use super::sparse::positions;
 use super::system::System;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::progress::Task;
@@ -14,8 +16,14 @@ struct Reduced {
     links: BTreeMap<usize, Rational>,
 }
 
-/// Solves with the pivots in the order of the unknowns.
 pub(super) fn solve(system: &System) -> Result<Vec<Rational>> {
+    let (order, _) = markowitz::order(&system.links, usize::MAX).expect("there is no budget to pass");
+    let mut solution = solve_in_order(&system.reordered(&order))?;
+    Ok(positions(&order).into_iter().map(|place| std::mem::take(&mut solution[place])).collect())
+}
+
+/// With the pivots in the order of the unknowns.
+fn solve_in_order(system: &System) -> Result<Vec<Rational>> {
     let task = Task::start("rows eliminated", Some(system.size()));
     let mut reduced: Vec<Reduced> = Vec::with_capacity(system.size());
     for row in 0..system.size() {

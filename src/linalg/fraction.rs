@@ -1,15 +1,18 @@
 //! Fractions that share their denominators, so that substitution pays no gcd for each term.
 
 use std::cmp::Ordering;
-use std::collections::HashSet;
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use rug::{Integer, Rational};
 
 use super::system::System;
 use crate::number::Whole;
 use crate::runtime::error::Result;
 use crate::runtime::memory;
+
+/// What is remembered of denominators is forgotten past this many words.
+const MOST_REMEMBERED_WORDS: usize = 1 << 21;
 
 /// A fraction with a positive denominator, not always in lowest terms.
 #[derive(Clone, Debug)]
@@ -20,29 +23,111 @@ pub(crate) struct Fraction {
     reduced_words: usize,
 }
 
-/// Hands out one allocation for each distinct denominator.
-pub(super) struct Denominators {
-    known: HashSet<Arc<Integer>>,
+/// The least common multiple of two denominators, and what each is multiplied by to give it.
+struct Merge {
+    multiple: Arc<Integer>,
+    factors: [Whole; 2],
+    /// Keeps the addresses that are its key from being used again.
+    _held: [Arc<Integer>; 2],
+}
+
+/// Hands out one allocation for each distinct denominator, and remembers how they combine.
+pub(crate) struct Denominators {
     one: Arc<Integer>,
+    known: HashSet<Arc<Integer>>,
+    merges: HashMap<[usize; 2], Merge>,
+    /// By a denominator's address and a factor: that denominator, and the product.
+    products: HashMap<(usize, i64), [Arc<Integer>; 2]>,
+    remembered_words: usize,
 }
 
 fn words(number: &Integer) -> usize {
     number.significant_digits::<u64>()
 }
 
+fn address(denominator: &Arc<Integer>) -> usize {
+    Arc::as_ptr(denominator) as usize
+}
+
+/// Divides `number` by what it shares with `divisor`, and returns the rest of `divisor`.
+fn cancel(number: &mut Integer, divisor: &Whole) -> Whole {
+    let Some(divisor) = (if let Whole::Word(word) = divisor { u32::try_from(*word).ok() } else { None }) else {
+        let common = divisor.to_integer().gcd(number);
+        number.div_exact_mut(&common);
+        return divisor.exactly_over(&common.into());
+    };
+    // A division costs as much as five products, so powers of two are shifted out.
+    let twos = number.find_one(0).unwrap_or(u32::MAX).min(divisor.trailing_zeros());
+    let odd = divisor >> divisor.trailing_zeros();
+    let common = if odd == 1 { 1 } else { num_integer::gcd(number.mod_u(odd), odd) };
+    if common > 1 {
+        number.div_exact_u_mut(common << twos);
+    } else if twos > 0 {
+        *number >>= twos;
+    }
+    Whole::Word(((divisor >> twos) / common).into())
+}
+
 impl Denominators {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let one = Arc::new(Integer::from(1));
-        Self { known: HashSet::from([Arc::clone(&one)]), one }
+        Self {
+            one,
+            known: HashSet::default(),
+            merges: HashMap::default(),
+            products: HashMap::default(),
+            remembered_words: 0,
+        }
+    }
+
+    fn remember(&mut self, words: usize) {
+        // An entry of a table takes about as much as thirty words.
+        self.remembered_words += words + 30;
+        if self.remembered_words > MOST_REMEMBERED_WORDS {
+            *self = Self { one: Arc::clone(&self.one), ..Self::new() };
+        }
     }
 
     fn share(&mut self, denominator: Integer) -> Arc<Integer> {
-        if let Some(shared) = self.known.get(&denominator) {
+        if let Some(shared) = if denominator == 1 { Some(&self.one) } else { self.known.get(&denominator) } {
             return Arc::clone(shared);
         }
+        self.remember(words(&denominator));
         let shared = Arc::new(denominator);
         self.known.insert(Arc::clone(&shared));
         shared
+    }
+
+    fn merge(&mut self, left: &Arc<Integer>, right: &Arc<Integer>) -> &Merge {
+        let key = [address(left), address(right)];
+        if !self.merges.contains_key(&key) {
+            let common = Integer::from(left.gcd_ref(right));
+            let factors = [right, left].map(|other| Integer::from(other.div_exact_ref(&common)));
+            let multiple = match &factors {
+                [one, _] if *one == 1 => Arc::clone(left),
+                [_, one] if *one == 1 => Arc::clone(right),
+                [factor, _] => self.share((factor * &**left).into()),
+            };
+            self.remember(words(&factors[0]) + words(&factors[1]));
+            self.merges.insert(
+                key,
+                Merge { multiple, factors: factors.map(Whole::from), _held: [left, right].map(Arc::clone) },
+            );
+        }
+        &self.merges[&key]
+    }
+
+    fn product(&mut self, denominator: &Arc<Integer>, factor: &Whole) -> Arc<Integer> {
+        let &Whole::Word(word) = factor else {
+            return self.share(factor.to_integer() * &**denominator);
+        };
+        if let Some([_, product]) = self.products.get(&(address(denominator), word)) {
+            return Arc::clone(product);
+        }
+        let product = self.share((&**denominator * word).into());
+        self.remember(0);
+        self.products.insert((address(denominator), word), [denominator, &product].map(Arc::clone));
+        product
     }
 
     pub(super) fn fraction(&mut self, numerator: Integer, denominator: Integer) -> Fraction {
@@ -59,50 +144,93 @@ impl Denominators {
         constant: &Whole,
         terms: impl Iterator<Item = (&'a Whole, &'a Fraction)>,
     ) -> Fraction {
-        let mut sum = self.whole(constant.to_integer());
-        for (coefficient, value) in terms.filter(|(_, value)| !value.numerator.is_zero()) {
+        let mut terms = terms.filter(|(_, value)| !value.numerator.is_zero());
+        let Some((coefficient, first)) = terms.next() else {
+            return self.whole(constant.to_integer());
+        };
+        let numerator = Integer::with_capacity(64 * (words(&first.numerator) + 2));
+        let mut sum =
+            Fraction { numerator, denominator: Arc::clone(&first.denominator), reduced_words: first.reduced_words };
+        coefficient.add_product_to(&mut sum.numerator, &first.numerator);
+        for (coefficient, value) in terms {
             sum.reduced_words = sum.reduced_words.max(value.reduced_words);
-            if sum.numerator.is_zero() {
-                sum.denominator = Arc::clone(&value.denominator);
-            }
             if Arc::ptr_eq(&sum.denominator, &value.denominator) {
                 coefficient.add_product_to(&mut sum.numerator, &value.numerator);
                 continue;
             }
-            let common = Integer::from(sum.denominator.gcd_ref(&value.denominator));
-            let raise_sum = Integer::from(value.denominator.div_exact_ref(&common));
-            let raise_value = Integer::from(sum.denominator.div_exact_ref(&common));
-            sum.numerator *= &raise_sum;
-            coefficient.add_product_to(&mut sum.numerator, &(raise_value * &value.numerator));
-            if raise_sum != 1 {
-                sum.denominator = self.share(raise_sum * &*sum.denominator);
+            let Merge { multiple, factors: [raise_sum, raise_value], .. } =
+                self.merge(&sum.denominator, &value.denominator);
+            if *raise_sum != Whole::ONE {
+                raise_sum.multiply(&mut sum.numerator);
+                sum.denominator = Arc::clone(multiple);
             }
+            raise_value.times(coefficient).add_product_to(&mut sum.numerator, &value.numerator);
+        }
+        if *constant != Whole::ZERO {
+            constant.add_product_to(&mut sum.numerator, &sum.denominator);
         }
         sum
     }
 
-    /// `value / divisor`, for a positive divisor. The denominator grows only if it must.
-    pub(super) fn divide(&mut self, mut value: Fraction, divisor: &Integer) -> Fraction {
-        let common = Integer::from(value.numerator.gcd_ref(divisor));
-        value.numerator.div_exact_mut(&common);
-        if common == *divisor {
-            return value;
-        }
-        let denominator = Integer::from(divisor.div_exact_ref(&common)) * &*value.denominator;
-        // Unreduced, x[i] = x[i-1]·(i-1)/i would have the denominator i! in place of i. One gcd
-        // each time that the length doubles stops that at little cost.
-        if words(&denominator) < 2 * value.reduced_words {
-            value.denominator = self.share(denominator);
-            return value;
-        }
-        let common = Integer::from(value.numerator.gcd_ref(&denominator));
-        self.fraction(value.numerator.div_exact(&common), denominator.div_exact(&common))
-    }
-
     /// The value that equation `row` gives its unknown, from the values that it links to.
     pub(super) fn substitute(&mut self, system: &System, row: usize, values: &[Fraction]) -> Fraction {
-        let sum = self.combine(&system.constants[row], system.terms(row, values, |_| true));
-        self.divide(sum, &system.diagonal[row].to_integer())
+        let mut value = self.combine(&system.constants[row], system.terms(row, values, |_| true));
+        // The denominator grows only if it must.
+        let growth = cancel(&mut value.numerator, &system.diagonal[row]);
+        if growth == Whole::ONE {
+            return value;
+        }
+        value.denominator = self.product(&value.denominator, &growth);
+        // Unreduced, x[i] = x[i-1]·(i-1)/i would have the denominator i! in place of i. One gcd
+        // each time that the length doubles stops that at little cost.
+        if words(&value.denominator) < 2 * value.reduced_words {
+            return value;
+        }
+        let common = Integer::from(value.numerator.gcd_ref(&value.denominator));
+        self.fraction(value.numerator.div_exact(&common), value.denominator.div_exact_ref(&common).into())
+    }
+
+    /// The numerators of `values` over one denominator, and 1 over that denominator.
+    pub(crate) fn over_one(&mut self, values: Vec<Fraction>) -> Result<(Vec<Integer>, Fraction)> {
+        let mut unit = self.whole(1.into());
+        let count = values.iter().filter(|value| !value.numerator.is_zero()).count();
+        for value in values.iter().filter(|value| !value.numerator.is_zero()) {
+            unit.reduced_words = unit.reduced_words.max(value.reduced_words);
+            if !Arc::ptr_eq(&unit.denominator, &value.denominator) {
+                unit.denominator = Arc::clone(&self.merge(&unit.denominator, &value.denominator).multiple);
+                // Half, because numerators may be shorter than the denominator.
+                memory::require(count as u128 * 4 * words(&unit.denominator) as u128, || "the answer".into())?;
+            }
+        }
+        let raise = |mut value: Fraction| {
+            if !value.numerator.is_zero() && !Arc::ptr_eq(&unit.denominator, &value.denominator) {
+                self.merge(&unit.denominator, &value.denominator).factors[1].multiply(&mut value.numerator);
+            }
+            value.numerator
+        };
+        Ok((values.into_iter().map(raise).collect(), unit))
+    }
+
+    /// Multiplies `values` by `unit`, which is 1 over its denominator.
+    pub(super) fn scale_all(&mut self, values: &mut [Fraction], unit: &Fraction) {
+        if *unit.denominator == 1 {
+            return;
+        }
+        let (mut scale, mut reduced_words) = ((*unit.denominator).clone(), unit.reduced_words);
+        // As in substitution, there is a gcd each time that the length doubles: one for all the values.
+        let longest = words(&scale) + values.iter().map(|value| words(&value.denominator) - 1).max().unwrap_or(0);
+        if longest >= 2 * reduced_words {
+            let common = values.iter().fold(scale.clone(), |common, value| common.gcd(&value.numerator));
+            values.iter_mut().for_each(|value| value.numerator.div_exact_mut(&common));
+            scale.div_exact_mut(&common);
+            reduced_words = (longest + 1 - words(&common)).max(1);
+        }
+        let mut products: HashMap<usize, [Arc<Integer>; 2]> = HashMap::default();
+        for value in values {
+            let product = || [Arc::clone(&value.denominator), self.share((&scale * &*value.denominator).into())];
+            value.denominator = Arc::clone(&products.entry(address(&value.denominator)).or_insert_with(product)[1]);
+            value.reduced_words = reduced_words;
+        }
     }
 }
 
@@ -141,26 +269,4 @@ impl Fraction {
     pub(super) fn bytes(&self) -> u128 {
         8 * words(&self.numerator) as u128
     }
-}
-
-/// The numerators of `values` over one denominator, and that denominator.
-pub(crate) fn over_one_denominator(values: Vec<Fraction>) -> Result<(Vec<Integer>, Integer)> {
-    let mut common = Integer::from(1);
-    let mut seen = HashSet::new();
-    let nonzero = || values.iter().filter(|value| !value.numerator.is_zero());
-    let count = nonzero().count() as u128;
-    for value in nonzero() {
-        if seen.insert(Arc::as_ptr(&value.denominator)) && !common.is_divisible(&value.denominator) {
-            common.lcm_mut(&value.denominator);
-            // Half, because numerators may be shorter than the denominator.
-            memory::require(count * 4 * words(&common) as u128, || "the answer".into())?;
-        }
-    }
-    let raise = |value: Fraction| {
-        if value.numerator.is_zero() || *value.denominator == common {
-            return value.numerator;
-        }
-        value.numerator * Integer::from(common.div_exact_ref(&value.denominator))
-    };
-    Ok((values.into_iter().map(raise).collect(), common))
 }

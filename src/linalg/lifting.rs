@@ -3,108 +3,111 @@
 use rayon::prelude::*;
 use rug::Integer;
 
-use super::expansion::{Expansion, WordRows};
+use super::block::Block;
+use super::expansion::Expansion;
 use super::fraction::{Denominators, Fraction};
-use super::modular::{Crt, Field, PRIME_BITS};
-use super::reconstruct::{is_plausible, reconstruct};
-use super::system::{Block, Shape};
+use super::guess::guess_border;
+use super::modular::{Field, PRIME_BITS, WordRows, lanes};
 use crate::runtime::error::Result;
 use crate::runtime::memory;
 use crate::runtime::progress::Task;
 
-/// Each prime has its own factors, so more than this would cost memory for little time.
-const MOST_PRIMES: usize = 4;
+/// Each thread has its own primes and factors, so more than this would cost memory for little time.
+const MOST_THREADS: usize = 4;
+/// Finding the lanes' primes and inverses takes about as long as a hundred digits of such a block.
+const FEWEST_VECTORISED_ENTRIES: usize = 4000;
+/// Lanes invert the border's matrix for eight primes, and a guess combines eight times as many.
+const WIDEST_VECTORISED_BORDER: usize = 160;
 /// Below this many entries a digit takes a few microseconds, less than waking a thread.
 const PARALLEL_ENTRIES: usize = 1000;
 
 /// What happened on the way, so that tests can tell that they reached the rare paths.
 #[derive(Debug, Default)]
-pub(super) struct Setbacks {
+pub(super) struct Course {
     pub(super) unlucky_primes: usize,
     pub(super) wrong_guesses: usize,
+    pub(super) is_vectorised: bool,
 }
 
-pub(super) fn solve(block: &Block, denominators: &mut Denominators) -> Result<(Vec<Fraction>, Setbacks)> {
-    let size = block.system.size();
-    let primes =
-        if block.system.links.entries() < PARALLEL_ENTRIES { 1 } else { rayon::current_num_threads().min(MOST_PRIMES) };
+/// The solution, in the order of the block's torn system.
+pub(super) fn solve(block: &Block, denominators: &mut Denominators) -> Result<(Vec<Fraction>, Course)> {
+    let (size, entries) = (block.torn.size(), block.torn.links.entries());
+    let threads = if entries < PARALLEL_ENTRIES { 1 } else { rayon::current_num_threads().min(MOST_THREADS) };
     let work = || format!("solving {size} equations together");
-    if let Shape::General { dense } = block.shape {
-        memory::require((8 * primes * dense * dense) as u128, work)?;
-    }
-    let word_rows = WordRows::new(&block.system);
-    let mut setbacks = Setbacks::default();
-    let mut expansions = Vec::new();
-    while expansions.len() < primes {
-        let tried = expansions.len() + setbacks.unlucky_primes;
-        let fields = (tried..primes + setbacks.unlucky_primes).map(Field::nth).collect::<Result<Vec<_>>>()?;
-        let started: Vec<_> = fields.into_par_iter().map(|field| Expansion::new(block, &word_rows, field)).collect();
-        setbacks.unlucky_primes += started.iter().filter(|expansion| expansion.is_none()).count();
-        expansions.extend(started.into_iter().flatten());
-    }
+    memory::require((8 * threads * block.dense().pow(2)) as u128, work)?;
+    let rows = block.sparse.is_none().then(|| WordRows::new(&block.torn, block.border));
+    let mut course = Course::default();
+    let mut expansions =
+        start(threads, &mut course, |index| Ok(Expansion::scalar(block, rows.as_ref(), Field::nth(index)?)))?;
+    let mut gains_by_lanes =
+        lanes::has_vectors() && entries >= FEWEST_VECTORISED_ENTRIES && block.border <= WIDEST_VECTORISED_BORDER;
 
     let task = Task::start("bits lifted", None);
-    let (mut length, mut hardest) = (2, 0);
+    let (mut length, mut hardest) = (2 + block.excess_bits as usize / (PRIME_BITS * threads), 0);
     loop {
-        expansions.par_iter_mut().for_each(|expansion| expansion.extend_to(length, || task.advance(PRIME_BITS)));
-        if let Some(guess) = guess_cut(&expansions, block.cut.members.len(), &mut hardest, denominators) {
+        let digit_bits = expansions[0].digit_bits();
+        expansions.par_iter_mut().for_each(|expansion| expansion.extend_to(length, || task.advance(digit_bits)));
+        if let Some(guess) = guess_border(block, &expansions, &mut hardest) {
             match complete(block, guess, denominators)? {
-                Some(solution) => return Ok((solution, setbacks)),
-                None => setbacks.wrong_guesses += 1,
+                Some(solution) => return Ok((solution, course)),
+                None => course.wrong_guesses += 1,
             }
         }
         // Some value is longer than half the digits so far. Lifting costs as much as if all were.
-        memory::require((size * length * primes * PRIME_BITS / 16) as u128, work)?;
-        // This overshoots by a sixteenth on average, and the failed guesses together cost about
-        // as much as eight of the last.
-        length += 1 + length / 8;
+        memory::require((size * length * threads * digit_bits / 16) as u128, work)?;
+        // Lanes take more memory and more setting up, so they wait until the answer proves long.
+        if let Some(rows) =
+            rows.as_ref().filter(|_| length >= 4 && std::mem::take(&mut gains_by_lanes) && block.fits_lanes())
+        {
+            expansions = start(threads, &mut course, |group| Ok(Expansion::vectorised(block, rows, group)))?;
+            course.is_vectorised = true;
+        }
+        length += next_stride(length, threads * digit_bits / 64, 4 * entries + 16 * size + block.dense().pow(2));
     }
 }
 
-/// The cut's values, if every residue has a plausible fraction. `hardest` is the member that
-/// failed last time; trying it first makes a failure cheap.
-fn guess_cut(
-    expansions: &[Expansion],
-    members: usize,
-    hardest: &mut usize,
-    denominators: &mut Denominators,
-) -> Option<Vec<Fraction>> {
-    let crt = Crt::new(&expansions.iter().map(Expansion::modulus).collect::<Vec<_>>());
-    let modulus = crt.modulus();
-    let mut guess = vec![denominators.whole(Integer::new()); members];
-    // Most values share one denominator, which turns their reconstruction into one product.
-    let mut common = Integer::from(1);
-    for member in (*hardest..members).chain(0..*hardest) {
-        *hardest = member;
-        let residue = crt.combine(&|prime| expansions[prime].residue(member));
-        let scaled = Integer::from(&residue * &common).div_rem_round(modulus.clone()).1;
-        let over_common = reconstruct(&scaled, modulus)
-            .map(|(numerator, extra)| (numerator, extra * &common))
-            .filter(|(numerator, denominator)| is_plausible(numerator, denominator, modulus));
-        let (numerator, denominator) = match over_common {
-            Some(fraction) => fraction,
-            None if common == 1 => return None,
-            None => reconstruct(&residue, modulus)?,
-        };
-        common.clone_from(&denominator);
-        guess[member] = denominators.fraction(numerator, denominator);
+/// `count` expansions, from the first primes for which `attempt` gives one.
+fn start<'a>(
+    count: usize,
+    course: &mut Course,
+    attempt: impl Fn(usize) -> Result<Option<Expansion<'a>>> + Sync,
+) -> Result<Vec<Expansion<'a>>> {
+    let (mut expansions, mut tried) = (Vec::new(), 0);
+    while expansions.len() < count {
+        let indices = tried..tried + count - expansions.len();
+        tried = indices.end;
+        expansions.extend(indices.into_par_iter().map(&attempt).collect::<Result<Vec<_>>>()?.into_iter().flatten());
     }
-    Some(guess)
+    course.unlucky_primes += tried - count;
+    Ok(expansions)
+}
+
+/// The steps to lift before the next guess. A stride s wastes s/2 steps at the end, and length/s
+/// guesses on the way, so the best is √(2 · length · guess/step). In units of a word product, a
+/// guess on w words was timed at about 2500·w + 4·w².
+fn next_stride(length: usize, words_a_step: usize, step_cost: usize) -> usize {
+    let words = length * words_a_step.max(1);
+    (2 * length * (2500 * words + 4 * words * words.min(2000)) / step_cost).isqrt().clamp(1, length)
 }
 
 /// The whole solution, if the guess is right. Substitution satisfies the other equations
-/// exactly, so only those of the cut are left to test.
-fn complete(block: &Block, guess: Vec<Fraction>, denominators: &mut Denominators) -> Result<Option<Vec<Fraction>>> {
-    let mut values = vec![denominators.whole(Integer::new()); block.system.size()];
-    for (&member, value) in block.cut.members.iter().zip(guess) {
-        values[member] = value;
-    }
+/// exactly, so only those of the border are left to test.
+fn complete(
+    block: &Block,
+    guess: Vec<(Integer, Integer)>,
+    denominators: &mut Denominators,
+) -> Result<Option<Vec<Fraction>>> {
+    let (system, triangular) = (&block.torn, block.torn.size() - block.border);
+    let mut values = vec![denominators.whole(Integer::new()); triangular];
+    values.extend(guess.into_iter().map(|(numerator, denominator)| denominators.fraction(numerator, denominator)));
     let mut bytes = 0;
-    for &row in &block.cut.rest {
-        values[row] = denominators.substitute(&block.system, row, &values);
+    for row in 0..triangular {
+        values[row] = denominators.substitute(system, row, &values);
         bytes += values[row].bytes();
         memory::require(bytes, || "the answer".into())?;
     }
-    let holds = |&row: &usize| denominators.substitute(&block.system, row, &values).compare(&values[row]).is_eq();
-    Ok(block.cut.members.iter().all(holds).then_some(values))
+    let holds = |row: usize| {
+        denominators.combine(&system.constants[row], system.terms(row, &values, |_| true)).numerator.is_zero()
+    };
+    Ok((triangular..system.size()).all(holds).then_some(values))
 }

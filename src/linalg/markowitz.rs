@@ -5,8 +5,9 @@ use std::collections::BinaryHeap;
 
 use super::sparse::Sparse;
 
-/// The order, and how many of its last pivots should be treated as one dense matrix.
-pub(super) fn order<T>(links: &Sparse<T>) -> (Vec<usize>, usize) {
+/// The order, and how many of its last pivots should be treated as one dense matrix. `None` as
+/// soon as the factors promise to cost more than `budget` dense entries.
+pub(super) fn order<T>(links: &Sparse<T>, budget: usize) -> Option<(Vec<usize>, usize)> {
     let size = links.rows();
     let users = links.reversed();
     // Every pivot next to a hub would scan the hub's whole row, so hubs wait for the dense end.
@@ -25,7 +26,7 @@ pub(super) fn order<T>(links: &Sparse<T>) -> (Vec<usize>, usize) {
     let ordinary = (0..size).filter(|&vertex| !is_hub(vertex));
     let mut cheapest: BinaryHeap<_> = ordinary.map(|vertex| Reverse((graph.cost(vertex), vertex))).collect();
     let mut entries: usize = graph.rows.iter().map(Vec::len).sum();
-    let mut left = cheapest.len();
+    let (mut left, mut factored) = (cheapest.len(), 0);
     let mut taken = vec![false; size];
     let mut order = Vec::with_capacity(size);
     // A dense entry costs about a quarter of a sparse one, in time and in memory together.
@@ -43,6 +44,10 @@ pub(super) fn order<T>(links: &Sparse<T>) -> (Vec<usize>, usize) {
         let column = std::mem::take(&mut graph.columns[pivot]);
         entries += fill(&mut graph.rows, &column, &row, pivot, &mut graph.seen);
         entries -= row.len() + column.len();
+        factored += row.len() + column.len();
+        if 2 * factored + 4 * entries > budget {
+            return None;
+        }
         fill(&mut graph.columns, &row, &column, pivot, &mut graph.seen);
         for &neighbour in row.iter().chain(&column) {
             cheapest.push(Reverse((graph.cost(neighbour as usize), neighbour as usize)));
@@ -50,7 +55,7 @@ pub(super) fn order<T>(links: &Sparse<T>) -> (Vec<usize>, usize) {
     }
     let dense = size - order.len();
     order.extend((0..size).filter(|&vertex| !taken[vertex]));
-    (order, dense)
+    (dense * dense <= budget).then_some((order, dense))
 }
 
 /// The pattern of the part that is not yet eliminated, both ways round.

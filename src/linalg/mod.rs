@@ -1,10 +1,13 @@
 //! Exact sparse linear systems. Nothing here knows of probability.
 
+mod block;
 pub(crate) mod components;
 pub(crate) mod cut;
+mod digits;
 mod elimination;
 mod expansion;
 pub(crate) mod fraction;
+mod guess;
 mod lifting;
 mod markowitz;
 pub(crate) mod modular;
@@ -13,6 +16,7 @@ mod solution;
 mod solve;
 pub(crate) mod sparse;
 mod system;
+mod tearing;
 #[cfg(test)]
 mod tests;
 

@@ -4,7 +4,7 @@ use rug::Integer;
 
 /// A fraction is believed only if it is this much shorter than the modulus. A random residue
 /// passes about once in 2^32 tries; the exact check catches those.
-const MARGIN_BITS: u64 = 40;
+pub(super) const MARGIN_BITS: u64 = 40;
 /// Leading bits kept beyond those that decide a run of quotients.
 const GUARD_BITS: u64 = 16;
 
@@ -12,22 +12,23 @@ pub(super) fn bits(number: &Integer) -> u64 {
     number.significant_digits::<bool>() as u64
 }
 
-/// Whether both parts are so short that no other such fraction has the same residue.
-pub(super) fn is_plausible(numerator: &Integer, denominator: &Integer, modulus: &Integer) -> bool {
-    2 * bits(numerator).max(bits(denominator)) + MARGIN_BITS <= bits(modulus)
-}
-
-/// The plausible `(numerator, denominator)` congruent to `residue`, if there is one. The
-/// denominator is positive. It costs O(M(n) log n), and less if the denominator is short.
-pub(super) fn reconstruct(residue: &Integer, modulus: &Integer) -> Option<(Integer, Integer)> {
+/// The `(numerator, denominator)` congruent to `residue` whose numerator has at most
+/// `numerator_bits`, if it is so short that it cannot be chance. The denominator is positive. It
+/// costs O(M(n) log n), and less if the denominator is short.
+pub(super) fn reconstruct(residue: &Integer, modulus: &Integer, numerator_bits: u64) -> Option<(Integer, Integer)> {
+    let is_plausible =
+        |numerator: &Integer, denominator: &Integer| bits(numerator) + bits(denominator) + MARGIN_BITS <= bits(modulus);
+    if is_plausible(residue, Integer::ONE) {
+        return Some((residue.clone(), 1.into()));
+    }
     let mut pair = Remainders::new(modulus.clone(), residue.clone().abs());
-    pair.reduce_to(bits(modulus) / 2);
+    pair.reduce_to(numerator_bits);
     let [_, [mut numerator, _, mut denominator]] = pair.0;
     if residue.is_negative() != denominator.is_negative() {
         numerator = -numerator;
     }
     denominator.abs_mut();
-    (!denominator.is_zero() && is_plausible(&numerator, &denominator, modulus)).then_some((numerator, denominator))
+    (!denominator.is_zero() && is_plausible(&numerator, &denominator)).then_some((numerator, denominator))
 }
 
 /// Two rows `[r, s, t]` of Euclid's algorithm on (a, b), with r = s·a + t·b and the larger r first.
@@ -109,7 +110,7 @@ mod tests {
             let fraction = Rational::from((numerator, random_integer(&mut random, bottom) | 1));
             let Ok(inverse) = fraction.denom().clone().invert(&modulus) else { continue };
             let residue = inverse * fraction.numer() % &modulus;
-            assert_eq!(reconstruct(&residue, &modulus), Some(fraction.into_numer_denom()));
+            assert_eq!(reconstruct(&residue, &modulus, bits(&modulus) / 2), Some(fraction.into_numer_denom()));
         }
     }
 
@@ -118,7 +119,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(5);
         let modulus = Integer::from(Integer::u_pow_u(1_000_003, 100));
         for _ in 0..100 {
-            assert_eq!(reconstruct(&random_integer(&mut random, 1990), &modulus), None);
+            assert_eq!(reconstruct(&random_integer(&mut random, 1990), &modulus, 1000), None);
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use rug::Integer;
 
+use super::block::Block;
 use super::components::Components;
-use super::fraction::{Denominators, Fraction, over_one_denominator};
-use super::system::{Block, System};
+use super::fraction::{Denominators, Fraction};
+use super::system::System;
 use super::{elimination, lifting};
 use crate::runtime::error::Result;
 use crate::runtime::memory;
@@ -31,19 +32,16 @@ pub(crate) fn solve(system: &System, method: Method) -> Result<Vec<Fraction>> {
     let components = Components::find(&system.links);
     let mut denominators = Denominators::new();
     let mut values = vec![denominators.whole(Integer::new()); system.size()];
-    let mut bytes = 0;
+    let (mut bytes, mut places) = (0, vec![0; system.size()]);
     for members in components.iter() {
         if let &[row] = members {
             values[row] = denominators.substitute(system, row, &values);
         } else {
-            let (block, scale) = extract(system, members, &components, &values, &mut denominators)?;
-            let mut solution = solve_block(&block, method, &mut denominators)?;
-            for (&row, &place) in members.iter().zip(&block.position) {
-                std::mem::swap(&mut values[row], &mut solution[place]);
-                if scale != 1 {
-                    values[row] = denominators.divide(values[row].clone(), &scale);
-                }
-            }
+            members.iter().zip(0..).for_each(|(&row, place)| places[row] = place);
+            let (part, unit) = extract(system, members, &components, &places, &values, &mut denominators)?;
+            let mut solution = solve_block(part, method, &mut denominators)?;
+            denominators.scale_all(&mut solution, &unit);
+            members.iter().zip(solution).for_each(|(&row, value)| values[row] = value);
         }
         bytes += members.iter().map(|&row| values[row].bytes()).sum::<u128>();
         memory::require(bytes, || "the answer".into())?;
@@ -51,40 +49,47 @@ pub(crate) fn solve(system: &System, method: Method) -> Result<Vec<Fraction>> {
     Ok(values)
 }
 
-/// The equations of one component, whose unknowns are scaled by the returned integer to clear
+/// The equations of one component, with its unknowns counted in the returned unit, which clears
 /// the denominators of what flows in from the components already solved.
 fn extract(
     system: &System,
     members: &[usize],
     components: &Components,
+    places: &[u32],
     values: &[Fraction],
     denominators: &mut Denominators,
-) -> Result<(Block, Integer)> {
+) -> Result<(System, Fraction)> {
     let mut inflow = |&row: &usize| {
         denominators
             .combine(&system.constants[row], system.terms(row, values, |column| !components.together(row, column)))
     };
-    let (constants, scale) = over_one_denominator(members.iter().map(&mut inflow).collect())?;
+    let inflows = members.iter().map(&mut inflow).collect();
+    let (constants, unit) = denominators.over_one(inflows)?;
     let mut part = System::new();
     for (&row, constant) in members.iter().zip(constants) {
-        let inside = system
-            .links
-            .row(row)
-            .filter_map(|(column, link)| Some((members.binary_search(&column).ok()?, link.clone())));
-        part.push(system.diagonal[row].clone(), constant.into(), inside);
+        let inside = system.links.row(row).filter(|&(column, _)| components.together(row, column));
+        part.push(
+            system.diagonal[row].clone(),
+            constant.into(),
+            inside.map(|(column, link)| (places[column] as usize, link.clone())),
+        );
     }
-    Ok((Block::ordered(&part), scale))
+    Ok((part, unit))
 }
 
-fn solve_block(block: &Block, method: Method, denominators: &mut Denominators) -> Result<Vec<Fraction>> {
+fn solve_block(part: System, method: Method, denominators: &mut Denominators) -> Result<Vec<Fraction>> {
     let lift = match method {
-        Method::Auto => block.system.size() > LARGEST_ELIMINATED_BLOCK,
+        Method::Auto => part.size() > LARGEST_ELIMINATED_BLOCK,
         Method::Lifting => true,
         Method::Elimination => false,
     };
     if lift {
-        return Ok(lifting::solve(block, denominators)?.0);
+        let block = Block::new(&part);
+        drop(part);
+        let mut solution: Vec<Option<Fraction>> =
+            lifting::solve(&block, denominators)?.0.into_iter().map(Some).collect();
+        return Ok(block.position.iter().filter_map(|&place| solution[place].take()).collect());
     }
-    let parts = elimination::solve(&block.system)?.into_iter().map(|value| value.into_numer_denom());
+    let parts = elimination::solve(&part)?.into_iter().map(|value| value.into_numer_denom());
     Ok(parts.map(|(numerator, denominator)| denominators.fraction(numerator, denominator)).collect())
 }

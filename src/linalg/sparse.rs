@@ -56,6 +56,15 @@ impl<T> Sparse<T> {
         columns.zip(self.values(row))
     }
 
+    /// The same pattern, with `convert` applied to each value.
+    pub(crate) fn map<U>(&self, convert: impl Fn(&T) -> U) -> Sparse<U> {
+        Sparse {
+            starts: self.starts.clone(),
+            columns: self.columns.clone(),
+            values: self.values.iter().map(convert).collect(),
+        }
+    }
+
     /// The transpose, with `convert` applied to each value. Its rows are sorted by column.
     pub(crate) fn transposed<U: Clone>(&self, blank: U, convert: impl Fn(&T) -> U) -> Sparse<U> {
         let mut starts = vec![0; self.rows() + 1];

@@ -1,8 +1,7 @@
 //! A square linear system with integer coefficients.
 
-use super::cut::Cut;
 use super::fraction::Fraction;
-use super::markowitz;
+
 use super::sparse::{Sparse, positions};
 use crate::number::Whole;
 
@@ -45,48 +44,27 @@ impl System {
     pub(super) fn size(&self) -> usize {
         self.diagonal.len()
     }
-}
 
-/// A strongly connected system, renumbered into a good pivot order.
-pub(super) struct Block {
-    pub(super) system: System,
-    pub(super) shape: Shape,
-    pub(super) cut: Cut,
-    /// Where each of the original unknowns now stands.
-    pub(super) position: Vec<usize>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Shape {
-    /// The cut is small and comes last; the rows before it are triangular.
-    Bordered,
-    /// Markowitz order, whose last `dense` pivots fill in.
-    General { dense: usize },
-}
-
-impl Block {
-    pub(super) fn ordered(original: &System) -> Self {
-        let cut = Cut::find(&original.links);
-        // A bordered solve costs two sweeps and the cut's dense matrix. While that matrix is no
-        // larger than a sweep, no other order can save much.
-        let (order, shape) = if cut.members.len().pow(2) <= original.links.entries() {
-            ([&cut.rest[..], &cut.members].concat(), Shape::Bordered)
-        } else {
-            let (order, dense) = markowitz::order(&original.links);
-            (order, Shape::General { dense })
-        };
-        let position = positions(&order);
-        let mut system = System::new();
-        for &row in &order {
-            let links = original.links.row(row);
-            system.push(
-                original.diagonal[row].clone(),
-                original.constants[row].clone(),
-                links.map(|(column, link)| (position[column], link.clone())),
-            );
+    /// The same system, whose kth equation and unknown are those numbered `order[k]` here.
+    pub(super) fn reordered(&self, order: &[usize]) -> Self {
+        let (position, mut system) = (positions(order), Self::new());
+        for &row in order {
+            let links = self.links.row(row).map(|(column, link)| (position[column], link.clone()));
+            system.push(self.diagonal[row].clone(), self.constants[row].clone(), links);
         }
-        let renumbered = |unknowns: &[usize]| unknowns.iter().map(|&unknown| position[unknown]).collect();
-        let cut = Cut { members: renumbered(&cut.members), rest: renumbered(&cut.rest) };
-        Self { system, shape, cut, position }
+        system
+    }
+
+    /// Whether the residual of equation `row` stays within a word during lifting.
+    pub(super) fn is_short(&self, row: usize) -> bool {
+        self.is_below(row, 61)
+    }
+
+    /// Whether the coefficients of equation `row` sum to less than 2^`bits`, in absolute value.
+    pub(super) fn is_below(&self, row: usize, bits: u32) -> bool {
+        let add = |sum: u64, entry: &Whole| {
+            if let Whole::Word(word) = entry { sum.checked_add(word.unsigned_abs()) } else { None }
+        };
+        self.links.values(row).iter().chain([&self.diagonal[row]]).try_fold(0, add).is_some_and(|sum| sum < 1 << bits)
     }
 }

@@ -1,10 +1,10 @@
 use rug::ops::Pow;
 use rug::{Integer, Rational};
 
+use super::block::Block;
 use super::fraction::{Denominators, Fraction};
 use super::modular::Field;
 use super::solve::LARGEST_ELIMINATED_BLOCK;
-use super::system::{Block, Shape};
 use super::*;
 use crate::number::Whole;
 use crate::testing::random_integer;
@@ -57,15 +57,32 @@ fn every_method_solves_random_systems() {
 }
 
 #[test]
-fn both_shapes_are_solved_on_any_number_of_threads() {
+fn both_kernels_solve_on_any_number_of_threads() {
     let mut random = fastrand::Rng::with_seed(7);
-    let ring = (0..300).map(|row| (1..6).map(|step| (row + step) % 300).collect()).collect();
+    let ring: Vec<Vec<usize>> = (0..300).map(|row| (1..6).map(|step| (row + step) % 300).collect()).collect();
     let grid = (0..400).map(|row| [1, 20, 380, 399].map(|step| (row + step) % 400).to_vec()).collect();
-    let mut wheel: Vec<Vec<usize>> = (0..400).map(|row| vec![0, (row + 1) % 400, (row + 399) % 400]).collect();
-    wheel[0] = (0..400).collect();
-    for (graph, is_bordered) in [(ring, true), (grid, false), (wheel, false)] {
-        let system = dominant(&mut random, graph, 2, 3);
-        assert_eq!(Block::ordered(&system).shape == Shape::Bordered, is_bordered);
+    let chords = (0..300)
+        .map(|row| [(row + 1) % 300].into_iter().chain((0..8).map(|_| random.usize(..300))).collect())
+        .collect();
+    let tree = (0..600usize)
+        .map(|row| {
+            [row.saturating_sub(1) / 3, 3 * row + 1, 3 * row + 2, 3 * row + 3]
+                .into_iter()
+                .filter(|&other| other < 600)
+                .collect()
+        })
+        .collect();
+    let star = (0..600).map(|row| if row == 0 { (0..600).collect() } else { vec![0] }).collect();
+    for (graph, entry_bits, constant_bits, is_bordered) in [
+        (ring[..40].iter().map(|row| row.iter().map(|other| other % 40).collect()).collect(), 70, 3, false),
+        (ring, 2, 9000, true),
+        (grid, 2, 3, true),
+        (chords, 2, 3, true),
+        (tree, 2, 200, false),
+        (star, 2, 3, true),
+    ] {
+        let system = dominant(&mut random, graph, entry_bits, constant_bits);
+        assert_eq!(Block::new(&system).sparse.is_none(), is_bordered, "{}", system.size());
         for threads in [1, 3] {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             assert_solves(&system, &rationals(pool.install(|| solve(&system, Method::Auto)).unwrap()));
@@ -73,12 +90,30 @@ fn both_shapes_are_solved_on_any_number_of_threads() {
     }
 }
 
+/// Solves a strongly connected system by lifting, as if the length of its constants were no guide.
+fn lifted(system: &System) -> lifting::Course {
+    let block = Block { excess_bits: 0, ..Block::new(system) };
+    let (solution, course) = lifting::solve(&block, &mut Denominators::new()).unwrap();
+    assert_solves(system, &block.position.iter().map(|&place| solution[place].to_rational()).collect::<Vec<_>>());
+    course
+}
+
 /// a·x = c + y and b·y = x
-fn pair(a: Integer, b: Integer, c: Integer) -> Block {
+fn lifted_pair(a: Integer, b: Integer, c: Integer) -> lifting::Course {
     let mut system = System::new();
     system.push(a.into(), c.into(), [(1, Whole::ONE)]);
     system.push(b.into(), Whole::ZERO, [(0, Whole::ONE)]);
-    Block::ordered(&system)
+    lifted(&system)
+}
+
+#[test]
+fn lanes_take_long_answers_up_to_their_largest_coefficients() {
+    let mut random = fastrand::Rng::with_seed(14);
+    for (entry_bits, constant_bits, fits) in [(1, 3, true), (22, 29, true), (25, 3, false), (1, 31, false)] {
+        let band = (0..130).map(|row| (1..34).map(|step| (row + step) % 130).collect()).collect();
+        let course = lifted(&dominant(&mut random, band, entry_bits, constant_bits));
+        assert_eq!(course.is_vectorised, fits && modular::lanes::has_vectors());
+    }
 }
 
 fn prime(index: usize) -> Integer {
@@ -87,22 +122,18 @@ fn prime(index: usize) -> Integer {
 
 #[test]
 fn a_prime_that_kills_a_pivot_is_replaced() {
-    let kills_the_first_pivot = pair(prime(0) * prime(1), prime(0) * prime(1), 1.into());
-    let kills_the_determinant = pair(prime(0) * prime(1) + 1, 1.into(), 1.into());
-    for block in [kills_the_first_pivot, kills_the_determinant] {
-        let (solution, setbacks) = lifting::solve(&block, &mut Denominators::new()).unwrap();
-        assert_eq!(setbacks.unlucky_primes, 2);
-        assert_solves(&block.system, &rationals(solution));
-    }
+    let mut ring = System::new();
+    (0..20).for_each(|row| ring.push((prime(0) * prime(1)).into(), Whole::ONE, [((row + 1) % 20, Whole::ONE)]));
+    assert_eq!(lifted(&ring).unlucky_primes, 2);
+    // The determinant is ab − 1, with long rows and with short ones.
+    assert_eq!(lifted_pair(prime(0) * prime(1) + 1, 1.into(), 1.into()).unlucky_primes, 2);
+    assert_eq!(lifted_pair(prime(0) + 1, 1.into(), 1.into()).unlucky_primes, 1);
 }
 
 #[test]
 fn an_early_stop_that_guesses_wrong_goes_on() {
     // x = y = 5 + p^9 looks like 5 for nine digits.
-    let block = pair(2.into(), 1.into(), prime(0).pow(9) + 5);
-    let (solution, setbacks) = lifting::solve(&block, &mut Denominators::new()).unwrap();
-    assert!(setbacks.wrong_guesses > 0);
-    assert_eq!(rationals(solution)[0], prime(0).pow(9) + 5);
+    assert!(lifted_pair(2.into(), 1.into(), prime(0).pow(9) + 5).wrong_guesses > 0);
 }
 
 #[test]

@@ -40,6 +40,13 @@ impl Whole {
         }
     }
 
+    pub(crate) fn bits(&self) -> u64 {
+        match self {
+            Self::Word(word) => (u64::BITS - word.unsigned_abs().leading_zeros()).into(),
+            Self::Long(long) => long.significant_digits::<bool>() as u64,
+        }
+    }
+
     pub(crate) fn is_negative(&self) -> bool {
         match self {
             Self::Word(word) => *word < 0,

@@ -1,78 +1,167 @@
-//! Gaussian elimination modulo a prime for a triangular matrix with a narrow border.
+//! Lifting for a triangular matrix with a border, whose coefficients fit words.
 //!
-//! Only the border's Schur complement is stored: a second sweep takes the place of the fill.
+//! Only the border's Schur complement is factored: two sweeps of the triangle take the place of
+//! the fill. One pass makes the second sweep of a digit, its residual, and the first sweep of the
+//! next. Digits may be any representatives, so nothing is reduced further than a word.
 
 use super::dense::DenseLu;
 use super::field::Field;
 use crate::linalg::sparse::Sparse;
 use crate::linalg::system::System;
+use crate::number::Whole;
 
-pub(in crate::linalg) struct Bordered {
-    rows: Rows,
-    schur: DenseLu,
-}
-
-/// The equations, with each triangular row divided by its diagonal.
-struct Rows {
-    field: Field,
-    links: Sparse<u64>,
+/// A torn system's coefficients, which all primes share.
+pub(in crate::linalg) struct WordRows {
+    pub(super) links: Sparse<i64>,
     /// One for each triangular row.
-    inverse_diagonal: Vec<u64>,
+    pub(super) diagonal: Vec<i64>,
 }
 
-impl Rows {
-    /// Solves the triangular rows for the border's present values in `x`.
-    fn sweep(&self, constants: &[u64], x: &mut [u64]) {
-        for (row, (&inverse, &constant)) in self.inverse_diagonal.iter().zip(constants).enumerate() {
-            x[row] = self.right_side(row, u128::from(inverse) * u128::from(constant), x);
-        }
+impl WordRows {
+    /// Every row of `torn` is short.
+    pub(in crate::linalg) fn new(torn: &System, border: usize) -> Self {
+        let word = |entry: &Whole| if let Whole::Word(word) = entry { *word } else { unreachable!("the row is short") };
+        Self { links: torn.links.map(word), diagonal: torn.diagonal[..torn.size() - border].iter().map(word).collect() }
     }
 
-    #[inline]
-    fn right_side(&self, row: usize, constant: u128, x: &[u64]) -> u64 {
-        self.field.sparse_dot(constant, self.links.columns(row), self.links.values(row), x)
+    /// Σ link · value for two vectors at once. Each is below 2^121, as values are below 2^60.
+    #[inline(always)]
+    fn sums(&self, row: usize, values: &[[i64; 2]]) -> [i128; 2] {
+        self.links.row(row).fold([0; 2], |sums, (column, &link)| {
+            let [first, second] = values[column].map(|value| i128::from(value) * i128::from(link));
+            [sums[0] + first, sums[1] + second]
+        })
     }
 }
 
-impl Bordered {
-    /// The last `border` unknowns cut every cycle. `None` if a pivot vanishes.
-    pub(super) fn new(system: &System, border: usize, field: Field) -> Option<Self> {
-        let triangular = system.size() - border;
-        let mut rows = Rows { field, links: Sparse::new(), inverse_diagonal: Vec::with_capacity(triangular) };
-        for (row, diagonal) in system.diagonal.iter().enumerate() {
-            let mut scale = 1;
-            if row < triangular {
-                scale = field.inverse(field.of_whole(diagonal))?;
-                rows.inverse_diagonal.push(scale);
+/// Division by one diagonal entry, by Montgomery's reduction.
+#[derive(Clone, Copy)]
+struct Divisor {
+    /// 2^64 and 2^128 over the entry, within p/2 of 0.
+    factors: [i64; 2],
+}
+
+#[derive(Clone, Copy)]
+struct Prime {
+    value: i64,
+    /// Modulo 2^64.
+    inverse: i64,
+}
+
+impl Divisor {
+    fn new(entry: i64, field: Field) -> Option<Self> {
+        let (word, prime) = (field.reduce(1 << 64), field.prime() as i64);
+        let low = field.multiply(field.inverse(field.of_word(entry))?, word);
+        Some(Self {
+            factors: [low, field.multiply(low, word)]
+                .map(|factor| factor as i64 - if factor as i64 > prime / 2 { prime } else { 0 }),
+        })
+    }
+
+    /// Congruent to `dividend` over the entry. For |dividend| < 2^122 it is below 2^58 + 2^53 + 2^59.
+    #[inline(always)]
+    fn divide(self, dividend: i128, prime: Prime) -> i64 {
+        let low = dividend as i64;
+        let high = ((dividend >> 64) as i64) - (low >> 63);
+        let product = i128::from(low) * i128::from(self.factors[0]) + i128::from(high) * i128::from(self.factors[1]);
+        let multiple = i128::from((product as i64).wrapping_mul(prime.inverse)) * i128::from(prime.value);
+        (product >> 64) as i64 - (multiple >> 64) as i64
+    }
+}
+
+pub(in crate::linalg) struct Bordered<'a> {
+    rows: &'a WordRows,
+    field: Field,
+    prime: Prime,
+    divisors: Vec<Divisor>,
+    schur: DenseLu,
+    residual: Vec<i64>,
+    /// For each unknown: its last digit, and what the next would be if the border's were 0.
+    values: Vec<[i64; 2]>,
+}
+
+impl<'a> Bordered<'a> {
+    /// With a residual of 0. `None` if the matrix is singular modulo this prime, or a pivot is.
+    pub(in crate::linalg) fn new(rows: &'a WordRows, field: Field) -> Option<Self> {
+        let (size, triangular) = (rows.links.rows(), rows.diagonal.len());
+        let prime = Prime { value: field.prime() as i64, inverse: field.word_inverse() };
+        // Most chains have few different weights, and an inverse costs as much as thirty digits.
+        let mut known: [(i64, Option<Divisor>); 64] = [(0, None); 64];
+        let divisor = |&entry: &i64| {
+            let slot = &mut known[entry as usize % 61];
+            if slot.0 != entry {
+                *slot = (entry, Divisor::new(entry, field));
             }
-            let links = system.links.row(row);
-            rows.links.push_row(links.map(|(column, link)| (column, field.multiply(field.of_whole(link), scale))));
-        }
+            slot.1
+        };
+        let divisors: Vec<Divisor> = rows.diagonal.iter().map(divisor).collect::<Option<_>>()?;
 
         // Column k of the Schur complement is what the border's equations make of its kth unit vector.
+        let (border, mut values) = (size - triangular, vec![[0; 2]; size]);
         let mut schur = vec![vec![0; border]; border];
-        let (zeros, mut x) = (vec![0; triangular], vec![0; system.size()]);
-        for k in 0..border {
-            x[triangular + k] = 1;
-            rows.sweep(&zeros, &mut x);
-            for (i, entries) in schur.iter_mut().enumerate() {
-                let diagonal = if i == k { field.of_whole(&system.diagonal[triangular + i]) } else { 0 };
-                entries[k] = field.negate(rows.right_side(triangular + i, field.negate(diagonal).into(), &x));
+        for first in (0..border).step_by(2) {
+            values[triangular..]
+                .iter_mut()
+                .enumerate()
+                .for_each(|(k, value)| *value = [first, first + 1].map(|unit| i64::from(k == unit)));
+            for (row, divisor) in divisors.iter().enumerate() {
+                values[row] = rows.sums(row, &values).map(|sum| divisor.divide(sum, prime));
             }
-            x[triangular + k] = 0;
+            for (row, entries) in (triangular..).zip(&mut schur) {
+                entries[first..]
+                    .iter_mut()
+                    .zip(rows.sums(row, &values))
+                    .for_each(|(entry, sum)| *entry = field.of_wide(-sum));
+            }
         }
-        let schur = DenseLu::new(schur, field)?;
-        Some(Self { rows, schur })
+        values.fill([0; 2]);
+        Some(Self { rows, field, prime, divisors, schur: DenseLu::new(schur, field)?, residual: vec![0; size], values })
     }
 
-    pub(super) fn solve(&self, constants: &[u64], x: &mut [u64]) {
-        let triangular = self.rows.inverse_diagonal.len();
-        x[triangular..].fill(0);
-        self.rows.sweep(constants, x);
-        let unmet = (triangular..x.len()).map(|row| self.rows.right_side(row, constants[row].into(), x));
-        let mut border: Vec<u64> = unmet.collect();
+    /// Finds the digit that clears the residual modulo p, and returns the border's part of it.
+    /// Then residual = (residual − A·digit)/p + `incoming`, which is below 2^61.
+    pub(in crate::linalg) fn step(&mut self, incoming: &[i64]) -> Vec<u64> {
+        let Self { rows, field, prime, .. } = *self;
+        let (values, triangular) = (&mut self.values[..], self.divisors.len());
+        let unmet = |row: usize| field.of_wide(rows.sums(row, values)[1] + i128::from(self.residual[row]));
+        let mut border: Vec<u64> = (triangular..values.len()).map(unmet).collect();
         self.schur.solve(&mut border);
-        x[triangular..].copy_from_slice(&border);
-        self.rows.sweep(constants, x);
+        values[triangular..].iter_mut().zip(&border).for_each(|(value, &digit)| value[0] = digit as i64);
+
+        // The quotient by p is exact and fits a word, so it is computed modulo 2^64.
+        let of_rows = self.residual.iter_mut().zip(incoming).zip(self.divisors.iter().zip(&rows.diagonal));
+        for (row, ((residual, incoming), (divisor, diagonal))) in of_rows.enumerate() {
+            let [this, next] = rows.sums(row, values);
+            let dividend = this + i128::from(*residual);
+            let digit = divisor.divide(dividend, prime);
+            *residual =
+                (dividend as i64).wrapping_sub(digit.wrapping_mul(*diagonal)).wrapping_mul(prime.inverse) + incoming;
+            values[row] = [digit, divisor.divide(next + i128::from(*residual), prime)];
+        }
+        for (row, (residual, incoming)) in self.residual.iter_mut().zip(incoming).enumerate().skip(triangular) {
+            *residual = residual.wrapping_add(rows.sums(row, values)[0] as i64).wrapping_mul(prime.inverse) + incoming;
+        }
+        border
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quotient_is_congruent_and_short_up_to_the_largest_dividend() {
+        let (field, mut random) = (Field::nth(1).unwrap(), fastrand::Rng::with_seed(10));
+        let (prime, most) = (Prime { value: field.prime() as i64, inverse: field.word_inverse() }, (1i128 << 122) - 1);
+        for entry in [1, 2, 216, (1 << 61) - 1] {
+            let divisor = Divisor::new(entry, field).unwrap();
+            for dividend in
+                [0, -1, 1 << 63, -(1 << 63), most, -most].into_iter().chain((0..1000).map(|_| random.i128(-most..most)))
+            {
+                let quotient = divisor.divide(dividend, prime);
+                assert_eq!((i128::from(quotient) * i128::from(entry) - dividend) % i128::from(prime.value), 0);
+                assert!(quotient.abs() < 1 << 60);
+            }
+        }
     }
 }

@@ -1,36 +1,57 @@
-//! Dense LU factorisation modulo a prime, with diagonal pivots.
+//! Dense LU factorisation modulo a prime.
 
 use super::field::Field;
 
-/// A = L·U, where L has a unit diagonal.
+/// The rows that are factored together, so that a column of U is fetched once for all of them.
+const PANEL: usize = 16;
+
+/// A with some columns exchanged is L·U, where L has a unit diagonal.
 pub(super) struct DenseLu {
     field: Field,
     /// Row i holds −L[i][j] for j < i, then 1/U[i][i], then −U[i][j] for j > i.
     rows: Vec<Vec<u64>>,
+    exchanges: Vec<(usize, usize)>,
 }
 
 impl DenseLu {
-    /// `None` if a pivot vanishes.
+    /// `None` if the matrix is singular.
     pub(super) fn new(mut rows: Vec<Vec<u64>>, field: Field) -> Option<Self> {
         // U by columns, so that each entry is one dot product with few reductions.
-        let mut columns: Vec<Vec<u64>> = (0..rows.len()).map(|j| Vec::with_capacity(j + 1)).collect();
-        let mut inverse_pivots = Vec::with_capacity(rows.len());
-        for (i, row) in rows.iter_mut().enumerate() {
-            for (j, column) in columns.iter_mut().enumerate() {
-                // A[i][j] − Σ L[i][k]·U[k][j], over k < min(i, j)
-                let entry = field.dot(row[j], &row[..i.min(j)], column);
-                if j < i {
-                    row[j] = field.negate(field.multiply(entry, inverse_pivots[j]));
-                } else if j == i {
-                    row[j] = field.inverse(entry)?;
-                    inverse_pivots.push(row[j]);
-                } else {
-                    row[j] = field.negate(entry);
-                    column.push(entry);
+        let size = rows.len();
+        let mut columns: Vec<Vec<u64>> = (0..size).map(|j| Vec::with_capacity(j + 1)).collect();
+        let (mut inverse_pivots, mut exchanges) = (Vec::with_capacity(size), Vec::new());
+        // Each entry becomes A[i][j] − Σ L[i][k]·U[k][j] over k < min(i, j), which for j < i is
+        // then divided by its pivot. The k before the panel come first.
+        let lower = |entry: u64, inverse: u64| field.negate(field.multiply(entry, inverse));
+        for first in (0..size).step_by(PANEL) {
+            let last = size.min(first + PANEL);
+            for (j, column) in columns.iter().enumerate() {
+                for row in &mut rows[first..last] {
+                    let entry = field.dot(row[j], &row[..first.min(j)], column);
+                    row[j] = if j < first { lower(entry, inverse_pivots[j]) } else { entry };
                 }
             }
+            for i in first..last {
+                let row = &mut rows[i];
+                for (j, column) in columns.iter().enumerate().skip(first) {
+                    let entry = field.dot(row[j], &row[first..i.min(j)], &column[first..]);
+                    row[j] = if j < i { lower(entry, inverse_pivots[j]) } else { entry };
+                }
+                let pivot = i + row[i..].iter().position(|&entry| entry != 0)?;
+                if pivot != i {
+                    rows.iter_mut().for_each(|row| row.swap(i, pivot));
+                    columns.swap(i, pivot);
+                    exchanges.push((i, pivot));
+                }
+                for (entry, column) in rows[i].iter_mut().zip(&mut columns).skip(i + 1) {
+                    column.push(*entry);
+                    *entry = field.negate(*entry);
+                }
+                rows[i][i] = field.inverse(rows[i][i])?;
+                inverse_pivots.push(rows[i][i]);
+            }
         }
-        Some(Self { field, rows })
+        Some(Self { field, rows, exchanges })
     }
 
     /// Replaces b by the x with A·x ≡ b.
@@ -42,5 +63,29 @@ impl DenseLu {
             let sum = self.field.dot(vector[i], &row[i + 1..], &vector[i + 1..]);
             vector[i] = self.field.multiply(sum, row[i]);
         }
+        self.exchanges.iter().rev().for_each(|&(one, other)| vector.swap(one, other));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn solves_matrices_with_zero_pivots_on_both_sides_of_a_panel() {
+        let (field, mut random) = (Field::nth(0).unwrap(), fastrand::Rng::with_seed(9));
+        for size in [1, 2, PANEL - 1, PANEL, PANEL + 1, 3 * PANEL + 5] {
+            let mut rows = vec![vec![0; size]; size];
+            for (i, row) in rows.iter_mut().enumerate() {
+                for j in [size - 1 - i, random.usize(..size)] {
+                    row[j] = random.u64(1..field.prime());
+                }
+            }
+            let solution: Vec<u64> = (0..size).map(|_| random.u64(..field.prime())).collect();
+            let mut vector: Vec<u64> = rows.iter().map(|row| field.dot(0, row, &solution)).collect();
+            DenseLu::new(rows, field).unwrap().solve(&mut vector);
+            assert_eq!(vector, solution);
+        }
+        assert!(DenseLu::new(vec![vec![1, 2], vec![2, 4]], field).is_none());
     }
 }

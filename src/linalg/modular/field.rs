@@ -58,6 +58,18 @@ impl Field {
         self.reduce((i128::from(word) + 16 * i128::from(self.prime)) as u128)
     }
 
+    /// For |value| < 2^123.
+    #[inline]
+    pub(crate) fn of_wide(self, value: i128) -> u64 {
+        self.reduce((value + (i128::from(self.prime) << 64)) as u128)
+    }
+
+    /// The inverse of the prime modulo 2^64, with which an exact quotient is one product.
+    pub(crate) fn word_inverse(self) -> i64 {
+        let newton = |inverse: u64, _| inverse.wrapping_mul(2u64.wrapping_sub(self.prime.wrapping_mul(inverse)));
+        (0..5).fold(self.prime, newton) as i64
+    }
+
     pub(crate) fn of_integer(self, value: &Integer) -> u64 {
         Integer::from(value % self.prime).rem_euc(self.prime).to_u64_wrapping()
     }

@@ -10,7 +10,7 @@ use crate::linalg::system::System;
 
 /// For each sparse pivot i, `y[i] = (b[i] + Σ lower[i][j]·y[j]) / pivot` and
 /// `x[i] = y[i] + Σ upper[i][j]·x[j]`. The corner's rows have `lower` alone.
-pub(in crate::linalg) struct SparseLu {
+pub(super) struct SparseLu {
     field: Field,
     lower: Sparse<u64>,
     upper: Sparse<u64>,

@@ -1,0 +1,176 @@
+//! Tearing: a few unknowns from which all others follow, each by some equation that holds it.
+//!
+//! Unlike a cut, this need not solve an equation for its own unknown. On a k × k grid that takes
+//! the border from k²/2 unknowns down to about k, since each line of the grid fixes the next.
+
+use std::collections::{BinaryHeap, VecDeque};
+
+use super::sparse::Sparse;
+
+pub(super) struct Tearing {
+    /// An equation, and the one unknown in it that is neither in the border nor solved earlier.
+    pub(super) pivots: Vec<(usize, usize)>,
+    pub(super) border: Vec<usize>,
+    /// The equations left over, as many as the border has unknowns.
+    pub(super) spare: Vec<usize>,
+}
+
+struct Search<'a, T> {
+    links: &'a Sparse<T>,
+    users: Sparse<()>,
+    /// For each equation, how many of its unknowns are not yet known.
+    lacks: Vec<u32>,
+    is_known: Vec<bool>,
+    /// Equations that lack one unknown.
+    ready: VecDeque<usize>,
+    /// By how many they lack, the equations that have lacked that many.
+    waiting: Vec<Vec<u32>>,
+    fewest: usize,
+    /// Equations that lack two unknowns join them in clusters: one known member gives the rest.
+    leaders: Vec<u32>,
+    sizes: Vec<u32>,
+    clusters: BinaryHeap<(u32, u32)>,
+    /// Equations that have come to lack two, and are not yet in the clusters.
+    pairs: Vec<usize>,
+}
+
+impl Tearing {
+    /// Equation i holds unknown i and those in row i of `links`.
+    pub(super) fn find<T>(links: &Sparse<T>) -> Self {
+        let size = links.rows();
+        let mut search = Search {
+            links,
+            users: links.reversed(),
+            lacks: (0..size).map(|row| links.columns(row).len() as u32 + 1).collect(),
+            is_known: vec![false; size],
+            ready: VecDeque::new(),
+            waiting: vec![Vec::new(); (0..size).map(|row| links.columns(row).len()).max().unwrap_or(0) + 2],
+            fewest: 0,
+            leaders: (0..size as u32).collect(),
+            sizes: vec![1; size],
+            clusters: BinaryHeap::new(),
+            pairs: Vec::new(),
+        };
+        (0..size).rev().for_each(|equation| search.file(equation));
+        let mut tearing = Self { pivots: Vec::with_capacity(size), border: Vec::new(), spare: Vec::new() };
+        let mut is_used = vec![false; size];
+        while tearing.pivots.len() + tearing.border.len() < size {
+            let unknown = match search.ready.pop_front() {
+                Some(equation) => {
+                    let Some(unknown) = search.lacking(equation).next() else { continue };
+                    is_used[equation] = true;
+                    tearing.pivots.push((equation, unknown));
+                    unknown
+                }
+                None => {
+                    tearing.border.push(search.most_useful());
+                    tearing.border[tearing.border.len() - 1]
+                }
+            };
+            search.learn(unknown);
+        }
+        tearing.spare = (0..size).filter(|&equation| !is_used[equation]).collect();
+        tearing
+    }
+}
+
+impl<T> Search<'_, T> {
+    fn lacking(&self, equation: usize) -> impl Iterator<Item = usize> {
+        let unknowns = [equation].into_iter().chain(self.links.row(equation).map(|(column, _)| column));
+        unknowns.filter(|&unknown| !self.is_known[unknown])
+    }
+
+    fn file(&mut self, equation: usize) {
+        match self.lacks[equation] as usize {
+            0 => {}
+            1 => self.ready.push_back(equation),
+            2 => self.pairs.push(equation),
+            count => {
+                self.waiting[count].push(equation as u32);
+                self.fewest = self.fewest.min(count);
+            }
+        }
+    }
+
+    fn learn(&mut self, unknown: usize) {
+        self.is_known[unknown] = true;
+        for place in 0..=self.users.columns(unknown).len() {
+            let equation = self.users.columns(unknown).get(place).map_or(unknown, |&user| user as usize);
+            self.lacks[equation] -= 1;
+            self.file(equation);
+        }
+    }
+
+    fn leader(&mut self, mut unknown: usize) -> usize {
+        while self.leaders[unknown] as usize != unknown {
+            self.leaders[unknown] = self.leaders[self.leaders[unknown] as usize];
+            unknown = self.leaders[unknown] as usize;
+        }
+        unknown
+    }
+
+    /// One of the largest cluster. Failing that, the most used of the equation that lacks fewest.
+    fn most_useful(&mut self) -> usize {
+        while let Some(equation) = self.pairs.pop() {
+            let &[one, other] = &self.lacking(equation).collect::<Vec<_>>()[..] else { continue };
+            let (one, other) = (self.leader(one), self.leader(other));
+            if one != other {
+                self.leaders[other] = one as u32;
+                self.sizes[one] += self.sizes[other];
+            }
+            self.clusters.push((self.sizes[one], one as u32));
+        }
+        while let Some((_, unknown)) = self.clusters.pop() {
+            if !self.is_known[unknown as usize] {
+                return unknown as usize;
+            }
+        }
+        loop {
+            let Some(equation) = self.waiting[self.fewest].pop() else {
+                self.fewest += 1;
+                continue;
+            };
+            if self.lacks[equation as usize] as usize == self.fewest {
+                let lacking = self.lacking(equation as usize);
+                return lacking.max_by_key(|&unknown| self.users.columns(unknown).len()).expect("it lacks several");
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::linalg::sparse::positions;
+
+    /// The border of a graph under a random numbering, after checking that the rest is triangular.
+    fn border(size: usize, neighbours: impl Fn(usize) -> Vec<usize>) -> usize {
+        let mut original: Vec<usize> = (0..size).collect();
+        fastrand::Rng::with_seed(2).shuffle(&mut original);
+        let (number, mut links) = (positions(&original), Sparse::new());
+        original
+            .iter()
+            .for_each(|&vertex| links.push_row(neighbours(vertex).into_iter().map(|other| (number[other], ()))));
+        let Tearing { pivots, border, spare } = Tearing::find(&links);
+        let place = positions(&border.iter().copied().chain(pivots.iter().map(|pivot| pivot.1)).collect::<Vec<_>>());
+        for (equation, unknown) in pivots {
+            let held = links.row(equation).map(|(column, ())| column).chain([equation]);
+            assert_eq!(held.max_by_key(|&other| place[other]), Some(unknown));
+        }
+        assert_eq!(spare.len(), border.len());
+        border.len()
+    }
+
+    #[test]
+    fn the_border_is_as_narrow_as_the_graph() {
+        let inside = |size: usize, ends: &[usize]| ends.iter().copied().filter(|&end| end < size).collect();
+        assert_eq!(border(1000, |vertex| inside(1000, &[vertex.wrapping_sub(1), vertex + 1])), 1);
+        assert!(border(1000, |vertex| (3..=18).map(|step| (vertex + step) % 1000).collect()) <= 20);
+        let beside = |vertex: usize| {
+            [vertex.wrapping_sub(1), vertex + 1].map(|other| if other / 30 == vertex / 30 { other } else { 900 })
+        };
+        assert!(
+            border(900, |vertex| inside(900, &[beside(vertex), [vertex.wrapping_sub(30), vertex + 30]].concat())) <= 45
+        );
+    }
+}
