@@ -74,6 +74,7 @@ pub(crate) struct Reading {
     pub(crate) normalized: bool,
     pub(crate) absorbing: usize,
     /// The options that it was read with.
+    #[cfg_attr(not(feature = "solver"), allow(dead_code))]
     pub(crate) options: Vec<String>,
 }
 

@@ -26,6 +26,7 @@ pub(crate) struct Described {
 pub(crate) struct Rewards {
     /// The expected reward of a step from each state that has one.
     pub(crate) values: Vec<(usize, Fraction)>,
+    #[cfg_attr(not(feature = "solver"), allow(dead_code))]
     pub(crate) is_outside: bool,
 }
 

@@ -159,7 +159,7 @@ impl<'a> Reader<'a> {
     fn read_rewards(&mut self, text: &'a str, line: Line<'a>) -> Result<&'a str> {
         let end = text.bytes().position(|byte| byte == b']').ok_or_else(|| line.unlike("a closing ]"))?;
         let mut found = 0;
-        for value in text[..end].split(|c| c == ',').map(str::trim).filter(|value| !value.is_empty()) {
+        for value in text[..end].split(',').map(str::trim).filter(|value| !value.is_empty()) {
             if found == self.draft.rewards.len() && !self.has_named_rewards {
                 self.draft.rewards.push(DraftReward::named(&format!("rew{found}")));
             }

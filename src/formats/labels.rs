@@ -20,7 +20,12 @@ pub(super) fn read_labels<'a>(lines: impl Iterator<Item = Line<'a>>, draft: &mut
         loop {
             match lines.next().ok_or_else(|| first.place.mistake("#DECLARATION has no #END"))? {
                 line if line.text.eq_ignore_ascii_case("#END") => break,
-                line => words(line.text).for_each(|name| drop((draft.label(name), declared.insert(name, name)))),
+                line => {
+                    for name in words(line.text) {
+                        draft.label(name);
+                        declared.insert(name, name);
+                    }
+                }
             }
         }
     } else {

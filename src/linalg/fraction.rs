@@ -56,7 +56,7 @@ fn cancel(number: &mut Integer, divisor: &Whole) -> Whole {
         number.div_exact_mut(&common);
         return divisor.exactly_over(&common.into());
     };
-    // A division costs as much as five products, so powers of two are shifted out.
+    // A division costs as much as several products, so powers of two are shifted out.
     let twos = number.find_one(0).unwrap_or(u32::MAX).min(divisor.trailing_zeros());
     let odd = divisor >> divisor.trailing_zeros();
     let common = if odd == 1 { 1 } else { num_integer::gcd(number.mod_u(odd), odd) };

@@ -14,7 +14,7 @@ use crate::runtime::progress::Task;
 
 /// Each thread has its own primes and factors, so more than this would cost memory for little time.
 const MOST_THREADS: usize = 4;
-/// Finding the lanes' primes and inverses takes about as long as a hundred digits of such a block.
+/// A smaller block is solved before the lanes' primes and inverses have paid for themselves.
 const FEWEST_VECTORISED_ENTRIES: usize = 4000;
 /// Lanes invert the border's matrix for eight primes, and a guess combines eight times as many.
 const WIDEST_VECTORISED_BORDER: usize = 160;
@@ -84,7 +84,7 @@ fn start<'a>(
 
 /// The steps to lift before the next guess. A stride s wastes s/2 steps at the end, and length/s
 /// guesses on the way, so the best is √(2 · length · guess/step). In units of a word product, a
-/// guess on w words was timed at about 2500·w + 4·w².
+/// guess on w words is taken to cost 2500·w + 4·w².
 fn next_stride(length: usize, words_a_step: usize, step_cost: usize) -> usize {
     let words = length * words_a_step.max(1);
     (2 * length * (2500 * words + 4 * words * words.min(2000)) / step_cost).isqrt().clamp(1, length)

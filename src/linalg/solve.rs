@@ -23,8 +23,7 @@ pub enum Method {
     Elimination,
 }
 
-/// Timed on dense blocks with weights up to 9: elimination wins at 4 unknowns (7.8 µs against
-/// 8.4), and lifting at 5 (11 µs against 15).
+/// Up to here elimination takes a few microseconds, less than setting up a prime.
 pub(super) const LARGEST_ELIMINATED_BLOCK: usize = 4;
 
 /// The solution of `system`. The caller checks it against the equations that it came from.

@@ -58,6 +58,7 @@ fn every_way_of_saving_a_matrix_gives_the_same_chain() {
         "\"a\" \"b\"\n\"a\" 0.25 0.75\n\"b\" 1 0\n",
         "Weather\n\nfrom\\to;B; A \n\na;0,75;0,25\nb;;1\n",
         "b,state,a\n0.75,a,0.25\n0,b,1\n",
+        ",a,b\na,0.25,0.75,\nb,1,0,\n",
         ",state,a,b\n0,a,0.25,0.75\n1,b,1,0\n",
         "a,b\n0.25,0.75\n1,0\n",
         "a,0.25,0.75\nb,1,0\n",

@@ -33,7 +33,10 @@ impl<'a> Axes<'a> {
         let in_words = first.filled().filter(|(_, cell)| is_text(cell)).take(3);
         first.filled().take(1).chain(in_words).find_map(|(names, _)| {
             let shift = usize::from(
-                names == 0 && header.cells.len() + 1 == first.cells.len() && header.width() <= body.rows.len(),
+                names == 0
+                    && !header.cell(0).is_empty()
+                    && header.cells.len() + 1 == first.cells.len()
+                    && header.width() <= body.rows.len(),
             );
             let axes = Self { body, header, names, shift };
             let headings: HashSet<String> = axes.headings().map(|(_, name)| folded(name)).collect();

@@ -85,7 +85,7 @@ impl<'a> Bordered<'a> {
     pub(in crate::linalg) fn new(rows: &'a WordRows, field: Field) -> Option<Self> {
         let (size, triangular) = (rows.links.rows(), rows.diagonal.len());
         let prime = Prime { value: field.prime() as i64, inverse: field.word_inverse() };
-        // Most chains have few different weights, and an inverse costs as much as thirty digits.
+        // Most chains have few different weights, and an inverse costs as much as many digits.
         let mut known: [(i64, Option<Divisor>); 64] = [(0, None); 64];
         let divisor = |&entry: &i64| {
             let slot = &mut known[entry as usize % 61];
