@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use rug::{Integer, Rational};
 use serde_json::{Value as Json, json};
 
-use crate::number::Value;
 use crate::number::formula::{Formula, Step};
+use crate::number::{Function, Polynomial, Value};
 use crate::runtime::error::Result;
 
 #[derive(Default)]
@@ -62,6 +62,7 @@ impl Certificate {
                 Value::Enclosed(near) => {
                     json!({"name": name, "value": fraction(&near.centre), "radius-exponent": integer(&near.radius_exponent)})
                 }
+                Value::Function(ratio, _) => json!({"name": name, "value": function(ratio)}),
                 Value::Infinite { .. } | Value::Text(_) => json!({"name": name, "value": value.to_string()}),
             };
             match &mut self.proofs[proof]["claims"] {
@@ -100,6 +101,18 @@ pub(super) fn fraction(value: &Rational) -> String {
         integer(value.numer())
     } else {
         format!("{}/{}", integer(value.numer()), integer(value.denom()))
+    }
+}
+
+/// The coefficients from the constant up.
+pub(super) fn polynomial(value: &Polynomial) -> String {
+    if value.is_zero() { "0".into() } else { value.coefficients().iter().map(integer).collect::<Vec<_>>().join(",") }
+}
+
+pub(super) fn function(value: &Function) -> String {
+    match (polynomial(value.top()), polynomial(value.bottom())) {
+        (top, bottom) if bottom == "1" => top,
+        (top, bottom) => format!("{top}/{bottom}"),
     }
 }
 

@@ -50,7 +50,7 @@ pub(super) fn solution(witness: &Witness) -> Json {
     json!({"scale": integer(&witness.scale), "cut": witness.cut.iter().map(given).collect::<Json>()})
 }
 
-fn listing(file: &ChainFile) -> Json {
+pub(super) fn listing(file: &ChainFile) -> Json {
     let ChainFile { model, reading, .. } = file;
     let entry = |(to, chance): (usize, Ratio)| match chance.bottom {
         Whole::Word(_) => format!("{to}:{chance}"),
@@ -82,10 +82,33 @@ fn listing(file: &ChainFile) -> Json {
     listing
 }
 
+impl Question<'_> {
+    /// The proof, but for its witness and its claims.
+    pub(super) fn subject(self, chain: usize) -> Json {
+        let mut subject = match self {
+            Self::Classes => json!({"kind": "classes", "chain": chain}),
+            Self::LongRun(from) => json!({"kind": "long-run", "chain": chain, "from": from.map(start)}),
+            Self::Convergence(from) => json!({"kind": "convergence", "chain": chain, "from": start(from)}),
+            Self::Distribution(from, steps) => {
+                json!({"kind": "distribution", "chain": chain, "from": start(from), "steps": steps})
+            }
+            Self::Reach(Journey { from, target, label }, quantity, reward) => json!({
+                "kind": "reach", "chain": chain, "from": start(from), "target": set(target), "label": label, "quantity": quantity, "reward": reward,
+            }),
+        };
+        subject.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+        subject
+    }
+}
+
 impl Certificate {
-    pub(crate) fn chain(&mut self, file: &ChainFile) -> Result<usize> {
+    pub(super) fn key_of(file: &ChainFile) -> String {
         let outside = file.model.rewards.last().filter(|reward| reward.is_outside).map(|reward| &reward.name);
-        self.proof_by_key(json!(["chain", file.name, file.options.words(), outside]).to_string(), || Ok(listing(file)))
+        json!(["chain", file.name, file.options.words(), outside]).to_string()
+    }
+
+    pub(crate) fn chain(&mut self, file: &ChainFile) -> Result<usize> {
+        self.proof_by_key(Self::key_of(file), || Ok(listing(file)))
     }
 
     /// A proof about the chain of proof `chain`. `solutions` are asked for only if it needs some.
@@ -96,18 +119,8 @@ impl Certificate {
         solutions: impl FnOnce() -> Result<Vec<Witness>>,
     ) -> Result<usize> {
         let has_witness = !matches!(question, Question::Classes | Question::Distribution(..));
-        let mut subject = match question {
-            Question::Classes => json!({"kind": "classes", "chain": chain}),
-            Question::LongRun(from) => json!({"kind": "long-run", "chain": chain, "from": from.map(start)}),
-            Question::Convergence(from) => json!({"kind": "convergence", "chain": chain, "from": start(from)}),
-            Question::Distribution(from, steps) => {
-                json!({"kind": "distribution", "chain": chain, "from": start(from), "steps": steps})
-            }
-            Question::Reach(Journey { from, target, label }, quantity, reward) => json!({
-                "kind": "reach", "chain": chain, "from": start(from), "target": set(target), "label": label, "quantity": quantity, "reward": reward,
-            }),
-        };
-        subject.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
-        self.proof(subject, || Ok(if has_witness { solutions()?.iter().map(solution).collect() } else { Json::Null }))
+        self.proof(question.subject(chain), || {
+            Ok(if has_witness { solutions()?.iter().map(solution).collect() } else { Json::Null })
+        })
     }
 }

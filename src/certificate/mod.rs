@@ -2,7 +2,9 @@
 
 mod builder;
 mod chain;
+mod family;
 mod formula;
+mod ladders;
 mod monopoly;
 
 pub(crate) use builder::{Certificate, Citation};

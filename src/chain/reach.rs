@@ -146,7 +146,7 @@ impl Reach {
     }
 
     /// The unknown of `state` in the system of `quantity`; `None` for infinity.
-    fn unknown(&self, quantity: Quantity, state: usize) -> Result<Option<Fraction>> {
+    pub(crate) fn unknown(&self, quantity: Quantity, state: usize) -> Result<Option<Fraction>> {
         Ok(match (self.fates[state], quantity == Quantity::Probability) {
             (Fate::Open, true) | (Fate::Certain, false) => {
                 Some(self.solution(quantity)?.values[self.places[state] as usize].clone())
@@ -211,6 +211,11 @@ impl Reach {
         } else {
             visits.to(&self.chain, states).into()
         }
+    }
+
+    /// The closed classes that the sources can end in without meeting the target.
+    pub(crate) fn traps(&self) -> Vec<Vec<usize>> {
+        self.chain.closed_classes().into_iter().filter(|class| self.fates[class[0]] == Fate::Hopeless).collect()
     }
 
     /// The states that can come before the target.

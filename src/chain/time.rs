@@ -1,5 +1,7 @@
 //! The distribution of the time to a target, with its quantiles and its mode.
 
+use std::collections::VecDeque;
+
 use rug::{Integer, Rational};
 
 use super::after::MOST_STEPS;
@@ -14,6 +16,8 @@ use crate::runtime::progress::Task;
 pub(crate) enum Effort {
     /// For what a report adds unasked: a fraction of a second.
     Slight = 28,
+    /// For a report whose subject is the time: a few seconds.
+    Fair = 32,
     Full = 34,
 }
 
@@ -117,6 +121,26 @@ impl<'a> Clock<'a> {
 }
 
 impl Reach {
+    /// The states of a way from `start` to the target with the fewest steps, if there is one.
+    pub(crate) fn shortest_path(&self, start: &Start) -> Option<Vec<usize>> {
+        let mut sources: Vec<Option<usize>> = vec![None; self.fates.len()];
+        start.states().for_each(|state| sources[state] = Some(state));
+        let mut frontier = VecDeque::from_iter(start.states());
+        while let Some(state) = frontier.pop_front() {
+            if self.fates[state] == Fate::Arrived {
+                let back = std::iter::successors(Some(state), |&state| sources[state].filter(|&from| from != state));
+                return Some(back.collect::<Vec<_>>().into_iter().rev().collect());
+            }
+            for (to, _) in self.chain.weights.row(state) {
+                sources[to].get_or_insert_with(|| {
+                    frontier.push_back(to);
+                    state
+                });
+            }
+        }
+        None
+    }
+
     /// The most steps that an arrival from `start` can take; `None` if it can go round a cycle.
     fn longest_path(&self, start: &Start) -> Option<usize> {
         let is_live = |state: usize| matches!(self.fates[state], Fate::Certain | Fate::Open);

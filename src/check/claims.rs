@@ -8,6 +8,7 @@ use num_bigint::BigInt;
 use super::document::Claim;
 use super::fraction::{Fraction, integer};
 use super::model::Described;
+use super::polynomial::Function;
 use super::{Rejection, Result, quoted, require, safe};
 
 /// What is known of a value.
@@ -19,6 +20,7 @@ pub(super) enum Known {
     Infinite {
         negative: bool,
     },
+    Function(Function),
 }
 
 pub(super) const INFINITE: Known = Known::Infinite { negative: false };
@@ -27,6 +29,7 @@ impl Known {
     pub(super) fn read(claim: &Claim) -> Result<Self> {
         Ok(match (claim.value.as_str(), &claim.radius_exponent) {
             ("inf" | "-inf", None) => Self::Infinite { negative: claim.value != "inf" },
+            (value, None) if value.contains(',') => Self::Function(Function::read(value)?),
             (value, None) => Self::Exact(Fraction::read(value)?),
             (value, Some(exponent)) => Self::Near(Fraction::read(value)?, integer(exponent)?),
         })
@@ -41,6 +44,7 @@ impl Known {
             (Self::Near(centre, radius), Self::Near(true_centre, true_radius)) => {
                 centre == true_centre && radius >= true_radius
             }
+            (Self::Exact(value), Self::Function(function)) => Function::constant(value) == *function,
             _ => self == derived,
         }
     }
@@ -50,6 +54,7 @@ impl fmt::Display for Known {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Exact(value) => write!(out, "{value}"),
+            Self::Function(function) => write!(out, "{function}"),
             Self::Near(centre, exponent) => write!(out, "{centre} ± 10^{}", Fraction::whole(exponent.clone())),
             Self::Infinite { negative } => out.write_str(if *negative { "-inf" } else { "inf" }),
         }
@@ -78,8 +83,8 @@ impl Proved {
 
     /// The chain that the earlier proof with this `index` built.
     pub(super) fn chain(earlier: &[Self], index: usize) -> Result<&Described> {
-        let chain = earlier.get(index).and_then(|proof| proof.chain.as_deref());
-        chain.ok_or_else(|| Rejection::Refuted(format!("no earlier proof {index} has a chain")))
+        let chain = earlier.get(index).and_then(|proof| proof.chain.as_deref()).filter(|model| model.family.is_none());
+        chain.ok_or_else(|| Rejection::Refuted(format!("no earlier proof {index} has a chain of numbers")))
     }
 
     /// Tests each claim against the value that `derive` gives its name, and appends the claims

@@ -26,10 +26,44 @@ pub(super) enum Proof {
     Formula { formula: Vec<Token>, holds: bool },
     Chain(Listing),
     Classes { chain: usize, claims: Vec<Claim> },
-    LongRun { chain: usize, from: Option<Start>, witness: Vec<Solution>, claims: Vec<Claim> },
+    LongRun { chain: usize, from: Option<Start>, limit: Option<String>, witness: Vec<Solution>, claims: Vec<Claim> },
     Convergence { chain: usize, from: Start, witness: Vec<Solution>, claims: Vec<Claim> },
     Reach(Journey),
     Distribution { chain: usize, from: Start, steps: usize, claims: Vec<Claim> },
+    Ladders(Ladders),
+    Race(Race),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Ladders {
+    pub(super) last: usize,
+    pub(super) dice: String,
+    pub(super) overshoot: Overshoot,
+    pub(super) jumps: String,
+    pub(super) coin: String,
+    pub(super) face: Option<usize>,
+    /// The mean from every square, to show that no other use of the coin is better.
+    pub(super) best: Option<Solution>,
+    pub(super) claims: Option<Vec<Claim>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Overshoot {
+    Stay,
+    Win,
+    Bounce,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Race {
+    pub(super) chain: usize,
+    pub(super) from: Start,
+    pub(super) target: String,
+    pub(super) players: usize,
+    pub(super) claims: Vec<Claim>,
 }
 
 /// A chain written out.
@@ -37,6 +71,7 @@ pub(super) enum Proof {
 #[serde(deny_unknown_fields)]
 pub(super) struct Listing {
     pub(super) names: Names,
+    pub(super) parameter: Option<String>,
     pub(super) rows: Vec<String>,
     pub(super) labels: Vec<Label>,
     pub(super) rewards: Vec<Reward>,
@@ -74,7 +109,7 @@ pub(crate) struct Reading {
     pub(crate) normalized: bool,
     pub(crate) absorbing: usize,
     /// The options that it was read with.
-    #[cfg_attr(not(feature = "solver"), allow(dead_code))]
+    #[cfg_attr(not(feature = "solver"), expect(dead_code, reason = "only the solver reads files to compare"))]
     pub(crate) options: Vec<String>,
 }
 
@@ -95,6 +130,7 @@ pub(super) struct Journey {
     pub(super) label: Option<String>,
     pub(super) quantity: Quantity,
     pub(super) reward: Option<String>,
+    pub(super) limit: Option<String>,
     pub(super) witness: Vec<Solution>,
     pub(super) claims: Vec<Claim>,
 }

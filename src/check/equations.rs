@@ -5,7 +5,7 @@ use num_traits::{Signed, Zero};
 
 use super::document::Solution;
 use super::fraction::{Fraction, integer};
-use super::model::pair;
+use super::model::entry;
 use super::{Result, require, within_limit};
 
 /// `total · x[i] = constant + Σ weight · x[j]`, where j may be i.
@@ -43,30 +43,19 @@ impl Solved {
         // 1. The cut's values are given.
         let (mut scaled, mut in_cut) = (vec![Fraction::whole(0); equations.len()], vec![false; equations.len()]);
         for given in &witness.cut {
-            let (unknown, value) = pair(given, equations.len())?;
+            let (unknown, value) = entry(given, equations.len(), Fraction::read)?;
             require(!std::mem::replace(&mut in_cut[unknown], true), || format!("unknown {unknown} is given twice"))?;
             scaled[unknown] = value;
         }
 
         // 2. Each other value is what its equation makes it, once those that it links to are known.
-        let mut users = vec![Vec::new(); equations.len()];
-        (0..equations.len()).for_each(|row| others(row).for_each(|(column, _)| users[*column].push(row)));
-        let mut lacks: Vec<usize> = (0..equations.len()).map(|row| others(row).count()).collect();
-        let mut ready: Vec<usize> = (0..equations.len()).filter(|&row| in_cut[row] || lacks[row] == 0).collect();
-        let (mut known, mut bits) = (0, 0);
-        while let Some(row) = ready.pop() {
-            if !in_cut[row] {
-                let (diagonal, rest) = sides(row, &scaled);
-                scaled[row] = Fraction::new(rest.top, rest.bottom * diagonal)?.reduced();
-            }
-            (known, bits) = (known + 1, bits + u128::from(scaled[row].bits()));
+        let mut bits = 0;
+        for row in substitution_order(&in_cut, |row| others(row).map(|(column, _)| *column))? {
+            let (diagonal, rest) = sides(row, &scaled);
+            scaled[row] = Fraction::new(rest.top, rest.bottom * diagonal)?.reduced();
+            bits += u128::from(scaled[row].bits());
             within_limit(bits, 38, "the number of bits in a solution")?;
-            for &user in users[row].iter().filter(|&&user| !in_cut[user]) {
-                lacks[user] -= 1;
-                ready.extend((lacks[user] == 0).then_some(user));
-            }
         }
-        require(known == equations.len(), || "the cut leaves a cycle, so some values are not determined".into())?;
 
         // 3. The cut's own equations hold.
         for row in (0..equations.len()).filter(|&row| in_cut[row]) {
@@ -89,6 +78,27 @@ impl Solved {
     pub(super) fn value(&self, unknown: usize) -> Fraction {
         self.sum([(unknown, &1.into())])
     }
+}
+
+/// The unknowns outside the cut, each after the others that it `needs`.
+pub(super) fn substitution_order<Needs: Iterator<Item = usize>>(
+    in_cut: &[bool],
+    needs: impl Fn(usize) -> Needs,
+) -> Result<Vec<usize>> {
+    let rows = || 0..in_cut.len();
+    let mut users = vec![Vec::new(); in_cut.len()];
+    rows().for_each(|row| needs(row).for_each(|column| users[column].push(row)));
+    let mut lacks: Vec<usize> = rows().map(|row| needs(row).count()).collect();
+    let (mut ready, mut order) = (Vec::from_iter(rows().filter(|&row| in_cut[row] || lacks[row] == 0)), Vec::new());
+    while let Some(row) = ready.pop() {
+        order.push(row);
+        for &user in users[row].iter().filter(|&&user| !in_cut[user]) {
+            lacks[user] -= 1;
+            ready.extend((lacks[user] == 0).then_some(user));
+        }
+    }
+    require(order.len() == in_cut.len(), || "the cut leaves a cycle, so some values are not determined".into())?;
+    Ok(order.into_iter().filter(|&row| !in_cut[row]).collect())
 }
 
 /// The witness's solutions, which must be `COUNT`.

@@ -88,6 +88,7 @@ pub(super) fn evaluate(
 fn of_known(known: &Known) -> Result<Item> {
     Ok(match known {
         Known::Exact(value) => Between(vec![value.clone()]),
+        Known::Function(_) => Unknown,
         Known::Near(_, exponent) if exponent.is_positive() => Unknown,
         Known::Near(centre, exponent) => {
             let digits = u64::try_from(exponent.magnitude()).unwrap_or(u64::MAX).min(ENCLOSURE_DIGITS);

@@ -34,6 +34,13 @@ pub(super) fn gcd(one: &BigInt, other: &BigInt) -> BigInt {
     if short.is_zero() { long.abs() } else { short.gcd(&(long % short)) }
 }
 
+pub(super) fn common_multiple<'a>(numbers: impl Iterator<Item = &'a BigInt>) -> BigInt {
+    numbers.fold(
+        1.into(),
+        |common, number| if common == *number { common } else { number / gcd(&common, number) * common },
+    )
+}
+
 /// The denominator is positive.
 #[derive(Clone, Debug)]
 pub(crate) struct Fraction {

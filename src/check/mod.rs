@@ -20,10 +20,15 @@ mod corners;
 mod dice;
 mod document;
 mod equations;
+mod family;
 mod formula;
 mod fraction;
+mod functions;
+mod ladders;
 mod long_run;
 mod model;
+mod polynomial;
+mod race;
 mod reach;
 mod regions;
 mod theorem;
@@ -37,6 +42,8 @@ use std::sync::Arc;
 use claims::Proved;
 use document::Proof;
 pub(crate) use model::Described;
+#[cfg(feature = "solver")]
+pub(crate) use polynomial::Polynomial;
 
 /// Why a certificate is not accepted.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -125,6 +132,11 @@ pub fn verify(certificate: &[u8]) -> std::result::Result<Verdict, Rejection> {
 
 fn check(proof: &Proof, earlier: &[Proved]) -> Result<Proved> {
     let cited = |index: &usize| Ok(model::Cited { index: *index, model: Proved::chain(earlier, *index)? });
+    let asked = |index: usize, limit| {
+        let model = earlier.get(index)?.chain.as_deref()?;
+        Some(functions::Asked { cited: model::Cited { index, model }, family: model.family.as_ref()?, limit })
+    };
+    let no_parameter = || Rejection::Malformed("a limit needs a chain with a parameter".into());
     match proof {
         Proof::Stationary { model, witness, claims } => corners::stationary(model, witness, claims),
         Proof::After { model, claims } => corners::after(model, claims),
@@ -134,15 +146,26 @@ fn check(proof: &Proof, earlier: &[Proved]) -> Result<Proved> {
         Proof::Conjecture { dice, formula, verdict, claims } => theorem::conjecture(dice, formula, *verdict, claims),
         Proof::Threshold { dice, trend, witness, claims } => trend::check(dice, *trend, witness, claims),
         Proof::Formula { formula, holds } => formula::check(formula, *holds, earlier),
-        Proof::Chain(listing) => model::check(listing, earlier.len()),
+        Proof::Chain(listing) => match &listing.parameter {
+            Some(parameter) => family::check(listing, parameter, earlier.len()),
+            None => model::check(listing, earlier.len()),
+        },
+        Proof::Ladders(board) => ladders::check(board, earlier.len()),
+        Proof::Race(race) => race::check(cited(&race.chain)?, race),
         Proof::Classes { chain, claims } => classes::check(cited(chain)?, claims),
-        Proof::LongRun { chain, from, witness, claims } => {
-            long_run::shares(cited(chain)?, from.as_ref(), witness, claims)
-        }
+        Proof::LongRun { chain, from, limit, witness, claims } => match asked(*chain, limit.as_deref()) {
+            Some(asked) => asked.long_run(from.as_ref(), witness, claims),
+            None if limit.is_some() => Err(no_parameter()),
+            None => long_run::shares(cited(chain)?, from.as_ref(), witness, claims),
+        },
         Proof::Convergence { chain, from, witness, claims } => {
             long_run::convergence(cited(chain)?, from, witness, claims)
         }
-        Proof::Reach(journey) => reach::check(cited(&journey.chain)?, journey),
+        Proof::Reach(journey) => match asked(journey.chain, journey.limit.as_deref()) {
+            Some(asked) => asked.reach(journey),
+            None if journey.limit.is_some() => Err(no_parameter()),
+            None => reach::check(cited(&journey.chain)?, journey),
+        },
         Proof::Distribution { chain, from, steps, claims } => walk::check(cited(chain)?, from, *steps, claims),
     }
 }

@@ -8,14 +8,18 @@ use super::chain::Chain;
 use super::claims::Proved;
 use super::dice::Law;
 use super::document::{Listing, Names, Reading, Start};
+use super::family::Family;
 use super::fraction::Fraction;
+use super::polynomial::Function;
 use super::{Rejection, Result, quoted, require, safe};
 
 #[derive(Debug)]
 pub(crate) struct Described {
+    /// If there is a `family`, this has its moves but not their probabilities.
     pub(crate) chain: Chain,
+    pub(crate) family: Option<Family>,
     pub(crate) names: Vec<String>,
-    by_name: HashMap<String, usize>,
+    pub(super) by_name: HashMap<String, usize>,
     pub(crate) labels: BTreeMap<String, Vec<usize>>,
     pub(crate) rewards: BTreeMap<String, Rewards>,
     /// `None` for a game.
@@ -24,9 +28,9 @@ pub(crate) struct Described {
 
 #[derive(Debug)]
 pub(crate) struct Rewards {
-    /// The expected reward of a step from each state that has one.
-    pub(crate) values: Vec<(usize, Fraction)>,
-    #[cfg_attr(not(feature = "solver"), allow(dead_code))]
+    /// The expected reward of a step from each state that has one. It is a constant but in a family.
+    pub(crate) values: Vec<(usize, Function)>,
+    #[cfg_attr(not(feature = "solver"), expect(dead_code, reason = "only the solver reads files to compare"))]
     pub(crate) is_outside: bool,
 }
 
@@ -40,20 +44,20 @@ pub(super) struct Cited<'a> {
 /// States in ascending order, with positive probabilities that sum to 1.
 pub(super) type Weights = Vec<(usize, Fraction)>;
 
-fn state_number(text: &str, states: usize) -> Result<usize> {
+pub(super) fn state_number(text: &str, states: usize) -> Result<usize> {
     let number = text.parse().map_err(|_| Rejection::Malformed(format!("{} is not a state's number", quoted(text))))?;
     require(number < states, || format!("there is no state {number}")).map(|()| number)
 }
 
 /// Reads `3:1/2`, where the number is below `bound`.
-pub(super) fn pair(text: &str, bound: usize) -> Result<(usize, Fraction)> {
+pub(super) fn entry<T>(text: &str, bound: usize, read: impl Fn(&str) -> Result<T>) -> Result<(usize, T)> {
     let (number, value) = text.split_once(':').unwrap_or((text, ""));
-    Ok((state_number(number, bound)?, Fraction::read(value)?))
+    Ok((state_number(number, bound)?, read(value)?))
 }
 
 /// Reads `0:1/2 3:1/2`, in ascending order.
-fn pairs(text: &str, states: usize) -> Result<Vec<(usize, Fraction)>> {
-    let pairs = text.split_ascii_whitespace().map(|text| pair(text, states)).collect::<Result<Vec<_>>>()?;
+pub(super) fn pairs<T>(text: &str, states: usize, read: impl Fn(&str) -> Result<T>) -> Result<Vec<(usize, T)>> {
+    let pairs = text.split_ascii_whitespace().map(|text| entry(text, states, &read)).collect::<Result<Vec<_>>>()?;
     require(pairs.is_sorted_by(|one, next| one.0 < next.0), || "a list of states is not ascending".into())
         .map(|()| pairs)
 }
@@ -83,9 +87,19 @@ fn distribution(weights: &[(usize, Fraction)], what: impl Fn() -> String) -> Res
 
 pub(super) fn check(listing: &Listing, index: usize) -> Result<Proved> {
     let states = listing.rows.len();
+    let row =
+        |state: usize| distribution(&pairs(&listing.rows[state], states, Fraction::read)?, || format!("row {state}"));
+    describe(listing, Chain::new(states, row)?, index).map(|(model, words)| Proved::saying(words).about(model))
+}
+
+/// `chain` with all else that `listing` says of it, and a sentence on it.
+pub(super) fn describe(listing: &Listing, chain: Chain, index: usize) -> Result<(Described, String)> {
+    let states = chain.states();
     require(states > 0, || "the chain has no state".into())?;
-    let chain =
-        Chain::new(states, |state| distribution(&pairs(&listing.rows[state], states)?, || format!("row {state}")))?;
+    let read = |text: &str| match listing.parameter {
+        Some(_) => Function::read(text),
+        None => Fraction::read(text).map(|value| Function::constant(&value)),
+    };
     let names = match &listing.names {
         Names::NumberedFrom(first) => (usize::from(*first)..).take(states).map(|number| number.to_string()).collect(),
         Names::Given(names) => names.clone(),
@@ -99,7 +113,7 @@ pub(super) fn check(listing: &Listing, index: usize) -> Result<Proved> {
         require(is_new, || format!("two labels are named {}", quoted(&label.name)))?;
     }
     for reward in &listing.rewards {
-        let rewards = Rewards { values: pairs(&reward.values, states)?, is_outside: reward.outside };
+        let rewards = Rewards { values: pairs(&reward.values, states, read)?, is_outside: reward.outside };
         require(model.rewards.insert(reward.name.clone(), rewards).is_none(), || {
             format!("two rewards are named {}", quoted(&reward.name))
         })?;
@@ -127,7 +141,12 @@ pub(super) fn check(listing: &Listing, index: usize) -> Result<Proved> {
     };
     let moves: usize = model.chain.outgoing.iter().map(Vec::len).sum();
     model.reading = Some(listing.reading.clone());
-    Ok(Proved::saying(format!("Chain {index} is written out in the certificate, with {states} states and {moves} moves, and each row sums to 1.{origin}")).about(model))
+    Ok((
+        model,
+        format!(
+            "Chain {index} is written out in the certificate, with {states} states and {moves} moves, and each row sums to 1.{origin}"
+        ),
+    ))
 }
 
 impl Described {
@@ -138,7 +157,7 @@ impl Described {
 
     pub(super) fn named(chain: Chain, names: Vec<String>) -> Self {
         let by_name = names.iter().cloned().zip(0..).collect();
-        Self { chain, names, by_name, labels: BTreeMap::new(), rewards: BTreeMap::new(), reading: None }
+        Self { chain, family: None, names, by_name, labels: BTreeMap::new(), rewards: BTreeMap::new(), reading: None }
     }
 
     /// The state with this name, or else the states with this label.

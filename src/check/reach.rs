@@ -9,6 +9,7 @@ use super::document::{Journey, Quantity, Solution};
 use super::equations::{Equation, Solved, exactly};
 use super::fraction::Fraction;
 use super::model::{Cited, Weights, set};
+use super::polynomial::Function;
 use super::visits::Visits;
 use super::{Rejection, Result, quoted, require, safe, time};
 
@@ -114,20 +115,39 @@ impl<'a> Reach<'a> {
     }
 }
 
-pub(super) fn check(Cited { index, model }: Cited, journey: &Journey) -> Result<Proved> {
-    let Journey { from, target, label, quantity, reward, witness, claims, .. } = journey;
-    let (chain, (start, from)) = (&model.chain, model.start(from)?);
-    let target = set(target, chain.states())?;
-    require(label.iter().all(|label| model.labels.get(label) == Some(&target)), || {
-        "the target is not the states of its label".into()
-    })?;
-    require(reward.is_some() == (*quantity == Quantity::Reward), || {
-        "a reward is named exactly when it is the quantity".into()
-    })?;
-    let until = label.as_ref().map_or_else(|| model.listed(&target), |label| format!("the label {}", safe(label)));
-    let paid = reward.as_ref().map(|name| format!(", with the reward {}", safe(name))).unwrap_or_default();
-    let subject = format!("chain {index}, {from}, until {until}{paid}");
-    let (opening, reach) = (format!("In {subject}:"), Reach::new(chain, &start, &target));
+/// What a journey's keys say, once they are checked.
+pub(super) struct Route<'a> {
+    pub(super) start: Weights,
+    pub(super) reach: Reach<'a>,
+    pub(super) rewards: &'a [(usize, Function)],
+    pub(super) subject: String,
+}
+
+impl<'a> Route<'a> {
+    pub(super) fn new(Cited { index, model }: Cited<'a>, journey: &Journey) -> Result<Self> {
+        let Journey { from, target, label, quantity, reward, .. } = journey;
+        let ((start, from), target) = (model.start(from)?, set(target, model.chain.states())?);
+        require(label.iter().all(|label| model.labels.get(label) == Some(&target)), || {
+            "the target is not the states of its label".into()
+        })?;
+        require(reward.is_some() == (*quantity == Quantity::Reward), || {
+            "a reward is named exactly when it is the quantity".into()
+        })?;
+        let find = |name: &String| {
+            model.rewards.get(name).ok_or_else(|| Rejection::Refuted(format!("there is no reward {}", quoted(name))))
+        };
+        let rewards = reward.as_ref().map(find).transpose()?.map_or(&[][..], |reward| &reward.values);
+        let until = label.as_ref().map_or_else(|| model.listed(&target), |label| format!("the label {}", safe(label)));
+        let paid = reward.as_ref().map(|name| format!(", with the reward {}", safe(name))).unwrap_or_default();
+        let subject = format!("chain {index}, {from}, until {until}{paid}");
+        Ok(Self { reach: Reach::new(&model.chain, &start, &target), start, rewards, subject })
+    }
+}
+
+pub(super) fn check(cited: Cited, journey: &Journey) -> Result<Proved> {
+    let (Journey { quantity, witness, claims, .. }, model) = (journey, cited.model);
+    let Route { start, reach, rewards, subject } = Route::new(cited, journey)?;
+    let (chain, opening) = (&model.chain, format!("In {subject}:"));
 
     let (stem, values, squares) = match quantity {
         Quantity::Probability => ("probability", reach.probabilities(&exactly::<1>(witness)?[0])?, None),
@@ -139,16 +159,14 @@ pub(super) fn check(Cited { index, model }: Cited, journey: &Journey) -> Result<
             ("variance", steps, Some(squares))
         }
         Quantity::Reward => {
-            let name = reward.as_deref().unwrap_or_default();
-            let rewards = &model
-                .rewards
-                .get(name)
-                .ok_or_else(|| Rejection::Refuted(format!("there is no reward {}", quoted(name))))?
-                .values;
             let gain = |state: usize, _| {
-                rewards
-                    .binary_search_by_key(&state, |(state, _)| *state)
-                    .map_or(Fraction::whole(0), |place| &reach.total(state) * &rewards[place].1)
+                let reward =
+                    rewards.binary_search_by_key(&state, |(state, _)| *state).ok().map(|place| &rewards[place].1);
+                let parts = reward.and_then(|reward| reward.top.0.first().zip(reward.bottom.0.first()));
+                parts.map_or(Fraction::whole(0), |(top, bottom)| Fraction {
+                    top: top * &chain.totals[state],
+                    bottom: bottom.clone(),
+                })
             };
             ("reward", reach.solve(Fate::Certain, gain, &1.into(), &exactly::<1>(witness)?[0])?, None)
         }

@@ -25,9 +25,11 @@ pub(super) fn derive<'a>(
     let is_live = |state: usize| matches!(reach.fates[state], Fate::Open | Fate::Certain);
     let may_linger = Classes::new(reach.chain, is_live).periods.iter().any(|&period| period > 0);
     let (mut derived, mut times, mut levels, mut seeks_mode) = (HashMap::new(), Vec::new(), Vec::new(), false);
+    let mut seeks_first = false;
     for name in claims.iter().map(|claim| claim.name.as_str()) {
         match split(name) {
             ("mode", None) => seeks_mode = true,
+            ("shortest", None) => seeks_first = true,
             ("median", None) => levels.push((Fraction::new(1, 2)?, name)),
             ("quantile", Some(level)) => {
                 levels.extend(Some((Fraction::read(level)?, name)).filter(|(level, _)| level.top.is_positive()))
@@ -67,12 +69,17 @@ pub(super) fn derive<'a>(
         if arriving > peak {
             (peak, mode) = (arriving, Known::whole(walk.time));
         }
+        // A shortest way passes no state twice, so the walk finds it unless there is none.
+        if seeks_first && (arrived.is_positive() || probability.top.is_zero()) {
+            derived.insert("shortest", mode.clone());
+            seeks_first = false;
+        }
         // No later step can have more than all that is still on its way.
         if seeks_mode && walk.numerators.values().sum::<BigInt>() <= peak {
             derived.insert("mode", mode.clone());
             seeks_mode = false;
         }
-        if times.is_empty() && levels.is_empty() && !seeks_mode {
+        if times.is_empty() && levels.is_empty() && !seeks_mode && !seeks_first {
             return Ok(derived);
         }
         within_limit(walk.time.saturating_sub(reach.chain.states()) as u128, 17, "the number of steps")?;

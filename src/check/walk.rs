@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 use super::chain::Chain;
 use super::claims::{Known, Proved, split};
 use super::document::{Claim, Start};
-use super::fraction::{Fraction, gcd};
+use super::fraction::{Fraction, common_multiple};
 use super::model::Cited;
 use super::{Result, within_limit};
 
@@ -18,13 +18,6 @@ pub(super) struct Walk<'a> {
     pub(super) denominator: BigInt,
     pub(super) time: usize,
     work: u128,
-}
-
-fn common_multiple<'a>(numbers: impl Iterator<Item = &'a BigInt>) -> BigInt {
-    numbers.fold(
-        1.into(),
-        |common, number| if common == *number { common } else { number / gcd(&common, number) * common },
-    )
 }
 
 impl<'a> Walk<'a> {

@@ -6,15 +6,10 @@ use serde::Deserialize;
 use toml::{Spanned, Value as Toml};
 
 use super::{Sourced, Statement};
-use crate::formats::text::line_at;
+use crate::formats::toml_file::TomlFile;
 use crate::runtime::error::{Error, Result, quoted};
 
 const VERSION: i64 = 1;
-
-#[derive(Deserialize)]
-struct Header {
-    version: Option<Spanned<i64>>,
-}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -49,19 +44,9 @@ enum Expectation {
 
 /// The title and the claims in `text`, which came from `file`.
 pub(crate) fn read(text: &str, file: &str) -> Result<(Option<String>, Vec<Statement>)> {
-    let place = |offset: usize| format!("{file}, line {}", line_at(text, offset));
-    let mistake = |offset: usize, why: &str| Error::Input(format!("{}: {why}", place(offset)));
-    let broken = |error: toml::de::Error| mistake(error.span().map_or(0, |span| span.start), error.message().trim());
-    // The version decides how the rest is read, so it is looked at first.
-    if let Some(version) =
-        toml::from_str::<Header>(text).map_err(broken)?.version.filter(|version| *version.get_ref() != VERSION)
-    {
-        return Err(mistake(
-            version.span().start,
-            &format!("version {version} is unknown; this markovq reads version {VERSION}"),
-        ));
-    }
-    let File { title, claim: entries, .. } = toml::from_str(text).map_err(broken)?;
+    let toml = TomlFile { name: file, text };
+    let (place, mistake) = (|offset: usize| toml.place(offset), |offset: usize, why: &str| toml.mistake(offset, why));
+    let File { title, claim: entries, .. } = toml.read(VERSION)?;
     if entries.is_empty() {
         return Err(Error::Input(format!("{file} has no claims; start each with [[claim]]")));
     }

@@ -45,7 +45,11 @@ fn execute(line: CommandLine) -> Result<Status> {
     line.options.apply_limits()?;
     monitor::start();
     match line.action {
-        Action::Ask(command) => run::answer(&*command.read(Path::new(""))?, &line.options),
+        Action::Ask(command) => {
+            let mut answer = command.read(Path::new(""))?;
+            line.options.digits()?.into_iter().for_each(|digits| answer.aim_for_digits(digits));
+            run::answer(&*answer, &line.options)
+        }
         Action::Appendix(arguments) => run::appendix(&arguments, &line.options),
         Action::Convert(arguments) => export::convert(&arguments, &line.options),
         Action::Completions { shell } => {

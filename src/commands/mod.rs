@@ -7,6 +7,7 @@ mod check;
 mod conjecture;
 mod figures;
 mod grid;
+mod ladders;
 mod regions;
 mod solver;
 mod squares;
@@ -26,6 +27,9 @@ pub(crate) enum Command {
     /// Monopoly: shares of the time on each square and region
     #[command(subcommand)]
     Monopoly(Monopoly),
+    /// Chutes and Ladders: lengths, limits, races and the best use of a coin
+    #[command(subcommand)]
+    Ladders(ladders::Ladders),
     /// Test a formula for the limit of the upper half's share
     ///
     /// With no arguments this tests the paper's conjecture on its whole table. The verdict is
@@ -45,12 +49,16 @@ pub(crate) enum Command {
     ///
     /// Values: classes, `pi[STATE]`, `return[STATE]`; with --from also `absorption[STATE]` and
     /// converges. `pi[LABEL]` adds up the states with that label.
+    /// With entries such as 1-p these are functions of p; with --limit they are limits, beside
+    /// `pi-order[STATE]`, `pi-coefficient[STATE]` and `pi-function[STATE]`.
     Stationary(chains::stationary::Arguments),
     /// Any chain: the chance of reaching a target, the time that it takes, and the reward
     ///
     /// Values: probability, steps, variance, reward; each also from one state, `steps[STATE]`, and
     /// over several starts, max-steps and min-steps. Also `visits[STATE]`, median, mode,
-    /// `quantile[0.9]`, and the chance to arrive `within[T]` or in `exactly[T]` steps.
+    /// shortest, `quantile[0.9]`, and the chance to arrive `within[T]` or in `exactly[T]` steps.
+    /// With entries such as 1-p, the first four are functions of p; with --limit they are limits,
+    /// beside steps-order, steps-coefficient and steps-function.
     Reach(chains::reach::Arguments),
     /// Any chain: the distribution after some steps
     ///
@@ -96,8 +104,9 @@ impl Command {
             Self::Monopoly(Monopoly::Regions(arguments)) => Box::new(arguments.read()?),
             Self::Conjecture(arguments) => Box::new(arguments.read()?),
             Self::Classify(arguments) => Box::new(arguments.read(folder)?),
-            Self::Stationary(arguments) => Box::new(arguments.read(folder)?),
-            Self::Reach(arguments) => Box::new(arguments.read(folder)?),
+            Self::Stationary(arguments) => arguments.read(folder)?,
+            Self::Reach(arguments) => arguments.read(folder)?,
+            Self::Ladders(command) => command.read(folder)?,
             Self::After(arguments) => Box::new(arguments.read(folder)?),
             Self::Verify(arguments) => Box::new(arguments.read()?),
             Self::Check(arguments) => Box::new(arguments.read()?),

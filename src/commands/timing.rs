@@ -7,16 +7,17 @@ use rug::Rational;
 use crate::chain::{Chain, Clock, Effort, Reach, Start};
 use crate::number::{Literal, Value};
 use crate::report::figure::{Chart, Drawing, Scale, Series};
-use crate::report::{Column, Style, Table, prose, split_name};
+use crate::report::{Audience, Column, Part, Style, Table, prose, split_name};
 use crate::runtime::error::{Error, Result, quoted};
 
-pub(super) const STEMS: [&str; 5] = ["median", "mode", "quantile", "within", "exactly"];
+pub(super) const STEMS: [&str; 6] = ["median", "mode", "shortest", "quantile", "within", "exactly"];
 /// The quantiles of a report, in hundredths.
 const LEVELS: [u32; 7] = [10, 25, 50, 75, 90, 95, 99];
 
 #[derive(Clone)]
 pub(super) enum Name {
     Mode,
+    Shortest,
     Quantile(Rational),
     Within(usize),
     Exactly(usize),
@@ -34,6 +35,7 @@ impl Name {
         };
         Some(match split_name(name) {
             ("mode", None) => Ok(Self::Mode),
+            ("shortest", None) => Ok(Self::Shortest),
             ("median", None) => Ok(Self::Quantile((1, 2).into())),
             ("quantile", index) => {
                 let level =
@@ -53,6 +55,7 @@ impl Name {
     pub(super) fn claimed(&self) -> String {
         match self {
             Self::Mode => "mode".into(),
+            Self::Shortest => "shortest".into(),
             Self::Quantile(level) if *level == Rational::from((1, 2)) => "median".into(),
             Self::Quantile(level) => format!("quantile[{level}]"),
             Self::Within(time) => format!("within[{time}]"),
@@ -85,8 +88,9 @@ fn unless_past_limit(value: Result<Value>) -> Result<Option<Value>> {
 }
 
 impl Outline {
-    pub(super) fn is_complete(&self) -> bool {
-        self.quantiles.len() == LEVELS.len() && self.mode.is_some()
+    /// The median and the mode, as far as they were found.
+    pub(super) fn headline(&self) -> impl Iterator<Item = (String, Value)> {
+        self.values().into_iter().map(|(name, value)| (name.claimed(), value)).filter(|(name, _)| !name.contains('['))
     }
 
     pub(super) fn values(&self) -> Vec<(Name, Value)> {
@@ -103,30 +107,49 @@ impl<'a> Timing<'a> {
     pub(super) fn value(self, name: &Name) -> Result<Value> {
         match name {
             Name::Mode => self.clock().mode(Effort::Full),
+            Name::Shortest => Ok(self
+                .reach
+                .shortest_path(self.start)
+                .map_or(Value::Infinite { negative: false }, |path| Value::whole(path.len() - 1))),
             Name::Quantile(level) => self.clock().quantile(self.start, level, Effort::Full),
             Name::Within(time) => Ok(self.clock().at(*time).within().into()),
             Name::Exactly(time) => Ok(self.clock().at(*time).exactly().into()),
         }
     }
 
-    pub(super) fn outline(self) -> Result<Outline> {
+    pub(super) fn outline(self, effort: Effort) -> Result<Outline> {
         let (mut clock, mut quantiles) = (self.clock(), Vec::new());
         for level in LEVELS.map(|hundredths| Rational::from((hundredths, 100))) {
-            quantiles.extend(
-                unless_past_limit(clock.quantile(self.start, &level, Effort::Slight))?.map(|time| (level, time)),
-            );
+            quantiles.extend(unless_past_limit(clock.quantile(self.start, &level, effort))?.map(|time| (level, time)));
         }
         // If the target may be missed, go as far as most of what does arrive.
         if let Value::Exact(chance) = self.reach.value(crate::chain::Quantity::Probability, self.start)?
             && chance > 0
         {
-            unless_past_limit(clock.quantile(self.start, &(chance * Rational::from((99, 100))), Effort::Slight))?;
+            unless_past_limit(clock.quantile(self.start, &(chance * Rational::from((99, 100))), effort))?;
         }
         let horizon = if quantiles.len() == LEVELS.len() { clock.time } else { clock.time.min(100) };
-        Ok(Outline { quantiles, mode: unless_past_limit(self.clock().mode(Effort::Slight))?, horizon })
+        Ok(Outline { quantiles, mode: unless_past_limit(self.clock().mode(effort))?, horizon })
     }
 
-    pub(super) fn table_of_quantiles(self, outline: &Outline) -> Table<'a> {
+    /// The quantiles, and the distribution, which readers see only up to a `horizon` that they ask for.
+    pub(super) fn parts(self, outline: &Outline, horizon: Option<usize>) -> Vec<Part<'a>> {
+        let is_finite = |(_, time): &(Rational, Value)| matches!(time, Value::Exact(_));
+        let quantiles = outline.quantiles.iter().any(is_finite).then(|| Part::Table(self.table_of_quantiles(outline)));
+        let lack = (outline.quantiles.len() < LEVELS.len() || outline.mode.is_none()).then(|| {
+            Part::Paragraph(prose!(
+                "The mode or some quantiles lie too many {} ahead for a report; `--get` goes further.",
+                self.unit
+            ))
+        });
+        let times = match horizon {
+            Some(horizon) => self.table_of_times(horizon),
+            None => self.table_of_times(outline.horizon).meant_for(Audience::Programs),
+        };
+        quantiles.into_iter().chain(lack).chain([Part::Table(times)]).collect()
+    }
+
+    fn table_of_quantiles(self, outline: &Outline) -> Table<'a> {
         let columns = vec![
             Column::headed("level", prose!("chance"), Style::Fraction),
             Column::headed("time", prose!("{}", self.unit), Style::Count),
@@ -157,7 +180,7 @@ impl<'a> Timing<'a> {
         self.readings(0..horizon.map_or(0, |horizon| horizon + 1), both).flatten()
     }
 
-    pub(super) fn table_of_times(self, horizon: usize) -> Table<'a> {
+    fn table_of_times(self, horizon: usize) -> Table<'a> {
         let columns = vec![
             Column::headed("time", prose!("$t$"), Style::Count),
             Column::new("exactly", Style::Number),

@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::entries::{Entries, Entry};
 use super::rewards::DraftReward;
 use super::source::Place;
-use super::text;
+use super::{Parameter, text};
 use crate::chain::{Names, Variables};
 use crate::runtime::error::{Error, Result, quoted};
 use crate::runtime::memory;
@@ -69,6 +69,12 @@ impl Draft {
             variables: None,
             notices: Vec::new(),
         }
+    }
+
+    /// Entries may then be polynomials in it.
+    pub(super) fn with_parameter(mut self, parameter: Option<&Parameter>) -> Self {
+        self.entries.parameter = parameter.cloned();
+        self
     }
 
     pub(super) fn name_states(&mut self, names: impl IntoIterator<Item = Box<str>>) {

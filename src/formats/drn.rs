@@ -2,11 +2,13 @@
 
 use foldhash::HashMap;
 
+use super::Parameter;
 use super::draft::{Custom, Draft, require_count};
 use super::entries::{refusal, require_dtmc};
 use super::rewards::DraftReward;
 use super::source::{Line, Place, Source};
 use super::text::{count, words};
+use crate::number::formula::is_plain_name;
 use crate::runtime::error::{Result, quoted};
 
 struct Reader<'a> {
@@ -19,8 +21,8 @@ struct Reader<'a> {
     actions: usize,
 }
 
-pub(super) fn read(source: &Source) -> Result<Draft> {
-    let draft = Draft { expects_repeats: true, ..Draft::new(&source.name, Custom::List) };
+pub(super) fn read(source: &Source, parameter: Option<&Parameter>) -> Result<Draft> {
+    let draft = Draft { expects_repeats: true, ..Draft::new(&source.name, Custom::List).with_parameter(parameter) };
     let mut reader =
         Reader { draft, placeholders: HashMap::default(), has_named_rewards: false, states: 0, actions: 0 };
     let mut lines = source.lines().filter(|line| !line.text.starts_with("//"));
@@ -54,13 +56,20 @@ impl<'a> Reader<'a> {
                 "value_type" if value.to_ascii_lowercase().contains("interval") => {
                     return Err(line.place.mistake(refusal("an interval model")));
                 }
+                "parameters" if is_plain_name(value) => {
+                    let asked = self.draft.entries.parameter.get_or_insert_with(|| Parameter::named(value));
+                    if asked.name != value {
+                        return Err(line.place.mistake(format!("the parameter is {value}, not {}", asked.name)));
+                    }
+                }
+                "parameters" if !value.contains(char::is_whitespace) => return Err(line.unlike("a parameter's name")),
                 "parameters" => {
                     let names: Vec<&str> = value.split_whitespace().collect();
                     let kind = if names.len() == 2 { "two".into() } else { names.len().to_string() };
-                    return Err(line.place.mistake(refusal(&format!(
-                        "a parametric model with {kind} parameters ({})",
+                    return Err(line.place.mistake(format!(
+                        "this is a parametric model with {kind} parameters ({}), and markovq takes only one",
                         quoted(&names.join(", "))
-                    ))));
+                    )));
                 }
                 "placeholders" => {
                     let (name, text) = value.split_once(':').ok_or_else(|| line.unlike("'$0 : value'"))?;

@@ -1,10 +1,12 @@
 //! The distinct numbers of a file. Most files repeat a few, so each is read only once.
 
+use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
+use super::Parameter;
 use super::source::Place;
-use crate::number::{Literal, Ratio};
+use crate::number::{Function, Literal, Ratio};
 use crate::runtime::error::{Error, Result, quoted};
 
 /// A number, by its place among the [`Entries`].
@@ -12,12 +14,19 @@ use crate::runtime::error::{Error, Result, quoted};
 pub(super) struct Entry(pub(super) u32);
 
 #[derive(Default)]
-pub(super) struct Entries(IndexMap<Box<str>, Literal, RandomState>);
+pub(super) struct Entries {
+    /// A polynomial stands here as 1.
+    numbers: IndexMap<Box<str>, Literal, RandomState>,
+    pub(super) parameter: Option<Parameter>,
+    polynomials: HashMap<u32, Function>,
+    /// Some entry was more than a plain number.
+    pub(super) has_formula: bool,
+}
 
 impl Entries {
     #[inline]
     pub(super) fn read(&mut self, text: &str, place: Place) -> Result<Entry> {
-        match self.0.get_index_of(text) {
+        match self.numbers.get_index_of(text) {
             Some(known) => Ok(Entry(known as u32)),
             None => self.read_new(text).map_err(|error| place.locate(error)),
         }
@@ -27,23 +36,39 @@ impl Entries {
         if text.starts_with('[') {
             return Err(Error::Input(format!("{} starts an interval; {}", quoted(text), refusal("an interval model"))));
         }
-        Ok(Entry(self.0.insert_full(text.into(), Literal::read(text)?).0 as u32))
+        let literal = match self.parameter.as_ref().filter(|_| !Literal::is_spelt_by(text)) {
+            None => Literal::read(text)?,
+            Some(parameter) => {
+                let function = parameter.read(text)?;
+                self.has_formula = true;
+                Literal::exact(function.as_constant().map(Ratio::from).unwrap_or_else(|| {
+                    self.polynomials.insert(self.numbers.len() as u32, function);
+                    Ratio::ONE
+                }))
+            }
+        };
+        Ok(Entry(self.numbers.insert_full(text.into(), literal).0 as u32))
     }
 
     pub(super) fn text(&self, entry: Entry) -> &str {
-        self.0.get_index(entry.0 as usize).map_or("", |(text, _)| text)
+        self.numbers.get_index(entry.0 as usize).map_or("", |(text, _)| text)
     }
 
     pub(super) fn literal(&self, entry: Entry) -> &Literal {
-        &self.0[entry.0 as usize]
+        &self.numbers[entry.0 as usize]
     }
 
     pub(super) fn value(&self, entry: Entry) -> &Ratio {
         &self.literal(entry).value
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.0.len()
+    /// The value of each entry.
+    pub(super) fn values(&self) -> Vec<Ratio> {
+        self.numbers.values().map(|literal| literal.value.clone()).collect()
+    }
+
+    pub(super) fn polynomial(&self, entry: Entry) -> Option<&Function> {
+        self.polynomials.get(&entry.0)
     }
 }
 

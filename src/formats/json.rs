@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
+use super::Parameter;
 use super::draft::{Custom, Draft};
 use super::rewards::{DraftReward, Item};
 use super::source::{Place, Source};
@@ -45,12 +46,12 @@ struct Reader<'a> {
     line_ends: Vec<usize>,
 }
 
-pub(super) fn read(source: &Source) -> Result<Draft> {
+pub(super) fn read(source: &Source, parameter: Option<&Parameter>) -> Result<Draft> {
     let reader = Reader { source, line_ends: memchr::memchr_iter(b'\n', source.text.as_bytes()).collect() };
     reader.require_shallow()?;
     let broken = |error: serde_json::Error| source.at(error.line() as u32).mistake(format!("broken JSON: {error}"));
     let root: &RawValue = serde_json::from_str(&source.text).map_err(broken)?;
-    let mut draft = Draft::new(&source.name, Custom::Matrix);
+    let mut draft = Draft::new(&source.name, Custom::Matrix).with_parameter(parameter);
     let is_document = |(key, value): &(String, &RawValue)| match key.to_lowercase().as_str() {
         "format" => value.get().starts_with('"'),
         key => ["matrix", "data", "p", "transitions"].contains(&key) && value.get().starts_with('['),

@@ -8,63 +8,9 @@ use super::draft::{Custom, Draft};
 use super::reading::{self, Reading, Settled};
 use super::rewards::{self, DraftReward};
 use super::source::Source;
-use super::{companions, drn, json, market, prism, storm, table};
-use crate::chain::{Chain, Model};
-use crate::runtime::error::{Error, Result};
-
-/// What settles a file that can be read in more than one way.
-#[derive(Clone, Debug, Default, clap::Args)]
-#[command(next_help_heading = "Reading the file")]
-pub(crate) struct Options {
-    /// Refuse any repair of rounded decimals or of states without a move
-    #[arg(long, conflicts_with_all = ["normalize", "absorbing"])]
-    pub(crate) strict: bool,
-    /// Divide each row by its sum, as for counts or for short decimals
-    #[arg(long, alias = "normalise")]
-    pub(crate) normalize: bool,
-    /// Let a state without a move stay where it is
-    #[arg(long)]
-    pub(crate) absorbing: bool,
-    /// Whether a matrix has the moves out of a state in its rows or its columns
-    #[arg(long, value_name = "AXIS", ignore_case = true)]
-    pub(crate) by: Option<Axis>,
-    /// Whether a table is a matrix or a list of from, to and probability
-    #[arg(long, ignore_case = true)]
-    pub(crate) layout: Option<Layout>,
-    /// A table's decimal mark; the other mark then groups thousands
-    #[arg(long, value_name = "MARK", ignore_case = true)]
-    pub(crate) decimal: Option<Mark>,
-}
-
-impl Options {
-    /// As the command line spells them.
-    pub(crate) fn words(&self) -> Vec<String> {
-        fn spelt(flag: &str, choice: Option<impl clap::ValueEnum>) -> Option<String> {
-            Some(format!("--{flag}={}", choice?.to_possible_value()?.get_name()))
-        }
-        let flags = [("--strict", self.strict), ("--normalize", self.normalize), ("--absorbing", self.absorbing)];
-        let choices = [spelt("by", self.by), spelt("layout", self.layout), spelt("decimal", self.decimal)];
-        flags.map(|(flag, is_set)| is_set.then(|| flag.into())).into_iter().chain(choices).flatten().collect()
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Axis {
-    Rows,
-    Columns,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Layout {
-    Matrix,
-    Edges,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Mark {
-    Point,
-    Comma,
-}
+use super::{FamilyFile, Options, Parameter, companions, drn, json, market, parameter, prism, storm, table};
+use crate::chain::{Chain, Family, Model};
+use crate::runtime::error::{Error, Result, quoted};
 
 /// A chain read from a file, in any of the formats that the command line takes.
 ///
@@ -92,9 +38,9 @@ impl ChainFile {
     ///
     /// # Errors
     /// [`Error::Io`] if it cannot be read, [`Error::Input`] with the line and the value if it is not
-    /// a chain, and [`Error::Limit`] if it is too large.
+    /// a chain of plain numbers, and [`Error::Limit`] if it is too large.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::open_with(path.as_ref(), &Options::default(), None)
+        Opened::open(path.as_ref(), &Options::default(), None, None)?.plain()
     }
 
     /// Reads the contents of a file.
@@ -102,7 +48,14 @@ impl ChainFile {
     /// # Errors
     /// As for [`ChainFile::open`].
     pub fn parse(contents: &[u8]) -> Result<Self> {
-        Self::read(Source::of_bytes("the chain".into(), contents.into())?, Path::new(""), &Options::default(), None)
+        Opened::read(
+            Source::of_bytes("the chain".into(), contents.into())?,
+            Path::new(""),
+            &Options::default(),
+            None,
+            None,
+        )?
+        .plain()
     }
 
     /// The chain. Its states are numbered from 0, in the file's order.
@@ -131,47 +84,20 @@ impl ChainFile {
         &self.notices
     }
 
-    /// `reward` is a name, and a file to read it from unless the chain has a reward of that name.
-    pub(crate) fn open_with(path: &Path, options: &Options, reward: Option<(&str, &Path)>) -> Result<Self> {
-        Self::read(Source::open(path)?, path, options, reward)
-    }
-
-    fn read(source: Source, path: &Path, options: &Options, reward: Option<(&str, &Path)>) -> Result<Self> {
-        let is_tra = companions::split_name(path).is_some_and(|(_, extension)| extension == "tra");
-        let format = if options.layout.is_some() { Format::Table } else { detect::format(&source, is_tra)? };
-        // The likeliest comes first. If none is a chain, its fault is the one to report.
-        let drafts = match format {
-            Format::Drn => vec![drn::read(&source)?],
-            Format::Json => vec![json::read(&source)?],
-            Format::Market => vec![market::read(&source)?],
-            Format::Prism => vec![prism::read(&source)?],
-            Format::Storm => vec![storm::read(&source)?],
-            Format::Table => table::read(&source, options)?,
-        };
-        drop(source);
-        let mut outcomes = drafts.into_iter().map(|draft| Ok((reading::settle(&draft, options)?, draft)));
-        let first: Result<_> = outcomes.next().expect("a reader gives a draft or an error");
-        let (settled, mut draft) = first.or_else(|fault| outcomes.find_map(Result::ok).ok_or(fault))?;
-        if draft.custom == Custom::Explicit {
-            companions::read(path, &mut draft)?;
-        }
-        for (index, reward) in draft.rewards.iter_mut().enumerate().filter(|(_, reward)| reward.name.is_empty()) {
-            reward.name = (index + 1).to_string();
-        }
-        if let Some((name, file)) =
-            reward.filter(|(name, file)| draft.rewards.iter().all(|known| known.name != *name) && file.exists())
-        {
-            let outside = read_reward(name, file, &mut draft, options)?;
-            draft.rewards.push(outside);
-        }
-        Self::assemble(draft, settled, options)
-    }
-
     fn assemble(mut draft: Draft, settled: Settled, options: &Options) -> Result<Self> {
         let Settled { chain, reading, values } = settled;
         let mut names = foldhash::HashSet::default();
         if let Some(repeated) = draft.rewards.iter().find(|reward| !names.insert(&reward.name)) {
             return Err(Error::Input(format!("{} has two rewards named {}; rename one", draft.file, repeated.name)));
+        }
+        if let Some(entry) =
+            draft.rewards.iter().flat_map(DraftReward::entries).find(|&entry| draft.entries.polynomial(entry).is_some())
+        {
+            let reward = quoted(draft.entries.text(entry));
+            return Err(Error::Input(format!(
+                "the reward {reward} for {} must be a number; give the parameter a value with --at",
+                draft.file
+            )));
         }
         let rewards = draft.rewards.iter().map(|reward| reward.settle(&draft, &values)).collect();
         let notices = [std::mem::take(&mut draft.notices), reading.notices(&draft)].concat();
@@ -190,6 +116,128 @@ impl ChainFile {
             Model { chain: Arc::new(chain), names: draft.names, initial, labels, rewards, variables: draft.variables };
         Ok(Self { name: draft.file, model, options: options.clone(), reading, notices })
     }
+}
+
+/// A file that may have a parameter.
+pub(crate) enum Opened {
+    Plain(ChainFile),
+    Parametric(FamilyFile),
+}
+
+impl Opened {
+    /// `reward` is a name, and a file to read it from unless the chain has a reward of that name.
+    /// `parameter` is the parameter's name, if the user has said it.
+    pub(crate) fn open(
+        path: &Path,
+        options: &Options,
+        reward: Option<(&str, &Path)>,
+        parameter: Option<&str>,
+    ) -> Result<Self> {
+        Self::read(Source::open(path)?, path, options, reward, parameter)
+    }
+
+    /// The file, whose chain is only a support if there is a family.
+    pub(crate) fn parts(&self) -> (&ChainFile, Option<&Family>) {
+        match self {
+            Self::Plain(file) => (file, None),
+            Self::Parametric(file) => (&file.support, Some(&file.family)),
+        }
+    }
+
+    pub(crate) fn plain(self) -> Result<ChainFile> {
+        match self {
+            Self::Plain(file) => Ok(file),
+            Self::Parametric(FamilyFile { support, family }) => Err(Error::Input(format!(
+                "{} has the parameter {name}; give it a value, as in --at {name}=1/2",
+                support.name,
+                name = family.parameter
+            ))),
+        }
+    }
+
+    fn read(
+        source: Source,
+        path: &Path,
+        options: &Options,
+        reward: Option<(&str, &Path)>,
+        named: Option<&str>,
+    ) -> Result<Self> {
+        let is_tra = companions::split_name(path).is_some_and(|(_, extension)| extension == "tra");
+        let format = if options.layout.is_some() { Format::Table } else { detect::format(&source, is_tra)? };
+        let stated = options.at.clone().or(named.map(Parameter::named));
+        let guessed = match (&stated, format) {
+            (None, Format::Table | Format::Json) => parameter::guess(&source.text),
+            _ => Vec::new(),
+        };
+        let attempt =
+            |parameter: Option<&Parameter>| first_chain(drafts(&source, format, options, parameter)?, options);
+        let (mut draft, settled, family) = match &guessed[..] {
+            [] => {
+                let drafts = drafts(&source, format, options, stated.as_ref())?;
+                drop(source);
+                first_chain(drafts, options)?
+            }
+            // It may be only part of a name, such as 1-A.
+            [name] => match attempt(Some(&Parameter::named(name))) {
+                Ok(found @ (.., Some(_))) => found,
+                Ok(_) => attempt(None)?,
+                Err(fault) => attempt(None).or(Err(fault))?,
+            },
+            [one, other, ..] => attempt(None).map_err(|error| match error {
+                Error::Input(why) => {
+                    Error::Input(format!("{why}; if {one} and {other} are two parameters, markovq takes only one"))
+                }
+                other => other,
+            })?,
+        };
+        if draft.custom == Custom::Explicit {
+            companions::read(path, &mut draft)?;
+        }
+        for (index, reward) in draft.rewards.iter_mut().enumerate().filter(|(_, reward)| reward.name.is_empty()) {
+            reward.name = (index + 1).to_string();
+        }
+        if let Some((name, file)) =
+            reward.filter(|(name, file)| draft.rewards.iter().all(|known| known.name != *name) && file.exists())
+        {
+            let outside = read_reward(name, file, &mut draft, options)?;
+            draft.rewards.push(outside);
+        }
+        if let Some(stated) =
+            stated.filter(|stated| family.is_none() && (stated.value.is_none() || !draft.entries.has_formula))
+        {
+            return Err(Error::Input(format!("{} has no parameter {}", draft.file, stated.name)));
+        }
+        let file = ChainFile::assemble(draft, settled, options)?;
+        Ok(match family {
+            Some(family) => Self::Parametric(FamilyFile { support: file, family: Arc::new(family) }),
+            None => Self::Plain(file),
+        })
+    }
+}
+
+/// The ways to read a file, the likeliest first. There is at least one.
+fn drafts(source: &Source, format: Format, options: &Options, parameter: Option<&Parameter>) -> Result<Vec<Draft>> {
+    Ok(match format {
+        Format::Drn => vec![drn::read(source, parameter)?],
+        Format::Json => vec![json::read(source, parameter)?],
+        Format::Market => vec![market::read(source)?],
+        Format::Prism => vec![prism::read(source)?],
+        Format::Storm => vec![storm::read(source)?],
+        Format::Table => table::read(source, options, parameter)?,
+    })
+}
+
+fn first_chain(drafts: Vec<Draft>, options: &Options) -> Result<(Draft, Settled, Option<Family>)> {
+    reading::first_success(drafts.into_iter().map(|draft| {
+        let is_used = |_: &&Parameter| draft.moves.iter().any(|one| draft.entries.polynomial(one.entry).is_some());
+        let (settled, family) = match draft.entries.parameter.as_ref().filter(is_used) {
+            Some(used) => {
+                parameter::settle(&draft, &used.name, options).map(|(settled, family)| (settled, Some(family)))?
+            }
+            None => (reading::settle(&draft, options)?, None),
+        };
+        Ok((draft, settled, family))
+    }))
 }
 
 fn read_reward(name: &str, file: &Path, draft: &mut Draft, options: &Options) -> Result<DraftReward> {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rug::Rational;
 
 use super::draft::{Custom, Draft, Move};
-use super::entries::{Entry, refusal};
+use super::entries::refusal;
 use super::{Axis, Options};
 use crate::chain::Chain;
 use crate::number::decimal::{in_brief, scientific};
@@ -39,23 +39,31 @@ struct Fault {
     sum: Ratio,
 }
 
+/// The first of `outcomes` that succeeds; if none does, the first fault. There is at least one.
+pub(super) fn first_success<T, Fault>(
+    mut outcomes: impl Iterator<Item = std::result::Result<T, Fault>>,
+) -> std::result::Result<T, Fault> {
+    let first = outcomes.next().expect("there is something to try");
+    first.or_else(|fault| outcomes.find_map(std::result::Result::ok).ok_or(fault))
+}
+
+/// Whether to read by columns, for each reading to try.
+pub(super) fn axes(draft: &Draft, options: &Options) -> Result<&'static [bool]> {
+    match (draft.custom, options.by) {
+        (_, Some(Axis::Columns)) if draft.custom != Custom::Matrix => {
+            Err(Error::Input(format!("{} says where each move starts; leave out --by", draft.file)))
+        }
+        (_, Some(Axis::Columns)) => Ok(&[true]),
+        (Custom::Matrix, None) if !options.normalize => Ok(&[false, true]),
+        _ => Ok(&[false]),
+    }
+}
+
 pub(super) fn settle(draft: &Draft, options: &Options) -> Result<Settled> {
     require_sound(draft)?;
-    let axes: &[bool] = match (draft.custom, options.by) {
-        (_, Some(Axis::Columns)) if draft.custom != Custom::Matrix => {
-            return Err(Error::Input(format!("{} says where each move starts; leave out --by", draft.file)));
-        }
-        (_, Some(Axis::Columns)) => &[true],
-        (Custom::Matrix, None) if !options.normalize => &[false, true],
-        _ => &[false],
-    };
-    let written: Vec<Ratio> =
-        (0..draft.entries.len()).map(|entry| draft.entries.value(Entry(entry as u32)).clone()).collect();
-    let first_of = |values: &[Ratio]| {
-        let mut outcomes = axes.iter().map(|&by_columns| build(draft, values, by_columns, options));
-        let first = outcomes.next().expect("there is an axis");
-        first.or_else(|fault| outcomes.find_map(std::result::Result::ok).ok_or(fault))
-    };
+    let (axes, written) = (axes(draft, options)?, draft.entries.values());
+    let first_of =
+        |values: &[Ratio]| first_success(axes.iter().map(|&by_columns| build(draft, values, by_columns, options)));
     let fault = match first_of(&written) {
         Ok((chain, reading)) => return Ok(Settled { chain, reading, values: written }),
         Err(fault) => fault,
@@ -87,11 +95,11 @@ pub(super) fn settle(draft: &Draft, options: &Options) -> Result<Settled> {
     }
 }
 
-fn source(one: &Move, by_columns: bool) -> usize {
+pub(super) fn source(one: &Move, by_columns: bool) -> usize {
     if by_columns { one.to as usize } else { one.from as usize }
 }
 
-fn require_sound(draft: &Draft) -> Result<()> {
+pub(super) fn require_sound(draft: &Draft) -> Result<()> {
     if draft.states == 0 {
         return Err(Error::Input(format!("{} is empty: it has no states", draft.file)));
     }

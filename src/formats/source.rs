@@ -82,7 +82,7 @@ impl Source {
         Self::of_bytes(name_of(path), read_bytes(path)?)
     }
 
-    pub(super) fn of_bytes(name: String, mut bytes: Vec<u8>) -> Result<Self> {
+    pub(crate) fn of_bytes(name: String, mut bytes: Vec<u8>) -> Result<Self> {
         for layers in 0.. {
             let Some(inner) = unwrap(&bytes, &name)? else { break };
             if layers == MOST_LAYERS {

@@ -1,4 +1,5 @@
 //! Dice, and a folder for each game: rules in, a chain or an answer out.
 
 pub(crate) mod dice;
+pub(crate) mod ladders;
 pub mod monopoly;

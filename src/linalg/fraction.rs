@@ -18,7 +18,7 @@ const MOST_REMEMBERED_WORDS: usize = 1 << 21;
 #[derive(Clone, Debug)]
 pub(crate) struct Fraction {
     pub(crate) numerator: Integer,
-    pub(super) denominator: Arc<Integer>,
+    pub(crate) denominator: Arc<Integer>,
     /// The denominator's length in words when this value's ancestors were last reduced.
     reduced_words: usize,
 }
@@ -130,7 +130,7 @@ impl Denominators {
         product
     }
 
-    pub(super) fn fraction(&mut self, numerator: Integer, denominator: Integer) -> Fraction {
+    pub(crate) fn fraction(&mut self, numerator: Integer, denominator: Integer) -> Fraction {
         Fraction { numerator, reduced_words: words(&denominator), denominator: self.share(denominator) }
     }
 
@@ -139,7 +139,7 @@ impl Denominators {
     }
 
     /// `constant + Σ coefficient · value`
-    pub(super) fn combine<'a>(
+    pub(crate) fn combine<'a>(
         &mut self,
         constant: &Whole,
         terms: impl Iterator<Item = (&'a Whole, &'a Fraction)>,

@@ -15,6 +15,7 @@ mod reconstruct;
 mod solution;
 mod solve;
 pub(crate) mod sparse;
+pub(crate) mod symbolic;
 mod system;
 mod tearing;
 #[cfg(test)]

@@ -2,16 +2,21 @@
 
 pub(crate) mod decimal;
 pub(crate) mod formula;
+mod function;
 mod literal;
 mod lowest_terms;
-pub(crate) mod polynomial;
+mod polynomial;
+mod positivity;
 pub(crate) mod range;
 mod simplest;
 mod value;
 mod whole;
 
+pub(crate) use function::{Approach, Function};
 pub(crate) use literal::Literal;
 pub(crate) use lowest_terms::lowest_terms;
+pub(crate) use polynomial::Polynomial;
+pub(crate) use positivity::{Stretch, where_positive};
 pub(crate) use simplest::evident_fraction;
 pub(crate) use value::{Enclosure, Value};
 pub(crate) use whole::{Ratio, Whole};

@@ -1,42 +1,200 @@
-//! Polynomials with rational coefficients, and fitting a ratio of two to given values.
+//! Polynomials in one variable, with integer coefficients.
+
+use std::ops::{Add, Mul, Neg, Sub};
 
 use rug::{Integer, Rational};
 
+/// With fewer terms than this in a factor, a product is quicker term by term.
+const FEWEST_PACKED_TERMS: usize = 16;
+
 /// Coefficients from the constant up, with no zero at the top.
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Polynomial(Vec<Rational>);
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Polynomial(Vec<Integer>);
 
 impl Polynomial {
-    fn new(mut coefficients: Vec<Rational>) -> Self {
-        while coefficients.last().is_some_and(Rational::is_zero) {
+    pub(crate) fn new(mut coefficients: Vec<Integer>) -> Self {
+        while coefficients.last().is_some_and(Integer::is_zero) {
             coefficients.pop();
         }
         Self(coefficients)
     }
 
-    fn at(&self, x: &Rational) -> Rational {
-        self.0.iter().rev().fold(Rational::new(), |value, coefficient| value * x + coefficient)
+    pub(crate) fn constant(value: impl Into<Integer>) -> Self {
+        Self::new(vec![value.into()])
     }
 
-    /// `self + factor · x^shift · other`
-    fn plus(&self, factor: &Rational, shift: usize, other: &Self) -> Self {
-        let mut sum = self.0.clone();
-        sum.resize(sum.len().max(other.0.len() + shift), Rational::new());
-        sum[shift..].iter_mut().zip(&other.0).for_each(|(term, added)| *term += factor.clone() * added);
-        Self::new(sum)
+    /// `constant + slope · x`
+    pub(crate) fn linear(constant: impl Into<Integer>, slope: impl Into<Integer>) -> Self {
+        Self::new(vec![constant.into(), slope.into()])
     }
 
-    fn terms(&self) -> usize {
+    /// b·x − a, for the point a/b.
+    pub(crate) fn vanishing_at(point: &Rational) -> Self {
+        Self::linear(-point.numer().clone(), point.denom())
+    }
+
+    pub(crate) fn coefficients(&self) -> &[Integer] {
+        &self.0
+    }
+
+    pub(crate) fn is_zero(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// 0 for any constant.
+    pub(crate) fn degree(&self) -> usize {
+        self.0.len().saturating_sub(1)
+    }
+
+    pub(crate) fn leading(&self) -> &Integer {
+        static ZERO: Integer = Integer::new();
+        self.0.last().unwrap_or(&ZERO)
+    }
+
+    /// The first coefficient that is not 0, if there is one.
+    pub(crate) fn lowest(&self) -> &Integer {
+        self.0.iter().find(|coefficient| !coefficient.is_zero()).unwrap_or(self.leading())
+    }
+
+    /// The length of the longest coefficient.
+    pub(crate) fn bits(&self) -> usize {
+        self.0.iter().map(Integer::significant_digits::<bool>).max().unwrap_or(0)
+    }
+
+    pub(crate) fn at(&self, x: &Rational) -> Rational {
+        let (mut top, mut bottom) = (Integer::new(), Integer::from(1));
+        for coefficient in self.0.iter().rev() {
+            bottom *= x.denom();
+            top = top * x.numer() + coefficient * &bottom;
+        }
+        (top, bottom).into()
+    }
+
+    pub(crate) fn scaled(&self, factor: &Integer) -> Self {
+        Self::new(self.0.iter().map(|coefficient| (coefficient * factor).into()).collect())
+    }
+
+    /// `self += left · right`
+    pub(crate) fn add_product(&mut self, left: &Self, right: &Self) {
+        if left.0.len().min(right.0.len()) >= FEWEST_PACKED_TERMS {
+            let width = left.bits() + right.bits() + left.0.len().ilog2() as usize + 2;
+            *self = &*self + &Self::unpacked(left.packed(width) * right.packed(width), width);
+            return;
+        }
+        let mut sum = std::mem::take(&mut self.0);
+        sum.resize(sum.len().max(left.0.len() + right.0.len()), Integer::new());
+        for (shift, factor) in left.0.iter().enumerate() {
+            sum[shift..].iter_mut().zip(&right.0).for_each(|(term, other)| *term += factor * other);
+        }
+        *self = Self::new(sum);
+    }
+
+    /// The quotient, if it is a polynomial with integer coefficients. `divisor` is not 0.
+    pub(crate) fn exactly_over(&self, divisor: &Self) -> Option<Self> {
+        let (mut rest, mut quotient) = (self.0.clone(), Vec::new());
+        while let Some(shift) = rest.len().checked_sub(divisor.0.len()) {
+            let (factor, remainder) = rest.pop()?.div_rem_ref(divisor.leading()).into();
+            if !Integer::is_zero(&remainder) {
+                return None;
+            }
+            rest[shift..].iter_mut().zip(&divisor.0).for_each(|(term, other)| *term -= &factor * other);
+            quotient.push(factor);
+        }
+        rest.iter().all(Integer::is_zero).then(|| Self::new(quotient.into_iter().rev().collect()))
+    }
+
+    /// The k·x^s that cancels the top of `self`, once that is scaled by |the top of `divisor`|.
+    /// `None` if `self` has the lower degree, or is 0.
+    pub(crate) fn cancelling(&self, divisor: &Self) -> Option<Self> {
+        let mut monomial = vec![Integer::new(); self.0.len().checked_sub(divisor.0.len())?];
+        monomial.push(-divisor.leading().clone().signum() * self.leading());
+        Some(Self::new(monomial))
+    }
+
+    pub(crate) fn derivative(&self) -> Self {
+        Self::new(self.0.iter().enumerate().skip(1).map(|(power, coefficient)| (coefficient * power).into()).collect())
+    }
+
+    /// The greatest common divisor of the coefficients.
+    pub(crate) fn content(&self) -> Integer {
+        self.0.iter().fold(Integer::new(), |common, coefficient| common.gcd(coefficient))
+    }
+
+    /// Divided by `divisor`, which divides the content.
+    pub(crate) fn shrunk(&self, divisor: &Integer) -> Self {
+        Self(self.0.iter().map(|coefficient| coefficient.div_exact_ref(divisor).into()).collect())
+    }
+
+    pub(crate) fn primitive(&self) -> Self {
+        self.shrunk(&self.content())
+    }
+
+    /// Both polynomials, of which neither is 0, over their greatest common factor of positive degree.
+    ///
+    /// The factor is read off the integer gcd of their values at a power of two. If that power is
+    /// over twice the coefficients, a candidate that divides both is the greatest (Char, Geddes and
+    /// Gonnet), and a large enough power always gives one.
+    pub(crate) fn without_common_factor(&self, other: &Self) -> [Self; 2] {
+        if self.degree() == 0 || other.degree() == 0 {
+            return [self.clone(), other.clone()];
+        }
+        let (one, two) = (self.primitive(), other.primitive());
+        let mut width = one.bits().max(two.bits()) + 32;
+        loop {
+            let factor = Self::unpacked(one.packed(width).gcd(&two.packed(width)), width).primitive();
+            if let (Some(one), Some(two)) = (self.exactly_over(&factor), other.exactly_over(&factor)) {
+                return [one, two];
+            }
+            width *= 2;
+        }
+    }
+
+    /// The value at 2^`width`.
+    fn packed(&self, width: usize) -> Integer {
+        fn join(coefficients: &[Integer], width: usize) -> Integer {
+            if coefficients.len() <= 1 {
+                return coefficients.first().cloned().unwrap_or_default();
+            }
+            let (low, high) = coefficients.split_at(coefficients.len() / 2);
+            (join(high, width) << (width * low.len())) + join(low, width)
+        }
+        join(&self.0, width)
+    }
+
+    /// The polynomial with that value at 2^`width`, and coefficients of at most half that power.
+    fn unpacked(value: Integer, width: usize) -> Self {
+        // With half a unit added to each place, the places are ordinary digits.
+        fn split(value: Integer, places: usize, width: usize, digits: &mut Vec<Integer>) {
+            if places == 1 {
+                return digits.push(value);
+            }
+            let high = Integer::from(&value >> (width * (places / 2)));
+            split(value - Integer::from(&high << (width * (places / 2))), places / 2, width, digits);
+            split(high, places - places / 2, width, digits);
+        }
+        let (places, half) = (value.significant_digits::<bool>() / width + 2, Integer::from(1) << (width - 1));
+        let mut digits = Vec::with_capacity(places);
+        split(value + Self(vec![half.clone(); places]).packed(width), places, width, &mut digits);
+        Self::new(digits.into_iter().map(|digit| digit - &half).collect())
+    }
+
+    pub(crate) fn terms(&self) -> usize {
         self.0.iter().filter(|coefficient| !coefficient.is_zero()).count()
     }
 
-    /// `14w-2`, for whole coefficients.
-    fn typed(&self, variable: &str) -> String {
+    /// `14w-2`, but `1-p`: from the top down, unless only the other way starts with a plus.
+    pub(crate) fn typed(&self, variable: &str) -> String {
         let mut text = String::new();
-        for (degree, coefficient) in self.0.iter().enumerate().rev().filter(|(_, coefficient)| !coefficient.is_zero()) {
+        let mut terms: Vec<_> = self.0.iter().enumerate().filter(|(_, coefficient)| !coefficient.is_zero()).collect();
+        if self.leading().is_positive() || self.lowest().is_negative() {
+            terms.reverse();
+        }
+        for (degree, coefficient) in terms {
             text += if coefficient.is_negative() { "-" } else { "+" };
-            if degree == 0 || coefficient.clone().abs() != 1 {
-                text += &coefficient.clone().abs().to_string();
+            if degree == 0 || *coefficient.as_abs() != 1 {
+                text += &coefficient.as_abs().to_string();
+                // 2e-1 and 2e1 would be read back as numbers.
+                text += if degree > 0 && variable.starts_with(['e', 'E']) { "*" } else { "" };
             }
             text += &match degree {
                 0 => String::new(),
@@ -48,92 +206,58 @@ impl Polynomial {
     }
 }
 
-/// A ratio of polynomials whose coefficients are whole and share no factor.
-#[derive(Clone, Debug)]
-pub(crate) struct RationalFunction {
-    top: Polynomial,
-    bottom: Polynomial,
+impl Add for &Polynomial {
+    type Output = Polynomial;
+    fn add(self, other: Self) -> Polynomial {
+        let mut sum = self.clone();
+        sum.add_product(&Polynomial::constant(1), other);
+        sum
+    }
 }
 
-impl RationalFunction {
-    /// The function with the fewest coefficients through `points`, if at least `spare` of the
-    /// points are more than it takes to determine it. Their first coordinates differ.
-    pub(crate) fn fit(points: &[(Rational, Rational)], spare: usize) -> Option<Self> {
-        let (zero, one) = (Polynomial(Vec::new()), Polynomial(vec![1.into()]));
-        // Newton's form: `through` meets the points so far, and `vanishing` is 0 on them.
-        let (mut through, mut vanishing) = (zero.clone(), one.clone());
-        for (x, y) in points {
-            through = through.plus(&((y - through.at(x)) / vanishing.at(x)), 0, &vanishing);
-            vanishing = zero.plus(&1.into(), 1, &vanishing).plus(&-x.clone(), 0, &vanishing);
-        }
-        // Each step of Euclid's algorithm has top ≡ bottom · through modulo `vanishing`, and
-        // every fit with spare points is among them.
-        let (mut before, mut last) = (Self { top: vanishing, bottom: zero }, Self { top: through, bottom: one });
-        let mut candidates = vec![last.clone()];
-        while let Some(lead) = last.top.0.last() {
-            while let Some(shift) = before.top.0.len().checked_sub(last.top.0.len()) {
-                let factor = -before.top.0[before.top.0.len() - 1].clone() / lead;
-                before = Self {
-                    top: before.top.plus(&factor, shift, &last.top),
-                    bottom: before.bottom.plus(&factor, shift, &last.bottom),
-                };
-            }
-            std::mem::swap(&mut before, &mut last);
-            candidates.push(last.clone());
-        }
-        candidates.retain(|fit| {
-            fit.unknowns() + spare <= points.len() && points.iter().all(|(x, _)| !fit.bottom.at(x).is_zero())
-        });
-        candidates.into_iter().min_by_key(Self::unknowns).map(Self::with_whole_coefficients)
+impl Neg for &Polynomial {
+    type Output = Polynomial;
+    fn neg(self) -> Polynomial {
+        self.scaled(&Integer::from(-1))
     }
+}
 
-    /// How many points it takes to determine a function of these degrees.
-    pub(crate) fn unknowns(&self) -> usize {
-        self.top.0.len().max(1) + self.bottom.0.len() - 1
+impl Sub for &Polynomial {
+    type Output = Polynomial;
+    fn sub(self, other: Self) -> Polynomial {
+        self.add(&-other)
     }
+}
 
-    fn with_whole_coefficients(self) -> Self {
-        let all = || self.top.0.iter().chain(&self.bottom.0);
-        let multiple = all().fold(Integer::from(1), |multiple, coefficient| multiple.lcm(coefficient.denom()));
-        let divisor = all().fold(Integer::new(), |divisor, coefficient| divisor.gcd(coefficient.numer()));
-        let scale = Rational::from((multiple, divisor)) * self.bottom.0[self.bottom.0.len() - 1].clone().signum();
-        let [top, bottom] = [&self.top, &self.bottom].map(|part| Polynomial(Vec::new()).plus(&scale, 0, part));
-        Self { top, bottom }
-    }
-
-    /// As a formula that can be read back: `7w/(14w-2)`.
-    pub(crate) fn typed(&self, variable: &str) -> String {
-        let (top, bottom) = (self.top.typed(variable), self.bottom.typed(variable));
-        let bracketed = |text: String, is_needed: bool| if is_needed { format!("({text})") } else { text };
-        match bottom.as_str() {
-            "1" => top,
-            _ => format!("{}/{}", bracketed(top, self.top.terms() > 1), bracketed(bottom, self.bottom.0.len() > 1)),
-        }
+impl Mul for &Polynomial {
+    type Output = Polynomial;
+    fn mul(self, other: Self) -> Polynomial {
+        let mut product = Polynomial::default();
+        product.add_product(self, other);
+        product
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::number::Value;
-    use crate::number::formula::Formula;
-
-    fn fitted(formula: &str) -> Option<String> {
-        let formula = Formula::number(formula, &["w".into()]).unwrap();
-        let points: Vec<_> = (1..=8).map(|w| (w.into(), formula.exact(&|_| Ok(Value::whole(w))).unwrap())).collect();
-        RationalFunction::fit(&points, 2).map(|fit| fit.typed("w"))
-    }
+    use crate::testing::random_integer;
 
     #[test]
-    fn a_function_is_recovered_from_its_values() {
-        for formula in ["7w/(14w-2)", "0", "-3/5", "w^3-w", "(-w^2+1)/(2w^3)", "1/(w^2+w+1)"] {
-            assert_eq!(fitted(formula).as_deref(), Some(formula));
+    fn products_quotients_and_common_factors_agree_with_values() {
+        let mut random = fastrand::Rng::with_seed(6);
+        for terms in [1, 2, 5, FEWEST_PACKED_TERMS - 1, FEWEST_PACKED_TERMS, 40] {
+            let mut draw = || {
+                let coefficient = |_| (random_integer(&mut random, 70) + 1) * [-1, 1][random.usize(..2)];
+                Polynomial::new((0..terms).map(coefficient).collect())
+            };
+            let (one, two, shared, x) = (draw(), draw(), draw(), Rational::from((-7, 3)));
+            let product = &one * &shared;
+            assert_eq!(product.at(&x), one.at(&x) * shared.at(&x));
+            assert_eq!(product.exactly_over(&shared).as_ref(), Some(&one));
+            assert_eq!((&product + &Polynomial::constant(1)).exactly_over(&shared), None);
+            let [top, bottom] = product.without_common_factor(&(&two * &shared));
+            assert_eq!((top.degree(), &top * &two), (terms - 1, &bottom * &one));
         }
-    }
-
-    #[test]
-    fn values_with_no_short_function_have_no_fit() {
-        assert_eq!(fitted("1/(2^w+1)"), None);
-        assert_eq!(fitted("0^abs(w-3)"), None);
     }
 }

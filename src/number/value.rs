@@ -4,14 +4,18 @@ use std::fmt;
 
 use rug::{Integer, Rational};
 
-use super::decimal;
+use super::{Function, decimal};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Value {
     Exact(Rational),
     Enclosed(Enclosure),
-    Infinite { negative: bool },
+    Infinite {
+        negative: bool,
+    },
     Text(String),
+    /// Not a constant, and with the name of its variable.
+    Function(Box<Function>, String),
 }
 
 /// A number that is proved to lie within 10^`radius_exponent` of `centre`.
@@ -36,6 +40,13 @@ impl Value {
         Self::Exact(number.into().into())
     }
 
+    pub(crate) fn function(function: Function, variable: &str) -> Self {
+        function.as_constant().map_or_else(
+            || Self::Function(Box::new(function.with_bottom_positive_near_zero()), variable.into()),
+            Self::Exact,
+        )
+    }
+
     pub(crate) fn text(text: impl fmt::Display) -> Self {
         Self::Text(text.to_string())
     }
@@ -50,7 +61,7 @@ impl Value {
                 let [low, high] = enclosure.ends(enough).map(|end| decimal::fixed(&end, digits));
                 (low == high).then_some(low)
             }
-            Self::Infinite { .. } | Self::Text(_) => Some(self.to_string()),
+            Self::Infinite { .. } | Self::Text(_) | Self::Function(..) => Some(self.to_string()),
         }
     }
 }
@@ -68,6 +79,7 @@ impl fmt::Display for Value {
             Self::Enclosed(value) => write!(out, "{} ± 10^{}", value.centre, value.radius_exponent),
             Self::Infinite { negative } => out.write_str(if *negative { "-inf" } else { "inf" }),
             Self::Text(text) => out.write_str(text),
+            Self::Function(function, variable) => out.write_str(&function.typed(variable)),
         }
     }
 }

@@ -25,6 +25,9 @@ pub(crate) trait Answer: Send + Sync {
     /// Fails at once if there is no value `name`.
     fn require_name(&self, name: &str) -> Result<()>;
 
+    /// Told before any work, so that an enclosure can be made narrow enough for its decimals.
+    fn aim_for_digits(&mut self, _digits: usize) {}
+
     fn value(&self, name: &str) -> Result<Value>;
 
     fn report(&self) -> Result<Report<'_>>;

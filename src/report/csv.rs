@@ -16,6 +16,7 @@ pub(crate) fn write_table(table: &Table, digits: usize, out: &mut dyn Write) -> 
     let (columns, printer) = (&table.columns, Printer::default());
     let text = |field: Field| match field {
         Field::Whole(Value::Text(text)) => inert(text),
+        Field::Whole(function @ Value::Function(..)) => inert(&function.to_string()),
         Field::Whole(value) => printer.exact(value),
         Field::Decimal(decimal) => decimal.unwrap_or_default(),
     };

@@ -18,7 +18,7 @@ pub(super) fn write(report: &Report, digits: usize, out: &mut dyn Write) -> io::
         Part::Table(_) => None,
     });
     let values: Map<_, _> = report.values.iter().map(|(name, value)| (name.clone(), whole(value, &printer))).collect();
-    let numbers = report.values.iter().filter(|(_, value)| !matches!(value, Value::Text(_)));
+    let numbers = report.values.iter().filter(|(_, value)| !matches!(value, Value::Text(_) | Value::Function(..)));
     let decimals: Map<_, _> = numbers.map(|(name, value)| (name.clone(), json!(value.decimal(digits)))).collect();
     let head = json!({
         "format": "markovq-report",

@@ -41,7 +41,7 @@ fn write_table(table: &Table, digits: usize, out: &mut dyn Write) -> io::Result<
                 continue;
             }
             cells.push(match value {
-                Value::Text(text) => escaped(text),
+                Value::Text(_) | Value::Function(..) => escaped(&value.to_string()),
                 _ => abbreviated(column.style, value).unwrap_or_else(|| printer.exact(value)),
             });
         }

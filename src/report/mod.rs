@@ -14,7 +14,7 @@ mod text;
 use std::io::{self, Write};
 
 pub(crate) use answer::{Answer, Status, split_name, unknown_name};
-pub(crate) use prose::{Prose, prose};
+pub(crate) use prose::{Prose, counted, prose};
 pub(crate) use strings::on_one_line;
 pub(crate) use table::{Audience, Column, Row, Style, Table};
 

@@ -30,6 +30,10 @@ macro_rules! prose {
 }
 pub(crate) use prose;
 
+pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
 impl Prose {
     /// In `template`, `$` encloses mathematics, a backtick code and `*` strong words, and `{}`
     /// takes the next argument. Arguments are never read as markup, so they may be users' text.

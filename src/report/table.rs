@@ -87,6 +87,13 @@ impl<'a> Table<'a> {
         Self::lazy(name, title, columns, rows.len(), move |range| rows[range].to_vec())
     }
 
+    /// A row for each named number.
+    pub(crate) fn summary(values: &[(String, Value)]) -> Self {
+        let rows = values.iter().map(|(name, value)| vec![Value::text(name), value.clone()]).collect();
+        let columns = vec![Column::new("quantity", Style::Label), Column::new("value", Style::Number)];
+        Self::new("summary", Prose::new("Summary", &[]), columns, rows)
+    }
+
     /// `source` gives any range of the rows.
     pub(crate) fn lazy<Source: IntoIterator<Item = Row, IntoIter: 'a>>(
         name: &'static str,

@@ -15,6 +15,7 @@ type Shortening = (usize, usize, &'static str);
 /// From the longest to the shortest, which leaves the unit to the heading.
 const SHORTENINGS: [Shortening; 4] = [(199, 0, " digits"), (10, 6, " digits"), (4, 4, " digits"), (4, 0, "")];
 const GAP: &str = "  ";
+const MOST_FUNCTION_CHARACTERS: usize = 56;
 
 pub(super) fn write(report: &Report, layout: Layout, out: &mut dyn Write) -> io::Result<()> {
     write_prose(&report.title, layout, out)?;
@@ -55,6 +56,14 @@ impl Cell {
                 Self::Fraction(Outline::of(exact.numer()), (!exact.is_integer()).then(|| Outline::of(exact.denom())))
             }
             Value::Enclosed(near) if has_decimal => Self::Plain(format!("enclosed, ± 1e{}", near.radius_exponent)),
+            Value::Function(function, _) => Self::Plain(match value.to_string() {
+                whole if whole.len() <= MOST_FUNCTION_CHARACTERS => whole,
+                _ => format!(
+                    "degree {} over degree {}; --get prints it",
+                    function.top().degree(),
+                    function.bottom().degree()
+                ),
+            }),
             Value::Text(_) if has_decimal => Self::Plain(String::new()),
             _ => Self::Plain(on_one_line(&value.to_string())),
         }

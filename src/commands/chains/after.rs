@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use super::Input;
-use super::display::{self, counted};
+use super::display;
 use super::naming::{self, Named, Origin};
 use crate::certificate::{Certificate, Citation, Question};
 use crate::chain::{Chain, Distribution, Model};
 use crate::formats::ChainFile;
 use crate::number::Value;
 use crate::report::figure::Drawing;
-use crate::report::{Answer, Column, Part, Report, Style, prose, split_name, unknown_name};
+use crate::report::{Answer, Column, Part, Report, Style, counted, prose, split_name, unknown_name};
 use crate::runtime::Cached;
 use crate::runtime::error::{Error, Result};
 
@@ -29,7 +29,7 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub(in crate::commands) fn read(self, folder: &Path) -> Result<After> {
         Chain::require_steps(self.steps)?;
-        let file = self.input.read(folder, None)?;
+        let file = self.input.read(folder)?;
         let origin = match (&self.from, &file.model.initial[..]) {
             (Some(text), _) => Origin::read(&file.model, text)?,
             (None, []) => {

@@ -3,14 +3,14 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::display::{self, counted, yes_or_no};
+use super::display::{self, yes_or_no};
 use super::{Input, naming};
 use crate::certificate::{Certificate, Citation, Question};
 use crate::chain::{Classes, Model};
 use crate::formats::ChainFile;
 use crate::number::Value;
 use crate::report::figure::{Bars, Drawing};
-use crate::report::{Answer, Audience, Column, Part, Report, Style, Table, prose, split_name, unknown_name};
+use crate::report::{Answer, Audience, Column, Part, Report, Style, Table, counted, prose, split_name, unknown_name};
 use crate::runtime::error::{Error, Result};
 
 const OF_CHAIN: [&str; 6] = ["states", "transitions", "communicating", "classes", "transient", "reversible"];
@@ -24,7 +24,7 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(in crate::commands) fn read(self, folder: &Path) -> Result<Classification> {
-        let file = self.input.read(folder, None)?;
+        let file = self.input.read(folder)?;
         Ok(Classification { classes: Classes::of(&file.model.chain), file })
     }
 }

@@ -18,6 +18,6 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(crate) fn read(&self) -> Result<ChainFile> {
-        self.input.read(Path::new(""), None)
+        self.input.read(Path::new(""))
     }
 }

@@ -14,10 +14,6 @@ const MOST_BARS: usize = 40;
 /// Lowest terms are cheapest for many values at once.
 const BATCH: usize = 512;
 
-pub(super) fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
-}
-
 pub(super) fn yes_or_no(truth: bool) -> Value {
     Value::text(if truth { "yes" } else { "no" })
 }

@@ -7,10 +7,11 @@ mod display;
 mod naming;
 pub(super) mod reach;
 pub(super) mod stationary;
+pub(super) mod symbolic;
 
 use std::path::{Path, PathBuf};
 
-use crate::formats::{ChainFile, Options};
+use crate::formats::{ChainFile, Opened, Options};
 use crate::runtime::error::Result;
 
 #[derive(clap::Args)]
@@ -23,9 +24,14 @@ struct Input {
 }
 
 impl Input {
+    fn read(&self, folder: &Path) -> Result<ChainFile> {
+        self.open(folder, None, None)?.plain()
+    }
+
     /// `reward` is a reward's name, or else a file of rewards.
-    fn read(&self, folder: &Path, reward: Option<&str>) -> Result<ChainFile> {
-        let reward_file = reward.map(|name| folder.join(name));
-        ChainFile::open_with(&folder.join(&self.file), &self.options, reward.zip(reward_file.as_deref()))
+    fn open(&self, folder: &Path, reward: Option<&str>, limit: Option<&symbolic::Limit>) -> Result<Opened> {
+        let (reward_file, parameter) =
+            (reward.map(|name| folder.join(name)), limit.map(|limit| &*limit.parameter.name));
+        Opened::open(&folder.join(&self.file), &self.options, reward.zip(reward_file.as_deref()), parameter)
     }
 }

@@ -7,12 +7,13 @@ use std::sync::Arc;
 use rug::Rational;
 
 use super::Input;
-use super::display::{self, counted};
+use super::display;
 use super::naming::{self, Named, Origin};
+use super::symbolic::{self, Limit, Symbolic};
 use crate::certificate::{Certificate, Citation, Question};
 use crate::chain::{Classes, Distribution, LongRun, Model};
 use crate::commands::solver::Solver;
-use crate::formats::ChainFile;
+use crate::formats::{ChainFile, Opened};
 use crate::linalg::Method;
 use crate::number::{Value, lowest_terms};
 use crate::report::figure::Drawing;
@@ -25,6 +26,9 @@ pub(crate) struct Arguments {
     /// The long run from a state, or from a distribution such as 0=1/3,1=2/3
     #[arg(long, value_name = "START", allow_hyphen_values = true)]
     from: Option<String>,
+    /// For a chain with a parameter: each value's limit, or pole, as it tends to a point, such as p=1 or p=1/2+
+    #[arg(long, value_name = "p=POINT", value_parser = Limit::read, conflicts_with = "at")]
+    limit: Option<Limit>,
     #[command(flatten)]
     solver: Solver,
     #[command(flatten)]
@@ -32,19 +36,26 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    pub(in crate::commands) fn read(self, folder: &Path) -> Result<Stationary> {
-        let (file, method) = (self.input.read(folder, None)?, self.solver.method);
-        let origin = self.from.map(|text| Origin::read(&file.model, &text)).transpose()?;
+    pub(in crate::commands) fn read(self, folder: &Path) -> Result<Box<dyn Answer>> {
+        let (opened, method) = (self.input.open(folder, None, self.limit.as_ref())?, self.solver.method);
+        let origin = self.from.map(|text| Origin::read(&opened.parts().0.model, &text)).transpose()?;
+        let file = match opened {
+            Opened::Plain(file) => file,
+            Opened::Parametric(file) => {
+                let subject = symbolic::Stationary::new(&file, origin);
+                return Ok(Box::new(Symbolic::new(file, subject, self.limit)?));
+            }
+        };
         let classes = Arc::new(Classes::of(&file.model.chain));
         let long_run = origin.as_ref().map(|origin| {
             LongRun::new(Arc::clone(&file.model.chain), Arc::clone(&classes), origin.start.clone(), method)
         });
         let shares = classes.closed().map(|class| (class, Cached::default())).collect();
-        Ok(Stationary { file, classes, origin, long_run, method, shares })
+        Ok(Box::new(Stationary { file, classes, origin, long_run, method, shares }))
     }
 }
 
-pub(in crate::commands) struct Stationary {
+struct Stationary {
     file: ChainFile,
     classes: Arc<Classes>,
     origin: Option<Origin>,
@@ -60,6 +71,19 @@ enum Name {
     Share(Named),
     Return(Named),
     Absorption(Named),
+}
+
+/// The report's title, and its parameters beside the file's.
+pub(super) fn heading(file: &ChainFile, origin: Option<&Origin>) -> (Prose, Vec<(&'static str, String)>) {
+    match origin.map(|origin| origin.describe(&file.model)) {
+        Some(from) => (prose!("The long run of {} from {}", file.name, from), vec![("from", from)]),
+        None => (prose!("The long run of {}", file.name), Vec::new()),
+    }
+}
+
+pub(super) fn notice(origin: Option<&Origin>, closed: usize) -> Option<String> {
+    let several = || format!("there are {closed} closed classes, and each share is within its own; --from weighs them");
+    origin.map_or_else(|| (closed > 1).then(several), Origin::notice)
 }
 
 fn return_time(share: Rational) -> Value {
@@ -227,19 +251,7 @@ impl Answer for Stationary {
     }
 
     fn notices(&self) -> Vec<String> {
-        let several = (self.origin.is_none() && self.shares.len() > 1).then(|| {
-            format!(
-                "there are {}, and each share is within its own; --from weighs them",
-                counted(self.shares.len(), "closed class", "closed classes")
-            )
-        });
-        self.file
-            .notices()
-            .iter()
-            .cloned()
-            .chain(self.origin.as_ref().and_then(Origin::notice))
-            .chain(several)
-            .collect()
+        self.file.notices().iter().cloned().chain(notice(self.origin.as_ref(), self.shares.len())).collect()
     }
 
     fn report(&self) -> Result<Report<'_>> {
@@ -263,13 +275,11 @@ impl Answer for Stationary {
         if self.classes.count() == 1 {
             classes = classes.meant_for(crate::report::Audience::Programs);
         }
-        let from = self.origin.as_ref().map(|origin| origin.describe(model));
+        let (title, parameters) = heading(&self.file, self.origin.as_ref());
         Ok(Report {
             command: "stationary",
-            title: from.as_ref().map_or(prose!("The long run of {}", self.file.name), |from| {
-                prose!("The long run of {} from {}", self.file.name, from)
-            }),
-            parameters: display::parameters(&self.file).into_iter().chain(from.map(|from| ("from", from))).collect(),
+            title,
+            parameters: [display::parameters(&self.file), parameters].concat(),
             values: [("classes".into(), Value::whole(self.shares.len()))]
                 .into_iter()
                 .chain(self.converges()?.map(|truth| ("converges".into(), Value::whole(truth))))

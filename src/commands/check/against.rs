@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use clap::Parser;
 use num_bigint::{BigInt, Sign};
+use rug::Integer;
 use rug::integer::Order;
-use rug::{Integer, Rational};
 
-use crate::check::{Described, Verdict};
-use crate::formats::{ChainFile, Options};
-use crate::number::Ratio;
+use crate::check::{self, Described, Verdict};
+use crate::formats::{ChainFile, Opened, Options};
 use crate::number::decimal::in_brief;
+use crate::number::{Function, Polynomial};
 use crate::runtime::error::{Error, Result, quoted};
 
 /// A finding, or the reason why the certificate is not about the file.
@@ -34,7 +34,7 @@ pub(super) fn compare(verdict: &Verdict, files: &[PathBuf]) -> Result<Outcome<Ve
         return Err(Error::Input("the certificate builds no chain to compare with a file; leave out --against".into()));
     }
     let (mut ties, mut is_used) = (Vec::new(), vec![false; files.len()]);
-    let mut opened: Vec<(&Path, &[String], Result<ChainFile>)> = Vec::new();
+    let mut opened: Vec<(&Path, &[String], Result<Opened>)> = Vec::new();
     for (proof, certified) in chains {
         let words = certified.reading.as_ref().map_or(&[][..], |reading| &reading.options);
         let unknown = |_| Error::Input(format!("the certificate's options {} are not known", quoted(&words.join(" "))));
@@ -44,10 +44,10 @@ pub(super) fn compare(verdict: &Verdict, files: &[PathBuf]) -> Result<Outcome<Ve
             // Standard input can be read only once.
             let place =
                 opened.iter().position(|(known, with, _)| known == path && *with == words).unwrap_or_else(|| {
-                    opened.push((path, words, ChainFile::open_with(path, &options, None)));
+                    opened.push((path, words, Opened::open(path, &options, None, None)));
                     opened.len() - 1
                 });
-            match opened[place].2.as_ref().map(|file| (file, agree(certified, file))) {
+            match opened[place].2.as_ref().map(|opened| (opened.parts().0, agree(certified, opened))) {
                 Ok((file, Ok(()))) => {
                     *is_used = true;
                     ties.push(tie(proof, certified, file));
@@ -74,29 +74,51 @@ fn tie(proof: usize, certified: &Described, file: &ChainFile) -> String {
     format!("The chain of proof {proof} is the one in {}.{notices}{outside}", file.name)
 }
 
-fn rational(top: &BigInt, bottom: &BigInt) -> Rational {
-    let integer = |number: &BigInt| {
-        let (sign, words) = number.to_u64_digits();
-        Integer::from_digits(&words, Order::Lsf) * if sign == Sign::Minus { -1 } else { 1 }
-    };
-    Rational::from((integer(top), integer(bottom)))
+fn integer(number: &BigInt) -> Integer {
+    let (sign, words) = number.to_u64_digits();
+    Integer::from_digits(&words, Order::Lsf) * if sign == Sign::Minus { -1 } else { 1 }
 }
 
-fn agree(certified: &Described, file: &ChainFile) -> Outcome<()> {
-    let (model, chain) = (&file.model, &certified.chain);
+fn polynomial(certified: &check::Polynomial) -> Polynomial {
+    Polynomial::new(certified.0.iter().map(integer).collect())
+}
+
+fn certified_moves(certified: &Described, state: usize) -> Vec<(usize, Function)> {
+    let Some(family) = &certified.family else {
+        let total = integer(&certified.chain.totals[state]);
+        let chance = |weight: &BigInt| Function::constant(&(integer(weight), &total).into());
+        return certified.chain.outgoing[state].iter().map(|(to, weight)| (*to, chance(weight))).collect();
+    };
+    let total = Polynomial::constant(integer(&family.totals[state]));
+    family.rows[state].iter().map(|(to, weight)| (*to, Function::new(&polynomial(weight), &total))).collect()
+}
+
+fn agree(certified: &Described, opened: &Opened) -> Outcome<()> {
+    let (file, family) = opened.parts();
+    let (model, chain, variable) = (&file.model, &certified.chain, family.map_or("", |family| &family.parameter));
     let require = |holds: bool, difference: &dyn Fn() -> String| if holds { Ok(()) } else { Err(difference()) };
     require(model.states() == chain.totals.len(), &|| {
         format!("that has {} states, and the certificate {}", model.states(), chain.totals.len())
     })?;
     let name = |state: usize| quoted(&model.names.of(state));
-    for (state, (moves, total)) in chain.outgoing.iter().zip(&chain.totals).enumerate() {
-        let ours: Vec<(usize, Ratio)> =
-            moves.iter().map(|(to, weight)| (*to, rational(weight, total).into())).collect();
-        let theirs: Vec<(usize, Ratio)> = model.chain.moves(state).collect();
+    require(certified.family.as_ref().map_or("", |family| &family.parameter) == variable, &|| {
+        "they do not have the same parameter".into()
+    })?;
+    for state in 0..model.states() {
+        let ours = certified_moves(certified, state);
+        let theirs: Vec<(usize, Function)> = match family {
+            Some(family) => family.moves(state).collect(),
+            None => {
+                model.chain.moves(state).map(|(to, chance)| (to, Function::constant(&chance.to_rational()))).collect()
+            }
+        };
+        let shown = |chance: &Function| {
+            chance.as_constant().map_or_else(|| quoted(&chance.typed(variable)), |number| in_brief(&number))
+        };
         if let Some(place) = (0..ours.len().min(theirs.len())).find(|&place| ours[place] != theirs[place]) {
             let to = ours[place].0.min(theirs[place].0);
-            let [here, there] = [&ours[place], &theirs[place]]
-                .map(|(end, chance)| if *end == to { in_brief(&chance.to_rational()) } else { "0".into() });
+            let [here, there] =
+                [&ours[place], &theirs[place]].map(|(end, chance)| if *end == to { shown(chance) } else { "0".into() });
             return Err(format!(
                 "the move from {} to {} has the probability {there} there, and {here} in the certificate",
                 name(state),
@@ -115,8 +137,17 @@ fn agree(certified: &Described, file: &ChainFile) -> Outcome<()> {
         require(model.label(label) == Some(states), &|| format!("the label {} has other states there", quoted(label)))?;
     }
     for (name, reward) in certified.rewards.iter().filter(|(_, reward)| !reward.is_outside) {
-        let ours = reward.values.iter().map(|(state, value)| (*state, rational(&value.top, &value.bottom))).collect();
-        let theirs = model.rewards.iter().find(|known| known.name == *name).map(|known| known.per_step(&model.chain));
+        let ours = reward
+            .values
+            .iter()
+            .map(|(state, value)| (*state, Function::new(&polynomial(&value.top), &polynomial(&value.bottom))))
+            .collect();
+        let theirs = model.rewards.iter().find(|known| known.name == *name).map(|known| match family {
+            Some(family) => family.per_step(known),
+            None => {
+                known.per_step(&model.chain).iter().map(|(state, value)| (*state, Function::constant(value))).collect()
+            }
+        });
         require(theirs == Some(ours), &|| format!("the reward {} has other values there", quoted(name)))?;
     }
     // The same chain saved exactly is still that chain. But a change must not be kept quiet.

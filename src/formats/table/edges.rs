@@ -9,9 +9,9 @@ use crate::formats::draft::{Custom, Draft};
 use crate::formats::text::count;
 use crate::runtime::error::{Result, quoted};
 
-const FROM: [&str; 9] =
+pub(super) const FROM: [&str; 9] =
     ["from", "source", "src", "origin", "start", "current", "fromstate", "sourcestate", "currentstate"];
-const TO: [&str; 10] =
+pub(super) const TO: [&str; 10] =
     ["to", "target", "dst", "dest", "destination", "end", "next", "tostate", "targetstate", "nextstate"];
 const VALUE: [&str; 9] = ["probability", "prob", "p", "weight", "value", "count", "n", "freq", "reward"];
 

@@ -4,16 +4,21 @@ use std::borrow::Cow;
 
 use csv::StringRecord;
 
-use crate::formats::Mark;
 use crate::formats::source::{Place, Source};
 use crate::formats::text::{tidy, words};
+use crate::formats::{Mark, Parameter};
 use crate::number::Literal;
+use crate::number::formula::Formula;
 use crate::runtime::error::{Result, quoted};
 
 /// `None` stands for runs of spaces.
 const DELIMITERS: [Option<u8>; 5] = [Some(b'\t'), Some(b';'), Some(b','), Some(b'|'), None];
 /// The delimiter is chosen on about this much of the file.
 const SAMPLE_BYTES: usize = 1 << 16;
+
+/// Stands before each cell that is a polynomial in the parameter, so that it counts as a number.
+/// It is the word joiner, which shows as nothing in a message.
+const FORMULA: char = '\u{2060}';
 
 /// A row with something in it.
 pub(super) struct Row<'a> {
@@ -25,7 +30,7 @@ pub(super) struct Grid<'a> {
     pub(super) rows: Vec<Row<'a>>,
     /// The last comment above the numbers, which is where NumPy puts a header.
     pub(super) comment: Option<Row<'a>>,
-
+    pub(super) parameter: Option<Parameter>,
     /// `None` if a cell may use either mark, because none could be grouping thousands.
     mark: Option<Mark>,
 }
@@ -33,6 +38,7 @@ pub(super) struct Grid<'a> {
 /// Whether `cell` is a number, with either decimal mark.
 pub(super) fn is_number(cell: &str) -> bool {
     Literal::is_spelt_by(cell)
+        || cell.starts_with(FORMULA)
         || (cell.contains([',', '.'])
             && [Mark::Comma, Mark::Point].iter().any(|&mark| Literal::is_spelt_by(&respelt(cell, mark))))
 }
@@ -74,7 +80,7 @@ fn respelt(cell: &str, mark: Mark) -> Cow<'_, str> {
 
 /// A cell without what surrounds it: spaces, stray quotes, and a spreadsheet's mark for text.
 fn bare(cell: &str) -> &str {
-    let cell = cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
+    let cell = cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | FORMULA));
     cell.strip_prefix('\'')
         .filter(|rest| rest.starts_with(['=', '+', '-', '@', '\'']) || Literal::is_spelt_by(rest))
         .unwrap_or(cell)
@@ -108,12 +114,26 @@ fn split<'a>(source: &'a Source, text: &str, delimiter: Option<u8>) -> Vec<Row<'
 }
 
 impl Row<'_> {
+    fn mark_formulas(&mut self, parameter: &Parameter) {
+        // In `from,to,p` it is a heading.
+        if self.cells.iter().any(|cell| ["from", "source"].iter().any(|word| cell.eq_ignore_ascii_case(word))) {
+            return;
+        }
+        let is_formula =
+            |cell: &str| is_text(cell) && Formula::number(cell, std::slice::from_ref(&parameter.name)).is_ok();
+        self.cells = self
+            .cells
+            .iter()
+            .map(|cell| if is_formula(cell) { format!("{FORMULA}{cell}") } else { cell.into() })
+            .collect();
+    }
+
     pub(super) fn cell(&self, column: usize) -> &str {
         self.cells.get(column).unwrap_or_default()
     }
 
     pub(super) fn name(&self, column: usize) -> Box<str> {
-        tidy(self.cell(column))
+        tidy(self.cell(column).trim_start_matches(FORMULA))
     }
 
     /// The cells that are not empty, with their columns.
@@ -139,8 +159,13 @@ impl Row<'_> {
 }
 
 impl<'a> Grid<'a> {
-    pub(super) fn new(source: &'a Source, mark: Option<Mark>) -> Result<Self> {
+    pub(super) fn new(source: &'a Source, mark: Option<Mark>, parameter: Option<&Parameter>) -> Result<Self> {
         let text = &source.text;
+        let split = |text: &str, delimiter: Option<u8>| {
+            let mut rows = split(source, text, delimiter);
+            parameter.into_iter().for_each(|parameter| rows.iter_mut().for_each(|row| row.mark_formulas(parameter)));
+            rows
+        };
         let sample = &text[..text
             .bytes()
             .skip(SAMPLE_BYTES)
@@ -148,7 +173,7 @@ impl<'a> Grid<'a> {
             .map_or(text.len(), |end| SAMPLE_BYTES + end)];
         // The right delimiter leaves the most digits inside numbers. "0,1" is two cells before one.
         let score = |delimiter: &Option<u8>| {
-            let rows = split(source, sample, *delimiter);
+            let rows = split(sample, *delimiter);
             let numbers = rows.iter().flat_map(|row| &row.cells).filter(|cell| is_number(cell));
             let (digits, count) = numbers.fold((0, 0), |(digits, count), cell| {
                 (digits + cell.bytes().filter(u8::is_ascii_digit).count(), count + 1)
@@ -157,7 +182,7 @@ impl<'a> Grid<'a> {
         };
         // Digits in names can favour spaces, which therefore win only where no other delimiter is on every row of numbers.
         let is_throughout = |delimiter: &Option<u8>| {
-            let rows = split(source, sample, *delimiter);
+            let rows = split(sample, *delimiter);
             let numeric = rows.iter().filter(|row| {
                 row.cells.len() > 1 && row.cells.iter().rev().find(|cell| !cell.is_empty()).is_some_and(is_number)
             });
@@ -168,7 +193,7 @@ impl<'a> Grid<'a> {
         };
         let delimiter =
             DELIMITERS.into_iter().rev().max_by_key(|delimiter| (is_throughout(delimiter), score(delimiter))).flatten();
-        let mut rows = split(source, text, delimiter);
+        let mut rows = split(text, delimiter);
         let is_comment = |row: &Row| {
             row.cell(0) == "#"
                 || row.cell(0).starts_with("# ")
@@ -181,14 +206,14 @@ impl<'a> Grid<'a> {
         });
         rows.retain(|row| !is_comment(row));
         let mark = if mark.is_some() { mark } else { decimal_mark(&rows, delimiter == Some(b';'))? };
-        Ok(Self { rows, comment, mark })
+        Ok(Self { rows, comment, parameter: parameter.cloned(), mark })
     }
 
-    /// `cell` as [`Literal`] reads it.
+    /// `cell` as [`Literal`] or the parameter reads it.
     pub(super) fn number<'c>(&self, cell: &'c str) -> Cow<'c, str> {
         Some(respelt(cell, self.mark.unwrap_or(if cell.contains(',') { Mark::Comma } else { Mark::Point })))
             .filter(|text| Literal::is_spelt_by(text))
-            .unwrap_or(cell.into())
+            .unwrap_or(cell.trim_start_matches(FORMULA).into())
     }
 }
 

@@ -7,15 +7,17 @@
 mod edges;
 mod grid;
 mod named;
+mod pairs;
 mod positional;
 
 use super::draft::Draft;
 use super::rewards::{DraftReward, Item};
 use super::source::Source;
-use super::{Layout, Options};
+use super::{Layout, Options, Parameter};
 use crate::runtime::error::Result;
 use edges::Columns;
 use grid::{Grid, Row, folded, is_text};
+pub(super) use pairs::read_pairs;
 
 /// A header is looked for in this many rows.
 const MOST_TITLE_ROWS: usize = 50;
@@ -114,8 +116,8 @@ impl<'a> Body<'a> {
 }
 
 /// The ways to read the table, the likeliest first. There is at least one.
-pub(super) fn read(source: &Source, options: &Options) -> Result<Vec<Draft>> {
-    let grid = Grid::new(source, options.decimal)?;
+pub(super) fn read(source: &Source, options: &Options, parameter: Option<&Parameter>) -> Result<Vec<Draft>> {
+    let grid = Grid::new(source, options.decimal, parameter)?;
     let mut drafts = drafts(&grid, source, options.layout)?;
     // Any of them could be divided by its sums, so none is a second chance.
     if options.normalize {
@@ -171,7 +173,7 @@ pub(super) fn read_reward(
     reward: &mut DraftReward,
     draft: &mut Draft,
 ) -> Result<()> {
-    let grid = Grid::new(source, options.decimal)?;
+    let grid = Grid::new(source, options.decimal, draft.entries.parameter.as_ref())?;
     let body = Body::by_numbers(&grid, source)?;
     let headed = |body| {
         let column = |words: &[&str]| Body::headed(body, words);

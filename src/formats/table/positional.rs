@@ -9,7 +9,10 @@ use crate::runtime::error::{Error, Result, quoted};
 
 impl Body<'_> {
     pub(super) fn draft(&self) -> Draft {
-        Draft { notices: self.notices(), ..Draft::new(self.rows[0].place.file, Custom::Matrix) }
+        Draft {
+            notices: self.notices(),
+            ..Draft::new(self.rows[0].place.file, Custom::Matrix).with_parameter(self.grid.parameter.as_ref())
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Asymptotics;
 use crate::games::dice::Dice;
-use crate::number::polynomial::RationalFunction;
+use crate::number::Function;
 use crate::runtime::error::Result;
 
 /// The limits for 1 to this many dice are fitted.
@@ -16,10 +16,10 @@ pub(crate) fn unit(dice: &Dice) -> String {
 }
 
 /// The rational function of w that gives the limit for w copies of the unit, if a short one does.
-pub(crate) fn limit_in_w(dice: &Dice) -> Result<Option<RationalFunction>> {
+pub(crate) fn limit_in_w(dice: &Dice) -> Result<Option<Function>> {
     let point = |copies: usize| {
         let theorem = Asymptotics::new(&vec![unit(dice); copies].join("+").parse()?)?;
         Ok((copies.into(), theorem.limit().clone()))
     };
-    Ok(RationalFunction::fit(&(1..=MOST_COPIES).map(point).collect::<Result<Vec<_>>>()?, SPARE_LIMITS))
+    Ok(Function::fit(&(1..=MOST_COPIES).map(point).collect::<Result<Vec<_>>>()?, SPARE_LIMITS))
 }

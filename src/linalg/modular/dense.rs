@@ -54,6 +54,11 @@ impl DenseLu {
         Some(Self { field, rows, exchanges })
     }
 
+    pub(super) fn inverse_determinant(&self) -> u64 {
+        let product = self.rows.iter().enumerate().fold(1, |product, (i, row)| self.field.multiply(product, row[i]));
+        if self.exchanges.len() % 2 == 1 { self.field.negate(product) } else { product }
+    }
+
     /// Replaces b by the x with A·x ≡ b.
     pub(super) fn solve(&self, vector: &mut [u64]) {
         for (i, row) in self.rows.iter().enumerate() {

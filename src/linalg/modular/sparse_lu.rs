@@ -95,3 +95,18 @@ impl SparseLu {
         }
     }
 }
+
+/// The solution modulo a prime, and the matrix's determinant. `None` if a pivot vanishes.
+pub(in crate::linalg) fn solve_with_determinant(
+    system: &System,
+    dense: usize,
+    field: Field,
+) -> Option<(Vec<u64>, u64)> {
+    let (factors, mut unknowns) = (SparseLu::new(system, dense, field)?, vec![0; system.size()]);
+    factors.solve(&Vec::from_iter(system.constants.iter().map(|constant| field.of_whole(constant))), &mut unknowns);
+    let inverse = factors
+        .inverse_pivots
+        .iter()
+        .fold(factors.corner.inverse_determinant(), |product, &next| field.multiply(product, next));
+    Some((unknowns, field.inverse(inverse)?))
+}

@@ -111,6 +111,13 @@ impl Evaluator<'_> {
                 Value::Exact(value) => Interval::around([value]),
                 Value::Enclosed(enclosure) => Interval::around(enclosure.ends(ENCLOSURE_DIGITS)),
                 Value::Infinite { negative } => return Ok(Quantity::Infinite { negative }),
+                Value::Function(_, variable) => {
+                    return Err(mistake(
+                        self.text,
+                        node.start,
+                        &format!("{name} depends on {variable}; add --at or --limit to the command"),
+                    ));
+                }
                 Value::Text(_) => return Err(mistake(self.text, node.start, &format!("{name} is text, not a number"))),
             },
             Kind::Apply(Operator::Negate, operands) => match self.quantity(&operands[0])? {

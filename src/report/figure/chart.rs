@@ -108,7 +108,7 @@ impl Chart {
         self.series.iter_mut().for_each(|series| series.points.sort_by(|a, b| a.0.total_cmp(&b.0)));
         let points = self.series.iter().flat_map(|series| &series.points);
         let mut x_axis = Axis::new(Scale::Linear, points.clone().map(|point| point.0));
-        if x_axis.low > 0.0 && x_axis.high >= 16.0 * x_axis.low {
+        if x_axis.low >= 1.0 && x_axis.high >= 16.0 * x_axis.low {
             x_axis.scale = Scale::Logarithmic;
         }
         let y_axis = Axis::new(self.y_scale, points.map(|point| point.1));

@@ -4,12 +4,14 @@
 
 mod bars;
 mod chart;
+mod grid;
 mod ring;
 mod svg;
 mod tikz;
 
 pub(crate) use bars::Bars;
 pub(crate) use chart::{Chart, Scale, Series};
+pub(crate) use grid::SnakingBoard;
 pub(crate) use ring::{HeatRing, Tile};
 
 /// In points from the top left corner. Every drawing is as wide as the narrowest LaTeX page.

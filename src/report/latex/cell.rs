@@ -17,6 +17,8 @@ pub(super) enum Cell {
     Fraction(String, String),
     /// LaTeX for math mode, its width, and the same in plain text.
     Math(String, usize, String),
+    /// A function's numerator and denominator, as typed.
+    Ratio(String, String),
 }
 
 /// Makes the cells of exact numbers: whole up to a number of digits, and shortened past it.
@@ -84,6 +86,9 @@ impl Cell {
         };
         match (style, value) {
             (_, Value::Text(text)) => Self::Text(text.clone()),
+            (_, Value::Function(function, variable)) => {
+                Self::Ratio(function.top().typed(variable), function.bottom().typed(variable))
+            }
             (Style::PowerOfTen, Value::Infinite { negative: true }) => Self::Digits("0".into()),
             (_, Value::Infinite { .. }) => Self::Math(escape::math(&value.to_string()), 4, value.to_string()),
             (Style::PowerOfTen, Value::Exact(k)) => power("", 0, k.to_string(), format!("10^{k}")),
@@ -108,6 +113,15 @@ impl Cell {
             Self::Digits(digits) => digits.len() + usize::from(digits.starts_with('-')),
             Self::Fraction(top, bottom) => top.len() + bottom.len() + 2,
             Self::Math(_, width, _) => *width,
+            // A sign has space on both sides.
+            Self::Ratio(top, bottom) => {
+                [top, bottom]
+                    .map(|part| text_width(part) + 2 * part.matches(['+', '-']).count())
+                    .into_iter()
+                    .max()
+                    .unwrap_or(0)
+                    + 1
+            }
         }
     }
 
@@ -128,6 +142,8 @@ impl Cell {
             Self::Digits(digits) => digits.clone(),
             Self::Fraction(top, bottom) => format!("${top}/{bottom}$"),
             Self::Math(latex, ..) => format!("${latex}$"),
+            Self::Ratio(top, bottom) if bottom == "1" => format!("${}$", escape::math(top)),
+            Self::Ratio(top, bottom) => stacked("", &escape::math(top), &escape::math(bottom)),
         }
     }
 
@@ -139,7 +155,12 @@ impl Cell {
         };
         let digits = |digits: &str| broken(digits, width, |line| line.replace('-', "$-$"));
         match self {
-            Self::Fraction(..) | Self::Math(..) if self.width() <= width => vec![self.latex()],
+            Self::Fraction(..) | Self::Math(..) | Self::Ratio(..) if self.width() <= width => vec![self.latex()],
+            // These lines break themselves, at signs and within long numbers.
+            Self::Ratio(top, bottom) => vec![
+                format!(r"$\bigl({}\bigr)$", escape::math(top)),
+                format!(r"$\big/\,\bigl({}\bigr)$", escape::math(bottom)),
+            ],
             Self::Text(text) | Self::Math(_, _, text) => broken(text, width / 2, escape::text),
             Self::Digits(whole) => digits(whole),
             Self::Fraction(top, bottom) => {
@@ -149,6 +170,11 @@ impl Cell {
             }
         }
     }
+}
+
+/// A fraction at full size, with room above and below it.
+pub(super) fn stacked(sign: &str, top: &str, bottom: &str) -> String {
+    format!(r"\rule[-2.7ex]{{0pt}}{{6.6ex}}$\displaystyle{sign}\frac{{{top}}}{{{bottom}}}$")
 }
 
 pub(super) fn text_width(text: &str) -> usize {

@@ -1,6 +1,6 @@
 //! Sharing the line among a table's columns. Widths are counted in digits.
 
-use super::cell::{Cell, text_width};
+use super::cell::{Cell, stacked, text_width};
 use super::escape;
 use crate::report::{Column, Style};
 
@@ -119,7 +119,7 @@ impl Slot {
             }
             Cell::Fraction(top, bottom) if self.is_stacked && cell.stacked_width() <= self.width => {
                 let (sign, top) = top.strip_prefix('-').map_or(("", top.as_str()), |top| ("-", top));
-                Some(format!(r"\rule[-2.7ex]{{0pt}}{{6.6ex}}$\displaystyle{sign}\frac{{{top}}}{{{bottom}}}$"))
+                Some(stacked(sign, top, bottom))
             }
             _ => (cell.width() <= self.width).then(|| cell.latex()),
         }

@@ -66,5 +66,6 @@ fn in_running_text(cell: Cell) -> String {
         Cell::Digits(digits) => format!(r"\ensuremath{{{}}}", breakable(digits)),
         Cell::Fraction(top, bottom) => format!(r"\ensuremath{{{}}}", breakable(format!("{top}/{bottom}"))),
         Cell::Math(latex, ..) => format!(r"\ensuremath{{{latex}}}"),
+        Cell::Ratio(top, bottom) => format!(r"\ensuremath{{({})/({})}}", escape::math(&top), escape::math(&bottom)),
     }
 }

@@ -1,24 +1,26 @@
 //! `reach`
 
 mod report;
+mod route;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use super::Input;
-use super::naming::{self, Named, Origin};
-use crate::certificate::{Certificate, Citation, Journey, Question};
-use crate::chain::{Chain, Classes, Model, Quantity, Reach, Start, Visits};
+use super::naming::{self, Named};
+use super::symbolic::{self, Limit, Symbolic};
+use crate::certificate::{Certificate, Citation};
+use crate::chain::{Chain, Classes, Effort, Model, Quantity, Reach, Start, Visits};
 use crate::commands::solver::Solver;
 use crate::commands::timing::{self, Outline, Timing};
-use crate::formats::ChainFile;
+use crate::formats::{ChainFile, Opened};
 use crate::linalg::{Method, Witness};
 use crate::number::Value;
-use crate::number::formula::suggestion;
 use crate::report::figure::Drawing;
 use crate::report::{Answer, Report, split_name, unknown_name};
 use crate::runtime::Cached;
-use crate::runtime::error::{Error, Result, quoted};
+use crate::runtime::error::{Error, Result};
+pub(super) use route::Route;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -34,6 +36,9 @@ pub(crate) struct Arguments {
     /// Also show the distribution of the time, up to T steps
     #[arg(long, value_name = "T", allow_negative_numbers = true)]
     steps: Option<usize>,
+    /// For a chain with a parameter: each value's limit, or pole, as it tends to a point, such as p=1 or p=1/2+
+    #[arg(long, value_name = "p=POINT", value_parser = Limit::read, conflicts_with = "at")]
+    limit: Option<Limit>,
     #[command(flatten)]
     solver: Solver,
     #[command(flatten)]
@@ -41,63 +46,40 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    pub(in crate::commands) fn read(self, folder: &Path) -> Result<Reaching> {
+    pub(in crate::commands) fn read(self, folder: &Path) -> Result<Box<dyn Answer>> {
         self.steps.map_or(Ok(()), Chain::require_steps)?;
-        let file = self.input.read(folder, self.reward.as_deref())?;
-        let model = &file.model;
-        let target = naming::set(model, &self.target).map_err(|error| error.within("--target"))?;
-        let label =
-            naming::named(model, &self.target).ok().map(|found| found.name).filter(|name| model.state(name).is_none());
-        let origin = match (&self.from, &model.initial[..]) {
-            (Some(text), _) => Origin::read(model, text)?,
-            (None, []) => Origin::among(&Vec::from_iter(0..model.states())),
-            (None, initial) => Origin::among(initial),
-        };
-        if origin.is_several && self.steps.is_some() {
-            return Err(needs_one_start("--steps"));
+        let opened = self.input.open(folder, self.reward.as_deref(), self.limit.as_ref())?;
+        let route = Route::read(opened.parts().0, &self.target, self.from.as_deref(), self.reward.as_deref())?;
+        match opened {
+            Opened::Parametric(_) if self.steps.is_some() => {
+                Err(Error::Input("--steps needs a chain of numbers; add --at".into()))
+            }
+            Opened::Parametric(file) => {
+                let subject = symbolic::Reaching::new(&file, route);
+                Ok(Box::new(Symbolic::new(file, subject, self.limit)?))
+            }
+            Opened::Plain(_) if route.origin.is_several && self.steps.is_some() => Err(needs_one_start("--steps")),
+            Opened::Plain(file) => Ok(Box::new(Reaching {
+                file,
+                route,
+                horizon: self.steps,
+                method: self.solver.method,
+                from_origin: Cached::default(),
+                from_anywhere: Cached::default(),
+                visits: Cached::default(),
+                outline: Cached::default(),
+            })),
         }
-        let reward = choose_reward(&file, self.reward.as_deref())?;
-        Ok(Reaching {
-            file,
-            target,
-            target_text: self.target,
-            label,
-            origin,
-            reward,
-            horizon: self.steps,
-            method: self.solver.method,
-            from_origin: Cached::default(),
-            from_anywhere: Cached::default(),
-            visits: Cached::default(),
-            outline: Cached::default(),
-        })
     }
-}
-
-fn choose_reward(file: &ChainFile, name: Option<&str>) -> Result<Option<usize>> {
-    let names: Vec<String> = file.model.rewards.iter().map(|reward| reward.name.clone()).collect();
-    let Some(name) = name else {
-        return Ok((names.len() == 1).then_some(0));
-    };
-    let outside = file.model.rewards.iter().position(|reward| reward.is_outside);
-    outside.or(names.iter().position(|known| known == name)).map(Some).ok_or_else(|| {
-        let hint = if names.is_empty() { format!("{} has none", file.name) } else { suggestion(name, &names) };
-        Error::Input(format!("--reward: there is no reward or file {}; {hint}", quoted(name)))
-    })
 }
 
 fn needs_one_start(what: &str) -> Error {
     Error::Input(format!("{what} needs one start, and there are several; choose with --from"))
 }
 
-pub(in crate::commands) struct Reaching {
+struct Reaching {
     file: ChainFile,
-    target: Vec<usize>,
-    target_text: String,
-    label: Option<String>,
-    origin: Origin,
-    /// By its place in the model.
-    reward: Option<usize>,
+    route: Route,
     horizon: Option<usize>,
     method: Method,
     from_origin: Cached<Reach>,
@@ -116,18 +98,14 @@ enum Name {
 }
 
 impl Reaching {
-    fn quantities(&self) -> &'static [Quantity] {
-        &Quantity::ALL[..if self.reward.is_some() { 4 } else { 3 }]
-    }
-
     fn question(&self, sources: impl IntoIterator<Item = usize>) -> Result<Reach> {
         let model = &self.file.model;
-        let rewards = self.reward.map(|reward| model.rewards[reward].per_step(&model.chain)).unwrap_or_default();
-        Ok(Reach::new(Arc::clone(&model.chain), &self.target, sources, self.method).with_rewards(rewards))
+        let rewards = self.route.reward.map(|reward| model.rewards[reward].per_step(&model.chain)).unwrap_or_default();
+        Ok(Reach::new(Arc::clone(&model.chain), &self.route.target, sources, self.method).with_rewards(rewards))
     }
 
     fn reach(&self) -> Result<&Reach> {
-        self.from_origin.get(|| self.question(self.origin.start.states()))
+        self.from_origin.get(|| self.question(self.route.origin.start.states()))
     }
 
     fn reach_covering(&self, state: usize) -> Result<&Reach> {
@@ -141,16 +119,16 @@ impl Reaching {
     fn visits(&self) -> Result<&(Classes, Visits)> {
         self.visits.get(|| {
             let classes = Classes::of(&self.file.model.chain);
-            self.reach()?.visits(&classes, &self.origin.start).map(|visits| (classes, visits))
+            self.reach()?.visits(&classes, &self.route.origin.start).map(|visits| (classes, visits))
         })
     }
 
     fn timing(&self) -> Result<Timing<'_>> {
-        Ok(Timing { reach: self.reach()?, start: &self.origin.start, unit: "steps" })
+        Ok(Timing { reach: self.reach()?, start: &self.route.origin.start, unit: "steps" })
     }
 
     fn outline(&self) -> Result<&Outline> {
-        self.outline.get(|| self.timing()?.outline())
+        self.outline.get(|| self.timing()?.outline(Effort::Slight))
     }
 
     fn parse(&self, name: &str) -> Result<Name> {
@@ -159,24 +137,21 @@ impl Reaching {
         let quantity =
             Quantity::ALL.into_iter().find(|quantity| quantity.name() == extreme.map_or(stem, |(_, rest)| rest));
         let parsed = match (quantity, extreme, index) {
-            (Some(Quantity::Reward), ..) if self.reward.is_none() => {
+            (Some(Quantity::Reward), ..) if self.route.reward.is_none() => {
                 let names: Vec<&str> = model.rewards.iter().map(|reward| reward.name.as_str()).collect();
                 let choice = if names.is_empty() { "FILE".into() } else { format!("and one of {}", names.join(", ")) };
                 return Err(Error::Input(format!("{stem} needs a reward; add --reward {choice}")));
             }
             (Some(quantity), Some((end, _)), None) => Name::Extreme { quantity, is_greatest: end == "max" },
             (Some(quantity), None, Some(index)) => Name::From(quantity, naming::one_state(model, index)?),
-            (Some(_), None, None) if self.origin.is_several => {
-                let first = self.origin.start.states().next().map(|state| model.names.of(state)).unwrap_or_default();
-                return Err(Error::Input(format!(
-                    "there are several starts; ask for {stem}[{first}], max-{stem} or min-{stem}, or choose with --from"
-                )));
+            (Some(_), None, None) if self.route.origin.is_several => {
+                return Err(self.route.several_starts(model, stem, &format!(", max-{stem} or min-{stem}")));
             }
             (Some(quantity), None, None) => Name::Mean(quantity),
             (_, _, Some(index)) if stem == "visits" => Name::Visits(naming::named(model, index)?),
             _ => Name::Time(timing::Name::parse(name).unwrap_or_else(|| Err(unknown_name(name, &self.stems())))?),
         };
-        if self.origin.is_several && matches!(parsed, Name::Visits(_) | Name::Time(_)) {
+        if self.route.origin.is_several && matches!(parsed, Name::Visits(_) | Name::Time(_)) {
             Err(needs_one_start(stem))
         } else {
             Ok(parsed)
@@ -191,24 +166,22 @@ impl Reaching {
         solutions: impl FnOnce() -> Result<Vec<Witness>>,
     ) -> Result<usize> {
         let chain = certificate.chain(&self.file)?;
-        let reward =
-            self.reward.filter(|_| quantity == "reward").map(|reward| self.file.model.rewards[reward].name.as_str());
-        let journey = Journey { from, target: &self.target, label: self.label.as_deref() };
-        certificate.question(chain, Question::Reach(journey, quantity, reward), solutions)
+        certificate.question(chain, self.route.question(&self.file.model, from, quantity), solutions)
     }
 
     fn proof_of_time(&self, certificate: &mut Certificate) -> Result<usize> {
-        self.proof(certificate, &self.origin.start, "time", || self.reach()?.witnesses(Quantity::Probability))
+        self.proof(certificate, &self.route.origin.start, "time", || self.reach()?.witnesses(Quantity::Probability))
     }
 
     fn proof_of_visits(&self, certificate: &mut Certificate) -> Result<usize> {
-        self.proof(certificate, &self.origin.start, "visits", || Ok(vec![self.visits()?.1.solution.witness()]))
+        self.proof(certificate, &self.route.origin.start, "visits", || Ok(vec![self.visits()?.1.solution.witness()]))
     }
 }
 
 impl Answer for Reaching {
     fn stems(&self) -> Vec<String> {
-        let prefixed = |prefix| self.quantities().iter().map(move |quantity| format!("{prefix}{}", quantity.name()));
+        let prefixed =
+            |prefix| self.route.quantities().iter().map(move |quantity| format!("{prefix}{}", quantity.name()));
         let others = ["visits"].into_iter().chain(timing::STEMS).map(String::from);
         prefixed("").chain(others).chain(prefixed("max-")).chain(prefixed("min-")).collect()
     }
@@ -219,12 +192,12 @@ impl Answer for Reaching {
 
     fn value(&self, name: &str) -> Result<Value> {
         match self.parse(name)? {
-            Name::Mean(quantity) => self.reach()?.value(quantity, &self.origin.start),
+            Name::Mean(quantity) => self.reach()?.value(quantity, &self.route.origin.start),
             Name::From(quantity, named) => {
                 self.reach_covering(named.states[0])?.value(quantity, &Start::at(named.states[0]))
             }
             Name::Extreme { quantity, is_greatest } => {
-                self.reach()?.extreme(quantity, &Vec::from_iter(self.origin.start.states()), is_greatest)
+                self.reach()?.extreme(quantity, &Vec::from_iter(self.route.origin.start.states()), is_greatest)
             }
             Name::Visits(named) => {
                 let (classes, visits) = self.visits()?;
@@ -235,12 +208,7 @@ impl Answer for Reaching {
     }
 
     fn notices(&self) -> Vec<String> {
-        self.file
-            .notices()
-            .iter()
-            .cloned()
-            .chain(self.target.is_empty().then(|| "no state is in the target".into()))
-            .collect()
+        self.file.notices().iter().cloned().chain(self.route.notice()).collect()
     }
 
     fn report(&self) -> Result<Report<'_>> {
@@ -248,7 +216,7 @@ impl Answer for Reaching {
     }
 
     fn figure(&self) -> Result<Drawing> {
-        if self.origin.is_several {
+        if self.route.origin.is_several {
             return Err(needs_one_start("--plot"));
         }
         Ok(self.timing()?.figure(self.horizon.map_or_else(|| self.outline().map(|outline| outline.horizon), Ok)?))
@@ -259,10 +227,10 @@ impl Answer for Reaching {
     }
 
     fn certify(&self, certificate: &mut Certificate) -> Result<()> {
-        let (names, reach, start) = (&self.file.model.names, self.reach()?, &self.origin.start);
-        for &quantity in self.quantities() {
+        let (names, reach, start) = (&self.file.model.names, self.reach()?, &self.route.origin.start);
+        for &quantity in self.route.quantities() {
             let stem = quantity.name();
-            if !self.origin.is_several {
+            if !self.route.origin.is_several {
                 self.certify_value(stem, certificate)?;
                 continue;
             }
@@ -278,7 +246,7 @@ impl Answer for Reaching {
                 );
             }
         }
-        if self.origin.is_several {
+        if self.route.origin.is_several {
             return Ok(());
         }
         // A witness implies the visits to every state, so only the first are claimed.
@@ -301,7 +269,7 @@ impl Answer for Reaching {
     }
 
     fn certify_value(&self, name: &str, certificate: &mut Certificate) -> Result<Option<Citation>> {
-        let (start, reach) = (&self.origin.start, self.reach()?);
+        let (start, reach) = (&self.route.origin.start, self.reach()?);
         let (proof, claimed) = match self.parse(name)? {
             Name::Mean(quantity) | Name::Extreme { quantity, .. } => {
                 (self.proof(certificate, start, quantity.name(), || reach.witnesses(quantity))?, name.into())

@@ -4,17 +4,16 @@ use super::Reaching;
 use crate::chain::{Quantity, Start};
 use crate::commands::chains::display;
 use crate::number::Value;
-use crate::report::{Answer, Audience, Column, Part, Report, Row, Style, Table, prose};
+use crate::report::{Answer, Column, Part, Report, Row, Style, Table, prose};
 use crate::runtime::error::Result;
 
 type Values = Vec<(String, Value)>;
 
 pub(super) fn build(reaching: &Reaching) -> Result<Report<'_>> {
-    let Reaching { file, origin, .. } = reaching;
-    let target = reaching.target_text.clone();
-    let from = origin.describe(&file.model);
+    let Reaching { file, route, .. } = reaching;
+    let origin = &route.origin;
     let (values, mut parts) = if origin.is_several { of_several_starts(reaching)? } else { of_one_start(reaching)? };
-    let reward = reaching.reward.map(|reward| &file.model.rewards[reward].name);
+    let reward = route.reward.map(|reward| &file.model.rewards[reward].name);
     let mut meaning =
         prose!("Steps count until the target is first reached, and their mean is infinite if it may be missed.");
     meaning = meaning.then(
@@ -23,16 +22,11 @@ pub(super) fn build(reaching: &Reaching) -> Result<Report<'_>> {
             .unwrap_or_default(),
     );
     parts.insert(0, Part::Paragraph(meaning));
-    let mut parameters = display::parameters(file);
-    parameters.extend(
-        [("target", target.clone()), ("from", from.clone())]
-            .into_iter()
-            .chain(reward.map(|name| ("reward", name.clone()))),
-    );
+    let (title, parameters) = route.heading(file);
     Ok(Report {
         command: "reach",
-        title: prose!("Reaching {} in {}, from {}", target, file.name, from),
-        parameters,
+        title,
+        parameters: [display::parameters(file), parameters].concat(),
         values,
         parts,
         main_table: if reaching.horizon.is_some() {
@@ -45,38 +39,13 @@ pub(super) fn build(reaching: &Reaching) -> Result<Report<'_>> {
     })
 }
 
-fn summary<'a>(values: &Values) -> Part<'a> {
-    let rows = values.iter().map(|(name, value)| vec![Value::text(name), value.clone()]).collect();
-    Part::Table(Table::new(
-        "summary",
-        prose!("Summary"),
-        vec![Column::new("quantity", Style::Label), Column::new("value", Style::Number)],
-        rows,
-    ))
-}
-
 fn of_one_start(reaching: &Reaching) -> Result<(Values, Vec<Part<'_>>)> {
     let (reach, timing, outline) = (reaching.reach()?, reaching.timing()?, reaching.outline()?);
     let mean = |quantity: &Quantity| Ok((quantity.name().into(), reach.value(*quantity, timing.start)?));
-    let mut values: Values = reaching.quantities().iter().map(mean).collect::<Result<_>>()?;
-    values.extend(
-        outline
-            .values()
-            .into_iter()
-            .map(|(name, value)| (name.claimed(), value))
-            .filter(|(name, _)| !name.contains('[')),
-    );
-    let mut parts = vec![summary(&values)];
-    parts.extend((!outline.quantiles.is_empty()).then(|| Part::Table(timing.table_of_quantiles(outline))));
-    if !outline.is_complete() {
-        parts.push(Part::Paragraph(prose!(
-            "The mode or some quantiles lie too many steps ahead for a report; `--get` goes further."
-        )));
-    }
-    parts.push(Part::Table(match reaching.horizon {
-        Some(horizon) => timing.table_of_times(horizon),
-        None => timing.table_of_times(outline.horizon).meant_for(Audience::Programs),
-    }));
+    let mut values: Values = reaching.route.quantities().iter().map(mean).collect::<Result<_>>()?;
+    values.extend(outline.headline());
+    let mut parts = vec![Part::Table(Table::summary(&values))];
+    parts.extend(timing.parts(outline, reaching.horizon));
     let (classes, visits) = reaching.visits()?;
     let cells =
         move |states: &[usize]| states.iter().map(|&state| vec![reach.visits_to(classes, visits, &[state])]).collect();
@@ -93,7 +62,7 @@ fn of_one_start(reaching: &Reaching) -> Result<(Values, Vec<Part<'_>>)> {
 }
 
 fn of_several_starts(reaching: &Reaching) -> Result<(Values, Vec<Part<'_>>)> {
-    let (reach, quantities) = (reaching.reach()?, reaching.quantities());
+    let (reach, quantities) = (reaching.reach()?, reaching.route.quantities());
     let names = quantities.iter().flat_map(|quantity| ["min", "max"].map(|end| format!("{end}-{}", quantity.name())));
     let values: Values = names.map(|name| Ok((name.clone(), reaching.value(&name)?))).collect::<Result<_>>()?;
     // The extremes have solved every system that the rows need, so no row can fail.
@@ -102,11 +71,11 @@ fn of_several_starts(reaching: &Reaching) -> Result<(Values, Vec<Part<'_>>)> {
     };
     let style = |quantity: Quantity| if quantity == Quantity::Variance { Style::Decimal } else { Style::Number };
     let columns = quantities.iter().map(|&quantity| Column::new(quantity.name(), style(quantity))).collect();
-    let starts = reaching.origin.start.states().collect();
+    let starts = reaching.route.origin.start.states().collect();
     let table =
         display::by_state(&reaching.file.model, "starts", prose!("From each start"), starts, columns, move |states| {
             states.iter().map(row).collect()
         });
-    let parts = vec![Part::Table(table), summary(&values)];
+    let parts = vec![Part::Table(table), Part::Table(Table::summary(&values))];
     Ok((values, parts))
 }

@@ -1,0 +1,34 @@
+"""Chutes and Ladders, beside FLINT's time for a plain chain. Prints a Markdown table."""
+
+import random
+import tempfile
+from pathlib import Path
+
+import chains
+from measure import cost, ours, peer, row
+
+
+def large_board(squares: int) -> str:
+    """One jump for every five squares, of up to 40 either way."""
+    draw = random.Random(1)
+    starts = draw.sample(range(41, squares - 40), squares // 5)
+    return "".join(f"{start},{start + draw.choice([-1, 1]) * draw.randint(1, 40)}\n" for start in starts)
+
+
+def main(scratch: Path) -> None:
+    chains.write_drn(chains.corners(1024, 3), scratch / "chain.drn")
+    (scratch / "board.csv").write_text(large_board(1000))
+    large = ["--board", scratch / "board.csv", "--squares", 1000]
+    row("work", "time")
+    row("---", "---")
+    row("FLINT on corners 1024, 3d6", cost(peer("flint", scratch / "chain.drn")))
+    row("`limit`, all six faces with their loops", cost(ours("ladders", "limit")))
+    row("`paradoxes`, all as CSV", cost(ours("ladders", "paradoxes", "--format", "csv")))
+    row("`race`, 4 players to 1000 digits", cost(ours("ladders", "race", "--players", 4, "--digits", 1000)))
+    row("`length` on 1000 squares with 200 jumps", cost(ours("ladders", "length", *large)))
+    row("`strategies` there, `optimal` among them", cost(ours("ladders", "strategies", *large)))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder))

@@ -1,0 +1,123 @@
+//! Reaching a target, as functions of the parameter.
+
+use std::sync::Arc;
+
+use super::family::over_one_number;
+use super::reach::Fate;
+use super::{Family, Quantity, Reach, Start};
+use crate::linalg::Method;
+use crate::linalg::symbolic::Functions;
+use crate::number::{Function, Polynomial};
+use crate::runtime::Cached;
+use crate::runtime::error::Result;
+
+/// As [`Reach`], whose fates hold throughout the family's range.
+pub(crate) struct FamilyReach {
+    family: Arc<Family>,
+    fates: Vec<Fate>,
+    open: Vec<usize>,
+    certain: Vec<usize>,
+    rewards: Vec<(usize, Function)>,
+    /// By quantity. That of the variance gives the mean square.
+    solutions: [Cached<Functions>; 4],
+}
+
+impl FamilyReach {
+    /// `rewards` are polynomials, for ascending states.
+    pub(crate) fn new(
+        family: Arc<Family>,
+        target: &[usize],
+        sources: impl IntoIterator<Item = usize>,
+        rewards: Vec<(usize, Function)>,
+    ) -> Self {
+        let fates = Reach::new(Arc::clone(&family.support), target, sources, Method::Auto).fates;
+        let [open, certain] =
+            [Fate::Open, Fate::Certain].map(|fate| (0..fates.len()).filter(|&state| fates[state] == fate).collect());
+        Self { family, fates, open, certain, rewards, solutions: Default::default() }
+    }
+
+    pub(crate) fn covers(&self, state: usize) -> bool {
+        self.fates[state] != Fate::Unseen
+    }
+
+    fn solution(&self, quantity: Quantity) -> Result<&Functions> {
+        let (family, totals) = (&self.family, &self.family.totals);
+        // The constants are in units of 1/`unit`.
+        let solve = |states: &[usize], unit: &Polynomial, constant: &dyn Fn(usize) -> Polynomial| {
+            let solution = family.solve(states, false, None, constant)?;
+            Ok(Functions { denominator: &solution.denominator * unit, ..solution })
+        };
+        let one = Polynomial::constant(1);
+        self.solutions[quantity as usize].get(|| match quantity {
+            Quantity::Probability => solve(&self.open, &one, &|state| {
+                let sure = family
+                    .weights
+                    .row(state)
+                    .filter(|&(to, _)| matches!(self.fates[to], Fate::Arrived | Fate::Certain));
+                sure.fold(Polynomial::default(), |sum, (_, weight)| &sum + weight)
+            }),
+            Quantity::Steps => solve(&self.certain, &one, &|state| totals[state].clone()),
+            Quantity::Variance => {
+                // E[T²](s) = 2·E[T](s) − 1 + Σ P(s, t)·E[T²](t)
+                let Functions { numerators, denominator, .. } = self.solution(Quantity::Steps)?;
+                solve(&self.certain, denominator, &|state| {
+                    let mean = &numerators[self.certain.partition_point(|&other| other < state)];
+                    &totals[state] * &(&(mean + mean) - denominator)
+                })
+            }
+            Quantity::Reward => {
+                let (unit, gains) = over_one_number(self.rewards.iter().map(|(_, reward)| reward));
+                solve(&self.certain, &Polynomial::constant(unit), &|state| {
+                    let found = self.rewards.binary_search_by_key(&state, |(state, _)| *state);
+                    found.map_or_else(|_| Polynomial::default(), |place| &totals[state] * &gains[place])
+                })
+            }
+        })
+    }
+
+    /// `None` for infinity. The states of `start` are covered.
+    pub(crate) fn value(&self, quantity: Quantity, start: &Start) -> Result<Option<Function>> {
+        let is_chance = quantity == Quantity::Probability;
+        if !is_chance && start.states().any(|state| matches!(self.fates[state], Fate::Open | Fate::Hopeless)) {
+            return Ok(None);
+        }
+        let unknowns = if is_chance { &self.open } else { &self.certain };
+        let mean = |quantity: Quantity| -> Result<Function> {
+            let term = |(state, weight)| {
+                let value = match unknowns.binary_search(&state) {
+                    Ok(place) => {
+                        self.solution(quantity).map(|all| Function::new(&all.numerators[place], &all.denominator))?
+                    }
+                    Err(_) => Function::of(Polynomial::constant(is_chance && self.fates[state] != Fate::Hopeless)),
+                };
+                Ok(&value * &Function::constant(weight))
+            };
+            start.weights().map(term).sum()
+        };
+        Ok(Some(match quantity {
+            Quantity::Variance => mean(Quantity::Steps).and_then(|steps| Ok(&mean(quantity)? - &(&steps * &steps)))?,
+            _ => mean(quantity)?,
+        }))
+    }
+
+    /// The expected visits to each of `groups` from `source`, which is certain to arrive.
+    pub(crate) fn visits(&self, source: usize, groups: &[Vec<usize>]) -> Result<Vec<Function>> {
+        let units = self.family.solve(&self.certain, true, None, |state| Polynomial::constant(state == source))?;
+        let of_group = |group: &Vec<usize>| {
+            let mut sum = Polynomial::default();
+            for (state, place) in
+                group.iter().filter_map(|state| Some((state, self.certain.binary_search(state).ok()?)))
+            {
+                sum.add_product(&self.family.totals[*state], &units.numerators[place]);
+            }
+            Function::new(&sum, &units.denominator)
+        };
+        Ok(groups.iter().map(of_group).collect())
+    }
+
+    /// The solutions from which `quantity` follows.
+    pub(crate) fn witnesses(&self, quantity: Quantity) -> Result<Vec<&Functions>> {
+        let before = (quantity == Quantity::Variance).then_some(Quantity::Steps);
+        before.into_iter().chain([quantity]).map(|quantity| self.solution(quantity)).collect()
+    }
+}

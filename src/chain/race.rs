@@ -1,0 +1,79 @@
+//! Who reaches the target first, when players take turns on copies of one chain.
+//!
+//! With S(t) = P(T > t), player k of K wins with the chance Σ P(T = t)·S(t)^(k−1)·S(t−1)^(K−k).
+//! Every product is rounded down, which gives lower bounds. The chances sum to 1 − P(T = ∞)^K, so
+//! what the lower bounds leave of that sum bounds the error of each.
+
+use rug::{Assign, Integer, Rational};
+
+use super::Reach;
+use super::reach::Fate;
+use crate::number::decimal::power_of_ten;
+use crate::number::{Enclosure, Value, Whole};
+use crate::runtime::error::{Error, Result};
+use crate::runtime::memory;
+use crate::runtime::progress::Task;
+
+/// The word operations allowed, as an exponent of 2: some minutes.
+const MOST_WORK: u32 = 38;
+
+impl Reach {
+    /// Each player's chance, within 10^−`digits`. `source` is covered, and is not in the target.
+    pub(crate) fn race(&self, source: usize, players: usize, digits: usize) -> Result<Vec<Value>> {
+        // A rounding loses less than a row's total in the last place, and there are far fewer than 2^64.
+        let (chain, scale) = (&self.chain, power_of_ten(digits + 1));
+        let bits =
+            scale.significant_digits::<bool>() + 64 + chain.totals.iter().map(Whole::bits).max().unwrap_or(0) as usize;
+        memory::require((2 * chain.states() + 3 * players) as u128 * (bits / 8 + 16) as u128, || "the race".into())?;
+        let (one, words) = (Integer::from(1) << bits, bits as u128 / 64);
+        let times = |left: &Integer, right: &Integer| Integer::from(left * right) >> bits;
+        let powers = |base: &Integer| -> Vec<Integer> {
+            std::iter::successors(Some(one.clone()), |power| Some(times(power, base))).take(players + 1).collect()
+        };
+        let work_a_turn = (chain.transitions() + chain.states()) as u128 * (20 + words)
+            + 5 * players as u128 * (20 + words * words.isqrt());
+
+        let mut masses = vec![Integer::new(); chain.states()];
+        let (mut next, mut wins, mut lost) = (masses.clone(), vec![Integer::new(); players], Integer::new());
+        masses[source].assign(&one);
+        let (mut before, mut nobody, task) = (powers(&one), Integer::new(), Task::start("turns", None));
+        for _ in 0..(1 << MOST_WORK) / work_a_turn {
+            for (state, mass) in masses.iter_mut().enumerate().filter(|(_, mass)| !mass.is_zero()) {
+                *mass /= chain.totals[state].to_integer();
+                chain.weights.row(state).for_each(|(to, weight)| weight.add_product_to(&mut next[to], mass));
+                mass.assign(0);
+            }
+            std::mem::swap(&mut masses, &mut next);
+            let mut take = |fate: Fate| -> Integer {
+                masses
+                    .iter_mut()
+                    .zip(&self.fates)
+                    .filter(|(_, own)| **own == fate)
+                    .map(|(mass, _)| std::mem::take(mass))
+                    .sum()
+            };
+            let (arriving, trapped) = (take(Fate::Arrived), take(Fate::Hopeless));
+            if !trapped.is_zero() {
+                lost += trapped;
+                nobody = powers(&lost).swap_remove(players);
+            }
+            let after = powers(&(masses.iter().sum::<Integer>() + &lost));
+            for (earlier, win) in wins.iter_mut().enumerate() {
+                *win += times(&times(&arriving, &after[earlier]), &before[players - 1 - earlier]);
+            }
+            before = after;
+            if (one.clone() - &nobody - wins.iter().sum::<Integer>()) * &scale <= one {
+                // The centre is at most two tenths of the radius below the truth.
+                let near = |win: &Integer| Enclosure {
+                    centre: Rational::from((times(win, &scale), &scale)),
+                    radius_exponent: -Integer::from(digits),
+                };
+                return Ok(wins.iter().map(near).map(Value::Enclosed).collect());
+            }
+            task.advance(1);
+        }
+        Err(Error::Limit(format!(
+            "the race takes over 2^{MOST_WORK} operations, which is the limit; ask for fewer digits"
+        )))
+    }
+}
