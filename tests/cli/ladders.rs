@@ -48,11 +48,11 @@ fn a_changed_board_witness_or_value_is_rejected() {
     for command in ["length", "length --coin optimal", "limit --face 2", "race --players 3"] {
         let honest = certificate(&format!("ladders {command} {SMALL}"));
         check(&honest).unwrap();
-        // The game with one face need not pass every square.
+        // The game with one face need not pass every square, and the best strategy may avoid a chute.
         let is_tested = |pointer: &String| {
             let is_rule =
                 ["last", "dice", "jumps", "coin", "face"].iter().any(|key| *pointer == format!("/proofs/0/{key}"));
-            is_rule
+            is_rule && !(command.contains("optimal") && pointer.ends_with("jumps"))
                 || pointer.contains("/cut/")
                 || ["/value", "/players", "/limit"].iter().any(|end| pointer.ends_with(end))
         };
