@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::commands::read_words;
 use crate::formats::ladders::BoardFile;
 use crate::formats::source::Source;
+use crate::formats::toml_file::TomlFile;
 use crate::number::Value;
 use crate::number::formula::Formula;
 use crate::number::range::Range;
@@ -12,13 +13,14 @@ use crate::number::range::Range;
 /// Dice, a formula, a range, a function, a board or a claims file, by the first byte.
 pub fn notation(kind: u8, text: &str) {
     let (names, lookup) = (["n".to_string(), "max-steps".into()], |_: &str| Ok(Value::whole(12)));
-    match kind % 7 {
+    match kind % 8 {
         0 => drop(text.parse::<crate::Dice>()),
         1 => drop(Formula::number(text, &names).and_then(|formula| formula.exact(&lookup))),
         2 => drop(Formula::condition(text, &names).and_then(|formula| formula.decide(&lookup))),
         3 => drop(Range::parse(text, &names).and_then(|range| range.values(1, &lookup))),
         4 => drop(crate::number::Function::read(text, "p").map(|function| function.typed("p"))),
         5 => drop(Source::of_bytes("board".into(), text.into()).and_then(|source| BoardFile::read(&source))),
+        6 => drop(crate::formats::monopoly::read(TomlFile { name: "board", text })),
         _ => drop(crate::claims::read_file(text, "claims")),
     }
 }

@@ -2,6 +2,7 @@
 
 mod builder;
 mod chain;
+mod classic;
 mod family;
 mod formula;
 mod ladders;

@@ -25,7 +25,7 @@ fn no_witness() -> Result<Json> {
 }
 
 /// The shares of the cut, over a denominator that makes every flow a whole number.
-fn shares_witness(chain: &Chain, shares: &Distribution) -> Json {
+pub(super) fn shares_witness(chain: &Chain, shares: &Distribution) -> Json {
     let scale: Integer = chain.scale_for_whole_flows(0..chain.states(), shares);
     let scaled = |number: &Integer| integer(&(number * &scale).into());
     let given = |state: usize| json!({"state": state, "numerator": scaled(&shares.numerators[state])});

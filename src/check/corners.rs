@@ -69,7 +69,10 @@ pub(super) fn stationary(model: &Model, witness: &Shares, claims: &[Claim]) -> R
             ("jail", _) => numerators[jail].clone(),
             ("lower", _) => numerators[..jail].iter().chain(&numerators[go_to_jail..]).sum(),
             (_, Some(&[square])) if square < numerators.len() => numerators[square].clone(),
-            _ => return Ok(None),
+            _ => match indices(name, "rate").as_deref() {
+                Some(&[square]) if square < numerators.len() => &numerators[square] * numerators.len(),
+                _ => return Ok(None),
+            },
         };
         Ok(Some(Known::Exact(Fraction::new(numerator, denominator.clone())?)))
     })?;

@@ -32,6 +32,45 @@ pub(super) enum Proof {
     Distribution { chain: usize, from: Start, steps: usize, claims: Vec<Claim> },
     Ladders(Ladders),
     Race(Race),
+    Classic(Classic),
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub(super) struct Classic {
+    pub(super) squares: usize,
+    pub(super) jail: usize,
+    pub(super) go_to_jail: usize,
+    pub(super) utilities: String,
+    pub(super) decks: Vec<Deck>,
+    pub(super) sides: usize,
+    pub(super) doubles: bool,
+    pub(super) three_doubles: bool,
+    pub(super) reroll: bool,
+    /// Without it, the jail is only visited.
+    pub(super) pay: Option<String>,
+    pub(super) witness: Shares,
+    pub(super) claims: Vec<Claim>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Deck {
+    pub(super) squares: String,
+    pub(super) cards: Vec<Card>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub(super) struct Card {
+    pub(super) count: u32,
+    pub(super) next: Option<String>,
+    #[serde(rename = "move")]
+    pub(super) steps: Option<usize>,
+    #[serde(default)]
+    pub(super) jail: bool,
+    pub(super) rent_times: Option<u32>,
+    pub(super) rent_dice: Option<u32>,
 }
 
 #[derive(Deserialize)]

@@ -13,9 +13,11 @@
 //! ```
 
 mod bound;
+mod cards;
 mod chain;
 mod claims;
 mod classes;
+mod classic;
 mod corners;
 mod dice;
 mod document;
@@ -151,6 +153,7 @@ fn check(proof: &Proof, earlier: &[Proved]) -> Result<Proved> {
             None => model::check(listing, earlier.len()),
         },
         Proof::Ladders(board) => ladders::check(board, earlier.len()),
+        Proof::Classic(rules) => classic::check(rules),
         Proof::Race(race) => race::check(cited(&race.chain)?, race),
         Proof::Classes { chain, claims } => classes::check(cited(chain)?, claims),
         Proof::LongRun { chain, from, limit, witness, claims } => match asked(*chain, limit.as_deref()) {

@@ -20,10 +20,18 @@ pub(super) fn limit(notation: &str, claims: &[Claim]) -> Result<Proved> {
     let opening = format!(
         "By the theorem, with the dice {notation}, upper = limit + slope/n + an exponentially small error, where"
     );
+    let has_rate = claims.iter().any(|claim| claim.name.ends_with("-rate"));
+    let opening = opening
+        + if has_rate { " a rate is the limit of n times the share at a fixed fraction of the ring, and" } else { "" };
     Proved::from_claims(opening, notation.into(), claims, |name| {
         Ok(match name {
             "limit" => Some(Known::Exact(limit.clone())),
             "slope" => Some(Known::Exact(slope.clone())),
+            // The limits of n·π, by parts (a) and (c).
+            "upper-rate" => Some(Known::Exact(&limit + &limit)),
+            "lower-rate" => Some(Known::Exact(&Fraction::whole(2) - &(&limit + &limit))),
+            "jail-rate" => Some(Known::whole(2)),
+            "go-to-jail-rate" => Some(Known::whole(0)),
             _ => None,
         })
     })

@@ -48,6 +48,9 @@ pub(super) fn answer(answer: &dyn Answer, options: &Options) -> Result<Status> {
         if let Some(name) = &options.table {
             report.keep_only(name)?;
         }
+        if digits.is_some() {
+            report.drop_own_rounding();
+        }
         // On a terminal they stand just above already.
         if !(output.is_none()
             && layout.format == Format::Text

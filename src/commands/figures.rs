@@ -1,4 +1,4 @@
-//! The figures of the corner model.
+//! The figures of Monopoly's boards.
 
 use rug::{Integer, Rational};
 
@@ -22,6 +22,18 @@ fn log10(value: &Rational) -> f64 {
 }
 
 pub(super) fn heat_map(board: &CornerBoard, shares: &Distribution) -> Drawing {
+    let share = |region: Region| format!("{} {}", region.name(), decimal::fixed(&region.share(shares), 5));
+    let (squares, side) = (shares.states(), shares.states() / 4);
+    ring(
+        shares,
+        [side, 3 * side],
+        vec![format!("{squares} squares, {}", board.dice()), Region::ALL.map(share).join(", ")],
+    )
+    .draw()
+}
+
+/// `shares` are those of a multiple of 4 squares. The two `jumps` are kept off the scale.
+pub(super) fn ring(shares: &Distribution, jumps: [usize; 2], mut legend: Vec<String>) -> HeatRing {
     let (squares, side) = (shares.states(), shares.states() / 4);
     let groups = (side - 1).min(MOST_TILES_A_SIDE - 1);
     let mut tiles = Vec::new();
@@ -30,7 +42,7 @@ pub(super) fn heat_map(board: &CornerBoard, shares: &Distribution) -> Drawing {
         for span in std::iter::once(corner..corner + 1).chain((0..groups).map(|group| edge(group)..edge(group + 1))) {
             let mean = shares.total(span.clone()) / span.len();
             let percent = format!("{}%", decimal::fixed(&(mean.clone() * 100u32), 2));
-            let is_jump = [side, 3 * side].contains(&span.start);
+            let is_jump = jumps.iter().any(|square| span.contains(square));
             tiles.push(Tile {
                 number: span.start,
                 caption: percent,
@@ -39,16 +51,13 @@ pub(super) fn heat_map(board: &CornerBoard, shares: &Distribution) -> Drawing {
             });
         }
     }
-    let share = |region: Region| format!("{} {}", region.name(), decimal::fixed(&region.share(shares), 5));
-    let mut legend = vec![format!("{squares} squares, {}", board.dice()), Region::ALL.map(share).join(", ")];
     legend.extend((groups < side - 1).then(|| "A tile is the mean of neighbouring squares".into()));
     HeatRing {
         tiles,
-        corners: ["Go", "Jail", "Free Parking", "Go To Jail"],
+        corners: ["Go", "Jail", "Free Parking", "Go To Jail"].map(String::from),
         legend,
         scale_name: "long-run share × squares",
     }
-    .draw()
 }
 
 /// One series for each dice, through the boards for which `height` has a value.

@@ -4,10 +4,12 @@ pub(crate) mod appendix;
 mod boards;
 pub(crate) mod chains;
 mod check;
+mod classic;
 mod conjecture;
 mod figures;
 mod grid;
 mod ladders;
+mod places;
 mod regions;
 mod solver;
 mod squares;
@@ -94,6 +96,21 @@ pub(crate) enum Monopoly {
     ///
     /// Values: upper, jail, lower; with several boards `upper[1024,2d6]` and so on.
     Regions(regions::Arguments),
+    /// The whole game, with cards, doubles and the stay in jail, beside the corner model
+    ///
+    /// Values: `pi[i]`, `pi[jail]`, upper, jail, lower, rolls-per-turn; and for the corner model
+    /// `corner-pi[i]`, corner-upper and so on.
+    Classic(classic::shares::Arguments),
+    /// The rent of each property and group at each level of building, and the rolls that repay it
+    ///
+    /// Values: `rent[24,hotel]` or `rent[Orange,3h]`, per opponent roll; likewise turn-rent, outlay,
+    /// recoup, house-recoup and rank. The levels are single, group, 1h to 4h, hotel; and own1 to own4.
+    Returns(classic::returns::Arguments),
+    /// In the corner model, how the return of a place changes with the board and the dice
+    ///
+    /// Values: `share[24,160,2d6]` for the place, the size and the dice; likewise rate and recoup;
+    /// `limit[24,2d6]`.
+    Places(places::Arguments),
 }
 
 impl Command {
@@ -102,6 +119,9 @@ impl Command {
         Ok(match self {
             Self::Monopoly(Monopoly::Stationary(arguments)) => Box::new(arguments.read()?),
             Self::Monopoly(Monopoly::Regions(arguments)) => Box::new(arguments.read()?),
+            Self::Monopoly(Monopoly::Classic(arguments)) => Box::new(arguments.read(folder)?),
+            Self::Monopoly(Monopoly::Returns(arguments)) => Box::new(arguments.read(folder)?),
+            Self::Monopoly(Monopoly::Places(arguments)) => Box::new(arguments.read()?),
             Self::Conjecture(arguments) => Box::new(arguments.read()?),
             Self::Classify(arguments) => Box::new(arguments.read(folder)?),
             Self::Stationary(arguments) => arguments.read(folder)?,

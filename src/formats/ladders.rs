@@ -81,8 +81,7 @@ impl BoardFile {
 
     fn of_toml(file: TomlFile) -> Result<Self> {
         let Contents { squares, dice, overshoot, ladders, chutes, jumps, .. } = file.read(VERSION)?;
-        let dice = dice
-            .map(|dice| dice.get_ref().parse().map_err(|error: Error| error.within(&file.place(dice.span().start))));
+        let dice = dice.map(|dice| file.parse(&dice));
         let mut board = Self { squares, dice: dice.transpose()?, overshoot, ..Self::default() };
         for (pairs, goes_up) in [(ladders, Some(true)), (chutes, Some(false)), (jumps, None)] {
             for pair in pairs {

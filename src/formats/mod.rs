@@ -11,6 +11,7 @@ mod labels;
 pub(crate) mod ladders;
 mod load;
 mod market;
+pub(crate) mod monopoly;
 mod options;
 mod parameter;
 mod prism;

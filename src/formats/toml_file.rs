@@ -28,6 +28,11 @@ impl TomlFile<'_> {
         Error::Input(why.into()).within(&self.place(offset))
     }
 
+    /// A string that has a notation of its own.
+    pub(crate) fn parse<T: std::str::FromStr<Err = Error>>(self, text: &Spanned<String>) -> Result<T> {
+        text.get_ref().parse().map_err(|error: Error| error.within(&self.place(text.span().start)))
+    }
+
     /// The contents, unless they state another version than `known`.
     pub(crate) fn read<Contents: DeserializeOwned>(self, known: i64) -> Result<Contents> {
         let broken =

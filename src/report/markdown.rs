@@ -35,9 +35,9 @@ fn write_table(table: &Table, digits: usize, out: &mut dyn Write) -> io::Result<
         let mut cells = Vec::new();
         for (column, value) in columns.iter().zip(row) {
             if column.style.has_decimal() {
-                cells.push(escaped(&decimal_or_undecided(value, digits)));
+                cells.push(escaped(&decimal_or_undecided(value, column.style.decimals(digits))));
             }
-            if column.style == Style::Estimate {
+            if matches!(column.style, Style::Estimate | Style::Rounded(_)) {
                 continue;
             }
             cells.push(match value {

@@ -97,6 +97,15 @@ impl<'a> Report<'a> {
         Ok(())
     }
 
+    /// Gives every column the decimals that the user asked for.
+    pub(crate) fn drop_own_rounding(&mut self) {
+        for part in &mut self.parts {
+            let Part::Table(table) = part else { continue };
+            let rounded = table.columns.iter_mut().filter(|column| matches!(column.style, Style::Rounded(_)));
+            rounded.for_each(|column| column.style = Style::Estimate);
+        }
+    }
+
     fn data_tables(&self) -> impl Iterator<Item = &Table<'a>> {
         self.parts.iter().filter_map(|part| match part {
             Part::Table(table) if table.audience != Audience::Readers => Some(table),

@@ -54,6 +54,8 @@ pub(crate) enum Style {
     Decimal,
     /// A decimal alone for readers, to whom its fraction would say nothing.
     Estimate,
+    /// As `Estimate`, but readers get only this many decimals unless they ask for a number.
+    Rounded(usize),
     /// Three significant digits for readers; the fraction for programs.
     Scientific,
     /// A whole k that stands for 10^k.
@@ -62,7 +64,12 @@ pub(crate) enum Style {
 
 impl Style {
     pub(super) fn has_decimal(self) -> bool {
-        matches!(self, Self::Number | Self::Decimal | Self::Estimate)
+        matches!(self, Self::Number | Self::Decimal | Self::Estimate | Self::Rounded(_))
+    }
+
+    /// The decimals for readers, in a report that has `usual` ones.
+    pub(super) fn decimals(self, usual: usize) -> usize {
+        if let Self::Rounded(own) = self { own } else { usual }
     }
 
     /// Whether a document sets the fraction beside the decimal.

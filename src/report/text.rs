@@ -92,11 +92,13 @@ fn cells(columns: &[Column], row: &Row, digits: usize) -> Vec<Cell> {
         if column.style.has_decimal() {
             let is_vast = matches!(value, Value::Exact(exact) if exact.numer().significant_digits::<bool>() > exact.denom().significant_digits::<bool>() + 100);
             let short = is_vast.then(|| abbreviated(Style::Scientific, value)).flatten();
-            cells.push(Cell::Plain(short.unwrap_or_else(|| on_one_line(&decimal_or_undecided(value, digits)))));
+            cells.push(Cell::Plain(
+                short.unwrap_or_else(|| on_one_line(&decimal_or_undecided(value, column.style.decimals(digits)))),
+            ));
         }
         match abbreviated(column.style, value) {
             Some(text) => cells.push(Cell::Plain(text)),
-            None if matches!(column.style, Style::Decimal | Style::Estimate) => {}
+            None if matches!(column.style, Style::Decimal | Style::Estimate | Style::Rounded(_)) => {}
             None => cells.push(Cell::exact(value, column.style.has_decimal())),
         }
     }

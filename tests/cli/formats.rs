@@ -63,6 +63,7 @@ fn assert_extends(new: &Json, old: &Json) {
 fn stored_json_results_are_still_what_is_written() {
     let folder = Folder::new();
     std::fs::copy(project("tests/stored/chain-1.json"), folder.path("chain-1.json")).unwrap();
+    std::fs::copy(project("tests/stored/monopoly-1.toml"), folder.path("monopoly-1.toml")).unwrap();
     std::fs::copy(project("data/examples/retry.csv"), folder.path("retry.csv")).unwrap();
     for (name, arguments) in [
         ("stationary", "monopoly stationary --squares 4 --dice 1d2 --after 2"),
@@ -73,6 +74,9 @@ fn stored_json_results_are_still_what_is_written() {
         ("long-run", "stationary chain-1.json --from sun"),
         ("reach", "reach chain-1.json --target won --steps 2"),
         ("after", "after chain-1.json --steps 2"),
+        ("classic", "monopoly classic --board monopoly-1.toml --no-doubles"),
+        ("returns", "monopoly returns --board monopoly-1.toml --no-doubles"),
+        ("places", "monopoly places --squares 12 --dice 1d2"),
         ("functions", "reach retry.csv --from start --target done --limit p=1"),
         ("ladders-length", "ladders length --board empty --squares 4 --dice d2 --add 3:1 --coin optimal --turns 2"),
         ("ladders-limit", "ladders limit --board empty --squares 4 --dice d2 --add 3:1"),

@@ -3,6 +3,7 @@
 mod appendix;
 mod certificates;
 mod chain_certificates;
+mod classic;
 mod conjecture;
 mod convert;
 mod errors;

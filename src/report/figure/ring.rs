@@ -5,7 +5,7 @@ use super::{Anchor, Colour, Drawing, INK, Label, PAPER, Point, Shape, WIDTH, cut
 pub(crate) struct HeatRing {
     /// Clockwise from the bottom right corner. Their number is a multiple of 4.
     pub(crate) tiles: Vec<Tile>,
-    pub(crate) corners: [&'static str; 4],
+    pub(crate) corners: [String; 4],
     /// Lines for the middle of the board.
     pub(crate) legend: Vec<String>,
     pub(crate) scale_name: &'static str,
@@ -65,8 +65,8 @@ impl HeatRing {
             ((near, near - 4.0), Anchor::Start),
             ((far, near - 4.0), Anchor::End),
         ];
-        for (name, (at, anchor)) in self.corners.into_iter().zip(places) {
-            drawing.label(Label::new(at, name, anchor));
+        for (name, (at, anchor)) in self.corners.iter().zip(places) {
+            drawing.label(Label::new(at, cut(name, 30), anchor));
         }
         for (index, line) in self.legend.iter().enumerate() {
             drawing.label(Label::new((WIDTH / 2.0, 128.0 + 13.0 * index as f64), cut(line, 48), Anchor::Middle));

@@ -64,11 +64,13 @@ impl Cell {
         for (column, value) in columns.iter().zip(row) {
             if column.style.has_decimal() {
                 cells.push(match value {
-                    Value::Exact(_) | Value::Enclosed(_) => Self::Digits(decimal_or_undecided(value, digits)),
+                    Value::Exact(_) | Value::Enclosed(_) => {
+                        Self::Digits(decimal_or_undecided(value, column.style.decimals(digits)))
+                    }
                     _ => Self::of(Style::Label, value, printer),
                 });
             }
-            if column.style == Style::Estimate {
+            if matches!(column.style, Style::Estimate | Style::Rounded(_)) {
                 continue;
             }
             cells.push(match value {
