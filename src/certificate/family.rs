@@ -18,6 +18,7 @@ impl Certificate {
         self.proof_by_key(Self::key_of(support), || {
             let mut listing = listing(support);
             listing["parameter"] = json!(family.parameter);
+            listing["sample"] = family.range()?.first().map(|stretch| fraction(&stretch.sample)).into();
             listing["rows"] = (0..support.model.states()).map(|state| list(family.moves(state))).collect();
             for (place, reward) in support.model.rewards.iter().enumerate() {
                 listing["rewards"][place]["values"] = json!(list(family.per_step(reward)));

@@ -6,8 +6,8 @@
 
 use rug::{Assign, Integer, Rational};
 
-use super::Reach;
 use super::reach::Fate;
+use super::{Quantity, Reach, Start};
 use crate::number::decimal::power_of_ten;
 use crate::number::{Enclosure, Value, Whole};
 use crate::runtime::error::{Error, Result};
@@ -16,6 +16,8 @@ use crate::runtime::progress::Task;
 
 /// The word operations allowed, as an exponent of 2: some minutes.
 const MOST_WORK: u32 = 38;
+/// A turn's allocations, in the same unit.
+const TURN_OVERHEAD: u128 = 2000;
 
 impl Reach {
     /// Each player's chance, within 10^−`digits`. `source` is covered, and is not in the target.
@@ -33,11 +35,23 @@ impl Reach {
         let work_a_turn = (chain.transitions() + chain.states()) as u128 * (20 + words)
             + 5 * players as u128 * (20 + words * words.isqrt());
 
+        let most_turns = (1 << MOST_WORK) / (work_a_turn + TURN_OVERHEAD);
+        let too_long = || {
+            Error::Limit(format!(
+                "the race takes over 2^{MOST_WORK} operations, which is the limit; ask for fewer digits"
+            ))
+        };
+        // It takes about this many turns to find the first digit.
+        if matches!(self.value(Quantity::Steps, &Start::at(source))?, Value::Exact(mean) if mean > most_turns * players as u128)
+        {
+            return Err(too_long());
+        }
+
         let mut masses = vec![Integer::new(); chain.states()];
         let (mut next, mut wins, mut lost) = (masses.clone(), vec![Integer::new(); players], Integer::new());
         masses[source].assign(&one);
         let (mut before, mut nobody, task) = (powers(&one), Integer::new(), Task::start("turns", None));
-        for _ in 0..(1 << MOST_WORK) / work_a_turn {
+        for _ in 0..most_turns {
             for (state, mass) in masses.iter_mut().enumerate().filter(|(_, mass)| !mass.is_zero()) {
                 *mass /= chain.totals[state].to_integer();
                 chain.weights.row(state).for_each(|(to, weight)| weight.add_product_to(&mut next[to], mass));
@@ -72,8 +86,6 @@ impl Reach {
             }
             task.advance(1);
         }
-        Err(Error::Limit(format!(
-            "the race takes over 2^{MOST_WORK} operations, which is the limit; ask for fewer digits"
-        )))
+        Err(too_long())
     }
 }

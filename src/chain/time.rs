@@ -48,6 +48,8 @@ impl<'a> Clock<'a> {
 
     pub(crate) fn tick(&mut self) {
         self.walk.step(&self.reach.chain).multiply(&mut self.arrived);
+        // The sums and comparisons of a step cost as much as several moves.
+        self.walk.work += 8 * self.walk.denominator.significant_digits::<u64>() as u64;
         self.time += 1;
         self.collect();
     }

@@ -111,6 +111,8 @@ pub(super) struct Race {
 pub(super) struct Listing {
     pub(super) names: Names,
     pub(super) parameter: Option<String>,
+    /// A value of the parameter at which every probability is positive.
+    pub(super) sample: Option<String>,
     pub(super) rows: Vec<String>,
     pub(super) labels: Vec<Label>,
     pub(super) rewards: Vec<Reward>,

@@ -6,13 +6,14 @@
 use std::collections::BTreeMap;
 
 use num_bigint::BigInt;
+use num_traits::Signed;
 
 use super::chain::Chain;
 use super::claims::Proved;
 use super::dice::Law;
 use super::document::{Listing, Solution};
 use super::equations::substitution_order;
-use super::fraction::common_multiple;
+use super::fraction::{Fraction, common_multiple};
 use super::model::{self, Described, entry, pairs};
 use super::polynomial::{Function, Polynomial};
 use super::{Rejection, Result, quoted, require, safe, within_limit};
@@ -92,6 +93,7 @@ impl Family {
         for row in substitution_order(&in_cut, |row| others(row).map(|(column, _)| column))? {
             let (diagonal, rest) = sides(row, &scaled);
             scaled[row] = rest.over(&diagonal).ok_or_else(|| Rejection::Refuted(fails(row)))?;
+            within_limit(scaled[row].0.len() as u128, 14, "the number of coefficients")?;
             bits += scaled[row].bits();
             within_limit(bits, 38, "the number of bits in a solution")?;
         }
@@ -103,6 +105,12 @@ impl Family {
     }
 }
 
+/// A value of the parameter, in lowest terms.
+pub(super) fn read_point(text: &str) -> Result<Fraction> {
+    let point = Fraction::read(text)?;
+    within_limit(point.bits().into(), 12, "the number of bits in a point").map(|()| point.reduced())
+}
+
 pub(super) fn check(listing: &Listing, parameter: &str, index: usize) -> Result<Proved> {
     let states = listing.rows.len();
     require(!parameter.is_empty() && parameter.chars().all(|c| c.is_alphanumeric() || c == '_'), || {
@@ -110,7 +118,13 @@ pub(super) fn check(listing: &Listing, parameter: &str, index: usize) -> Result<
     })?;
     let (family, support) =
         Family::new(parameter, states, |state| pairs(&listing.rows[state], states, Function::read))?;
+    // Without such a point, every statement would be empty.
+    let sample = read_point(listing.sample.as_deref().unwrap_or_default())?;
+    let is_positive =
+        |(_, weight): &(usize, Polynomial)| matches!(weight.near(&sample, 1), (0, value) if value.top.is_positive());
+    require(family.rows.iter().flatten().all(is_positive), || format!("a probability is not positive at {sample}"))?;
     let (model, words) = model::describe(listing, support, index)?;
-    let words = format!("{words} Its probabilities are polynomials in {}.", safe(parameter));
+    let words =
+        format!("{words} Its probabilities are polynomials in {}, and are all positive at {sample}.", safe(parameter));
     Ok(Proved::saying(words).about(Described { family: Some(family), ..model }))
 }

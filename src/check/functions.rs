@@ -9,12 +9,12 @@ use super::claims::{INFINITE, Known, Proved, split};
 use super::classes::Classes;
 use super::document::{Claim, Journey, Quantity, Solution, Start};
 use super::equations::exactly;
-use super::family::{Family, over_one};
+use super::family::{Family, over_one, read_point};
 use super::fraction::{Fraction, common_multiple};
 use super::model::{Cited, Weights};
 use super::polynomial::{Function, Polynomial};
 use super::reach::{Fate, Reach, Route};
-use super::{Rejection, Result, quoted, require, within_limit};
+use super::{Rejection, Result, quoted, require};
 
 /// A question about a family.
 pub(super) struct Asked<'a> {
@@ -41,7 +41,7 @@ impl Asked<'_> {
     ) -> Result<Proved> {
         let (name, mut approach) = (&self.family.parameter, None);
         let mut opening = format!("In {subject}, writing x for {name}, wherever every move has a positive probability");
-        let mut subject = subject;
+        let mut subject = format!("{subject}, wherever every move has a positive probability");
         if let Some(text) = self.limit {
             let sides = [('-', -1, "below"), ('+', 1, "above")]
                 .map(|(sign, side, word)| Some((text.strip_suffix(sign)?, side, word)));
@@ -50,9 +50,7 @@ impl Asked<'_> {
                 .flatten()
                 .next()
                 .ok_or_else(|| Rejection::Malformed(format!("{} has no side", quoted(text))))?;
-            let point = Fraction::read(point)?;
-            within_limit(point.bits().into(), 12, "the number of bits in the point")?;
-            let point = point.reduced();
+            let point = read_point(point)?;
             let is_valid =
                 self.family.rows.iter().flatten().all(|(_, weight)| weight.near(&point, side).1.top.is_positive());
             require(is_valid, || format!("a probability is negative just {word} {point}"))?;

@@ -13,7 +13,7 @@ use super::fraction::Fraction;
 use super::model::{Described, pairs, set, state_number};
 use super::polynomial::{Function, Polynomial};
 use super::reach::Reach;
-use super::{Result, require, within_limit};
+use super::{Rejection, Result, require, within_limit};
 
 struct Rules {
     last: usize,
@@ -145,8 +145,7 @@ impl Rules {
     /// `face` has the chance p, and the others share 1 − p in proportion to their weights.
     fn with_face(&self, face: usize) -> Result<(Family, Chain)> {
         let others = self.law.0.get(&face).map(|own| self.law.total() - own).filter(|others| *others > 0.into());
-        let others =
-            others.ok_or_else(|| super::Rejection::Refuted(format!("the dice need the face {face} and another")))?;
+        let others = others.ok_or_else(|| Rejection::Refuted(format!("the dice need the face {face} and another")))?;
         let half_chance = |(roll, weight, end): (usize, &BigInt, usize)| {
             let top = if roll == face { vec![0.into(), others.clone()] } else { vec![weight.clone(), -weight] };
             (end, Function { top: Polynomial::new(top), bottom: Polynomial::constant(&others * 2) })
@@ -196,6 +195,9 @@ pub(super) fn check(board: &Ladders, index: usize) -> Result<Proved> {
         Ok(state.map(|state| Known::whole(rules.feeders(&model.chain, state))))
     };
     let proved = match &board.claims {
+        Some(_) if !rules.flips.is_empty() => {
+            return Err(Rejection::Malformed("feeders are counted without a coin".into()));
+        }
         Some(claims) => Proved::from_claims(words + " In it,", format!("chain {index}"), claims, feeders)?,
         None => Proved::saying(words),
     };

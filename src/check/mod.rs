@@ -96,9 +96,10 @@ fn quoted(text: &str) -> String {
     format!("{:?}", text.chars().take(60).collect::<String>())
 }
 
-/// A name from the certificate, quoted if it could pass for part of a sentence.
+/// A name from the certificate, quoted if it could pass for part of a sentence. Some
+/// letters beyond ASCII look like a space or a sign.
 fn safe(name: &str) -> String {
-    let is_plain = name.chars().all(|c| c.is_alphanumeric() || "[],-_./".contains(c));
+    let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "[],-_./".contains(c));
     if is_plain && !name.is_empty() { name.into() } else { format!("{name:?}") }
 }
 

@@ -11,7 +11,7 @@ use super::document::{Listing, Names, Reading, Start};
 use super::family::Family;
 use super::fraction::Fraction;
 use super::polynomial::Function;
-use super::{Rejection, Result, quoted, require, safe};
+use super::{Rejection, Result, quoted, require, safe, within_limit};
 
 #[derive(Debug)]
 pub(crate) struct Described {
@@ -87,6 +87,7 @@ fn distribution(weights: &[(usize, Fraction)], what: impl Fn() -> String) -> Res
 
 pub(super) fn check(listing: &Listing, index: usize) -> Result<Proved> {
     let states = listing.rows.len();
+    require(listing.sample.is_none(), || "a sample needs a parameter".into())?;
     let row =
         |state: usize| distribution(&pairs(&listing.rows[state], states, Fraction::read)?, || format!("row {state}"));
     describe(listing, Chain::new(states, row)?, index).map(|(model, words)| Proved::saying(words).about(model))
@@ -108,8 +109,12 @@ pub(super) fn describe(listing: &Listing, chain: Chain, index: usize) -> Result<
     require(model.names.len() == states && model.by_name.len() == states, || {
         "each state must have its own name".into()
     })?;
+    let mut members = 0;
     for label in &listing.labels {
-        let is_new = model.labels.insert(label.name.clone(), set(&label.states, states)?).is_none();
+        let labelled = set(&label.states, states)?;
+        members += labelled.len() as u128;
+        within_limit(members, 28, "the number of states in all the labels")?;
+        let is_new = model.labels.insert(label.name.clone(), labelled).is_none();
         require(is_new, || format!("two labels are named {}", quoted(&label.name)))?;
     }
     for reward in &listing.rewards {

@@ -58,10 +58,11 @@ impl Polynomial {
     /// The quotient, if there is one with integer coefficients.
     pub(super) fn over(&self, divisor: &Self) -> Option<Self> {
         let (mut rest, mut quotient, leading) = (self.0.clone(), Vec::new(), divisor.0.last()?);
+        let most_bits = self.bits();
         while let Some(shift) = rest.len().checked_sub(divisor.0.len()) {
             let (factor, remainder) = rest.pop()?.div_rem(leading);
             // No factor of a polynomial is much longer than it is (Mignotte).
-            if !remainder.is_zero() || u128::from(factor.bits()) > self.bits() {
+            if !remainder.is_zero() || u128::from(factor.bits()) > most_bits {
                 return None;
             }
             rest[shift..].iter_mut().zip(&divisor.0).for_each(|(term, other)| *term -= &factor * other);

@@ -36,11 +36,12 @@ pub(super) fn check(Cited { index, model }: Cited, race: &Race) -> Result<Proved
         claimed.push((player - 1, centre, digits));
     }
     let digits = claimed.iter().map(|(.., digits)| *digits).max().unwrap_or(0);
+    within_limit(players as u128, 20, "the number of players")?;
     within_limit(digits.into(), 21, "the number of digits")?;
     let fineness = power_of_ten(digits + 2);
     let bits = fineness.bits() + 64 + chain.totals.iter().map(BigInt::bits).max().unwrap_or(0);
     let (moves, words) = (chain.outgoing.iter().map(Vec::len).sum::<usize>() as u128, u128::from(bits / 64));
-    within_limit((chain.states() as u128 + players as u128) * words, 30, "the number of words in a turn")?;
+    within_limit((chain.states() as u128 + 2 * players as u128) * (words + 4), 28, "the number of words in a turn")?;
 
     let one: BigInt = BigInt::from(1) << bits;
     let times = |left: &BigInt, right: &BigInt| (left * right) >> bits;

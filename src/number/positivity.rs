@@ -22,7 +22,7 @@ pub(crate) struct Stretch {
     low: Option<Root>,
     high: Option<Root>,
     /// Some number inside it.
-    sample: Rational,
+    pub(crate) sample: Rational,
 }
 
 impl Stretch {
@@ -72,15 +72,21 @@ pub(crate) fn where_positive<'a>(polynomials: impl Iterator<Item = &'a Polynomia
         [None].into_iter().chain(real_roots(&all).into_iter().map(Some)).chain([None]).collect();
     let between = |ends: &[Option<Root>]| {
         let sample = match (&ends[0], &ends[1]) {
-            (Some(low), Some(high)) => (low.high.clone() + &high.low) / 2u32,
-            (Some(low), None) => low.high.clone() + 1u32,
-            (None, Some(high)) => high.low.clone() - 1u32,
+            (Some(low), Some(high)) => short_between(&low.high, &high.low),
+            (Some(low), None) => low.high.clone().floor() + 1u32,
+            (None, Some(high)) => high.low.clone().ceil() - 1u32,
             (None, None) => Rational::new(),
         };
         Stretch { low: ends[0].clone(), high: ends[1].clone(), sample }
     };
     let is_valid = |stretch: &Stretch| deciding.iter().all(|one| one.at(&stretch.sample).is_positive());
     Ok(roots.windows(2).map(between).filter(is_valid).collect())
+}
+
+/// A number with few bits, strictly between the two unless they are equal.
+fn short_between(low: &Rational, high: &Rational) -> Rational {
+    let mut above = (0u32..).map(|bits| ((low.clone() << bits).floor() + 1u32) >> bits);
+    if low == high { low.clone() } else { above.find(|number| number < high).expect("they tend to the lower") }
 }
 
 /// Ascending. `polynomial` has no repeated root.

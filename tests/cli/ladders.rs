@@ -96,6 +96,17 @@ fn a_strategy_that_is_not_the_best_cannot_pass_for_it() {
 }
 
 #[test]
+fn the_checker_refuses_feeders_with_a_coin_and_a_crowd_of_players() {
+    let mut proof = certificate("ladders length --board empty --squares 6 --dice d{2} --coin 2");
+    proof["proofs"][0]["claims"] = json!([{"name": "feeders[4]", "value": "1"}]);
+    assert!(check(&proof).unwrap_err().to_string().contains("without a coin"));
+    let mut race = certificate("ladders race --board empty --squares 1");
+    race["proofs"][1]["players"] = json!(1_000_000_000);
+    assert_eq!(check(&race).unwrap_err().exit_status(), 3);
+    run("ladders race --board empty --squares 1 --dice d{0:1000000000000,1}").fails(3, "the race takes over");
+}
+
+#[test]
 fn a_race_agrees_with_its_closed_form() {
     // Each turn wins with the chance 1/3, so player k wins with (2/3)^(k−1)/3 over 1 − (2/3)^3.
     let wins = Folder::new()

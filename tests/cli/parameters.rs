@@ -125,6 +125,18 @@ fn a_chain_with_a_parameter_is_never_taken_for_its_support() {
 }
 
 #[test]
+fn a_statement_on_a_family_keeps_its_condition_and_is_never_empty() {
+    let folder = with(&[("m", "1-p,p\n0,1\n")]);
+    folder
+        .run("verify --run 'reach m --from 0 --target 1' --holds 'probability == 1' --certificate proof.json")
+        .ends(0);
+    let mut proof = serde_json::from_str(&folder.read("proof.json")).unwrap();
+    assert!(check(&proof).unwrap().lines().last().unwrap().contains("wherever every move has a positive probability"));
+    proof["proofs"][0]["rows"][0] = "0:-1 1:2".into();
+    assert!(check(&proof).unwrap_err().to_string().contains("not positive at 1/2"));
+}
+
+#[test]
 fn mistakes_with_a_parameter_are_named() {
     for (text, arguments, status, words) in [
         ("1-p,2p\n0,1\n", "--limit p=0", 2, "line 1: the row of state '0' sums to 'p+1'"),

@@ -77,8 +77,8 @@ impl Setup {
         let Board { last, dice, overshoot, jumps } = &self.board;
         let ladders = jumps.iter().filter(|(from, to)| to > from).count();
         let rules = prose!(
-            "The board has {} squares, {} and {}. A turn rolls {}, and a roll past the end {}.",
-            last,
+            "The board has {}, {} and {}. A turn rolls {}, and a roll past the end {}.",
+            counted(*last, "square", "squares"),
             counted(ladders, "ladder", "ladders"),
             counted(jumps.len() - ladders, "chute", "chutes"),
             dice,

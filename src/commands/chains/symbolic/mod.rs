@@ -17,6 +17,7 @@ use crate::runtime::error::{Error, Result, quoted};
 pub(super) use reach::Reaching;
 pub(super) use stationary::Stationary;
 
+const MOST_POINT_BITS: usize = 4096;
 const ASPECTS: [&str; 3] = ["function", "order", "coefficient"];
 
 /// `--limit p=1`, or with its side `p=1-`.
@@ -115,6 +116,9 @@ impl<Asked: Subject> Symbolic<Asked> {
         }
         let mut symbolic = Self { file, subject, range, approach: None, shown: Cached::default() };
         if let Some(Limit { parameter: Parameter { value: Some(point), name }, is_from_below }) = limit {
+            if [point.numer(), point.denom()].iter().any(|part| part.significant_digits::<bool>() > MOST_POINT_BITS) {
+                return Err(Error::Limit(format!("--limit takes a point of at most {MOST_POINT_BITS} bits")));
+            }
             let sides = [true, false].into_iter().filter(|side| is_from_below.is_none_or(|asked| asked == *side));
             let mut approaches = sides.map(|is_from_below| Approach { point: point.clone(), is_from_below });
             let outside = || {
