@@ -10,10 +10,10 @@ use crate::number::Value;
 use crate::number::formula::Formula;
 use crate::number::range::Range;
 
-/// Dice, a formula, a range, a function, a board or a claims file, by the first byte.
+/// Dice, a formula, a range, a function, a board, a match table, a position or a claims file, by the first byte.
 pub fn notation(kind: u8, text: &str) {
     let (names, lookup) = (["n".to_string(), "max-steps".into()], |_: &str| Ok(Value::whole(12)));
-    match kind % 8 {
+    match kind % 10 {
         0 => drop(text.parse::<crate::Dice>()),
         1 => drop(Formula::number(text, &names).and_then(|formula| formula.exact(&lookup))),
         2 => drop(Formula::condition(text, &names).and_then(|formula| formula.decide(&lookup))),
@@ -21,6 +21,10 @@ pub fn notation(kind: u8, text: &str) {
         4 => drop(crate::number::Function::read(text, "p").map(|function| function.typed("p"))),
         5 => drop(Source::of_bytes("board".into(), text.into()).and_then(|source| BoardFile::read(&source))),
         6 => drop(crate::formats::monopoly::read(TomlFile { name: "board", text })),
+        7 => drop(
+            Source::of_bytes("table".into(), text.into()).and_then(|source| crate::formats::match_table::read(&source)),
+        ),
+        8 => drop(crate::games::backgammon::Board::read(text, None).and_then(|board| board.bearing_off(0))),
         _ => drop(crate::claims::read_file(text, "claims")),
     }
 }

@@ -1,5 +1,6 @@
 //! Writing certificates. `docs/certificates.md` specifies the format.
 
+mod backgammon;
 mod builder;
 mod chain;
 mod classic;

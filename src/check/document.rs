@@ -33,6 +33,8 @@ pub(super) enum Proof {
     Ladders(Ladders),
     Race(Race),
     Classic(Classic),
+    Bearoff { position: [usize; 6], opponent: Option<[usize; 6]>, claims: Vec<Claim> },
+    BearoffRace { position: [usize; 6], opponent: [usize; 6], claims: Vec<Claim> },
 }
 
 #[derive(Deserialize)]

@@ -12,6 +12,7 @@
 //! assert!(markovq::check::verify(certificate.replace("7/13", "7/12").as_bytes()).is_err());
 //! ```
 
+mod bearoff;
 mod bound;
 mod cards;
 mod chain;
@@ -19,6 +20,7 @@ mod claims;
 mod classes;
 mod classic;
 mod corners;
+mod cube;
 mod dice;
 mod document;
 mod equations;
@@ -155,6 +157,8 @@ fn check(proof: &Proof, earlier: &[Proved]) -> Result<Proved> {
         },
         Proof::Ladders(board) => ladders::check(board, earlier.len()),
         Proof::Classic(rules) => classic::check(rules),
+        Proof::Bearoff { position, opponent, claims } => bearoff::check(*position, *opponent, claims),
+        Proof::BearoffRace { position, opponent, claims } => cube::check(*position, *opponent, claims),
         Proof::Race(race) => race::check(cited(&race.chain)?, race),
         Proof::Classes { chain, claims } => classes::check(cited(chain)?, claims),
         Proof::LongRun { chain, from, limit, witness, claims } => match asked(*chain, limit.as_deref()) {

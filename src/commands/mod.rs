@@ -1,6 +1,7 @@
 //! One file a command: arguments in, an [`Answer`] out. No mathematics, and no printing.
 
 pub(crate) mod appendix;
+mod backgammon;
 mod boards;
 pub(crate) mod chains;
 mod check;
@@ -32,6 +33,9 @@ pub(crate) enum Command {
     /// Chutes and Ladders: lengths, limits, races and the best use of a coin
     #[command(subcommand)]
     Ladders(ladders::Ladders),
+    /// Backgammon: exact bear-offs, cube decisions, and the rules of thumb
+    #[command(subcommand)]
+    Backgammon(backgammon::Backgammon),
     /// Test a formula for the limit of the upper half's share
     ///
     /// With no arguments this tests the paper's conjecture on its whole table. The verdict is
@@ -126,6 +130,7 @@ impl Command {
             Self::Classify(arguments) => Box::new(arguments.read(folder)?),
             Self::Stationary(arguments) => arguments.read(folder)?,
             Self::Reach(arguments) => arguments.read(folder)?,
+            Self::Backgammon(command) => command.read(folder)?,
             Self::Ladders(command) => command.read(folder)?,
             Self::After(arguments) => Box::new(arguments.read(folder)?),
             Self::Verify(arguments) => Box::new(arguments.read()?),

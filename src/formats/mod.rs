@@ -11,6 +11,7 @@ mod labels;
 pub(crate) mod ladders;
 mod load;
 mod market;
+pub(crate) mod match_table;
 pub(crate) mod monopoly;
 mod options;
 mod parameter;

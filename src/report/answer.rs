@@ -51,10 +51,14 @@ pub(crate) trait Answer: Send + Sync {
     }
 
     /// Adds proofs of all that the report says.
-    fn certify(&self, certificate: &mut Certificate) -> Result<()>;
+    fn certify(&self, _certificate: &mut Certificate) -> Result<()> {
+        Err(Error::Input("this command has no certificate; leave out --certificate".into()))
+    }
 
     /// Adds a proof of one value. `None` if it is not of a kind that certificates hold.
-    fn certify_value(&self, name: &str, certificate: &mut Certificate) -> Result<Option<Citation>>;
+    fn certify_value(&self, _name: &str, _certificate: &mut Certificate) -> Result<Option<Citation>> {
+        Ok(None)
+    }
 }
 
 /// `pi[3]` is `("pi", Some("3"))`.

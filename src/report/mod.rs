@@ -5,6 +5,7 @@ pub(crate) mod csv;
 pub(crate) mod figure;
 mod json;
 pub(crate) mod latex;
+mod listed;
 mod markdown;
 mod prose;
 mod strings;
@@ -14,6 +15,7 @@ mod text;
 use std::io::{self, Write};
 
 pub(crate) use answer::{Answer, Status, split_name, unknown_name};
+pub(crate) use listed::Listed;
 pub(crate) use prose::{Prose, counted, prose};
 pub(crate) use strings::on_one_line;
 pub(crate) use table::{Audience, Column, Row, Style, Table};

@@ -1,6 +1,7 @@
 //! The command line, driven as a user drives it.
 
 mod appendix;
+mod backgammon;
 mod certificates;
 mod chain_certificates;
 mod classic;
@@ -8,6 +9,7 @@ mod conjecture;
 mod convert;
 mod errors;
 mod files;
+mod formal_proof;
 mod formats;
 mod known_values;
 mod ladders;

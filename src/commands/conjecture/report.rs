@@ -23,6 +23,19 @@ fn blank() -> Value {
     Value::text("")
 }
 
+/// `None` if the theorem covers none of the dice.
+fn what_is_machine_checked(conjecture: &Conjecture) -> Option<Prose> {
+    let covered = conjecture.grid.cells.iter().filter(|cell| cell.theorem().is_ok());
+    let least_roll = covered.map(|cell| cell.board.dice().min()).min()?;
+    let delay = (least_roll == 0).then(|| prose!(" A face 0 is reduced to that case by a step that is only written."));
+    let checked = prose!(
+        "The limit, the slope and the bound are machine-checked in Coq, for any rolls from 1 up that share no factor."
+    );
+    Some(checked.then(delay.unwrap_or_default()).then(prose!(
+        " The statements on every board rest on a written corollary too. The numbers here are this program's, not Coq's."
+    )))
+}
+
 pub(super) fn build<'a>(conjecture: &Conjecture) -> Result<Report<'a>> {
     let (grid, formula) = (&conjecture.grid, conjecture.formula.text());
     let mut parts = vec![
@@ -45,6 +58,8 @@ pub(super) fn build<'a>(conjecture: &Conjecture) -> Result<Report<'a>> {
     for cell in conjecture.guess_units().into_iter().filter(|_| conjecture.arguments.guess) {
         parts.push(Part::Paragraph(guess_in_words(cell.board.dice())?));
     }
+
+    parts.extend(what_is_machine_checked(conjecture).map(Part::Paragraph));
 
     let mut values = Vec::new();
     for cells in grid.by_dice() {

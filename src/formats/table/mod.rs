@@ -12,7 +12,7 @@ mod positional;
 
 use super::draft::Draft;
 use super::rewards::{DraftReward, Item};
-use super::source::Source;
+use super::source::{Place, Source};
 use super::{Layout, Options, Parameter};
 use crate::runtime::error::Result;
 use edges::Columns;
@@ -164,6 +164,16 @@ fn drafts(grid: &Grid, source: &Source, layout: Option<Layout>) -> Result<Vec<Dr
             }
         },
     }
+}
+
+/// Each row's cells that are not empty, with numbers in one spelling.
+pub(super) fn read_cells(source: &Source) -> Result<Vec<(Place<'_>, Vec<String>)>> {
+    let grid = Grid::new(source, None, None)?;
+    Ok(grid
+        .rows
+        .iter()
+        .map(|row| (row.place, row.filled().map(|(_, cell)| grid.number(cell).into()).collect()))
+        .collect())
 }
 
 /// Rows of `state, reward` or of `from, to, reward`.

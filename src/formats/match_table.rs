@@ -1,0 +1,134 @@
+//! Match equity tables, in GNU Backgammon's XML or as a table of numbers.
+
+use std::path::Path;
+
+use roxmltree::{Document, Node, ParsingOptions};
+use rug::Rational;
+
+use super::source::{Place, Source};
+use super::table;
+use crate::games::backgammon::MatchTable;
+use crate::number::Literal;
+use crate::runtime::error::{Result, quoted};
+
+/// A row of chances, and where it starts.
+type Row<'a> = (Place<'a>, Vec<Rational>);
+
+/// The table, and any notices.
+pub(crate) fn open(path: &Path) -> Result<(MatchTable, Vec<String>)> {
+    read(&Source::open(path)?)
+}
+
+pub(crate) fn read(source: &Source) -> Result<(MatchTable, Vec<String>)> {
+    if source.text.trim_start().starts_with('<') { Ok((of_xml(source)?, Vec::new())) } else { of_cells(source) }
+}
+
+fn chance(text: &str, place: Place) -> Result<Rational> {
+    let value = Literal::read(text.trim()).map_err(|error| place.locate(error))?.value.to_rational();
+    Some(value).filter(|value| (0..=1).contains(value)).ok_or_else(|| {
+        place.mistake(format!("{} is not a chance from 0 to 1; write a percentage with %", quoted(text.trim())))
+    })
+}
+
+fn assemble(source: &Source, name: String, before: Vec<Row>, after: [Vec<Rational>; 2]) -> Result<MatchTable> {
+    if before.is_empty() {
+        return Err(source.mistake("has no row of chances"));
+    }
+    if let Some((place, row)) = before.iter().find(|(_, row)| row.len() != before.len()) {
+        return Err(place.mistake(format!(
+            "this row has {} entries, but there are {} rows; the table must be square",
+            row.len(),
+            before.len()
+        )));
+    }
+    // Read by columns, or with its columns in another order, it would give the trailer the leader's chance.
+    if let Some((place, _)) = before.iter().find(|(_, row)| row[0] > row[row.len() - 1]) {
+        return Err(place.mistake(
+            "the chances fall along this row; row A, column B is the chance of the player who needs A against B",
+        ));
+    }
+    Ok(MatchTable { name, before: before.into_iter().map(|(_, row)| row).collect(), after })
+}
+
+fn of_xml(source: &Source) -> Result<MatchTable> {
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    let document = Document::parse_with_options(&source.text, options)
+        .map_err(|error| source.at(error.pos().row).mistake(format!("broken XML: {error}")))?;
+    let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', source.text.as_bytes()).collect();
+    let place = |node: Node| source.at(1 + line_ends.partition_point(|&end| end < node.range().start) as u32);
+    fn children<'a>(node: Node<'a, 'a>, name: &'static str) -> impl Iterator<Item = Node<'a, 'a>> {
+        node.children().filter(move |child| child.has_tag_name(name))
+    }
+    let text = |node: Node| node.children().filter(Node::is_text).filter_map(|part| part.text()).collect::<String>();
+    let rows = |table: Node| -> Result<Vec<Row>> {
+        match table.attribute("type") {
+            Some("explicit") => children(table, "row")
+                .map(|row| {
+                    Ok((
+                        place(row),
+                        children(row, "me").map(|entry| chance(&text(entry), place(entry))).collect::<Result<_>>()?,
+                    ))
+                })
+                .collect(),
+            other => Err(place(table).mistake(format!(
+                "this table has the type {}, and only an explicit one lists its numbers",
+                quoted(other.unwrap_or_default())
+            ))),
+        }
+    };
+    let root = document.root_element();
+    let [before] = children(root, "pre-crawford-table").collect::<Vec<_>>()[..] else {
+        return Err(place(root).mistake("expected <met> with one <pre-crawford-table>"));
+    };
+    let (before, mut after) = (rows(before)?, [Vec::new(), Vec::new()]);
+    for table in children(root, "post-crawford-table") {
+        let players = match table.attribute("player").unwrap_or("both") {
+            "both" => 0..2,
+            "0" => 0..1,
+            "1" => 1..2,
+            other => return Err(place(table).mistake(format!("the player {} is not both, 0 or 1", quoted(other)))),
+        };
+        match &rows(table)?[..] {
+            [(_, row)] if after[players.clone()].iter().all(Vec::is_empty) => after[players].fill(row.clone()),
+            _ => return Err(place(table).mistake("a player has one <post-crawford-table>, of one row")),
+        }
+    }
+    let info = |name| children(root, "info").flat_map(|info| children(info, name)).next();
+    if let Some(length) = info("length").filter(|length| text(*length).trim() != before.len().to_string()) {
+        return Err(place(length).mistake(format!(
+            "the length is {}, but the table has {} rows",
+            quoted(text(length).trim()),
+            before.len()
+        )));
+    }
+    assemble(source, info("name").map_or_else(|| source.name.clone(), |name| text(name).trim().into()), before, after)
+}
+
+/// Rows of chances, perhaps under the heading 1, 2, 3, … and each after its score. A row called
+/// `post-crawford` or `PC` is the trailer's after the Crawford game.
+fn of_cells(source: &Source) -> Result<(MatchTable, Vec<String>)> {
+    let score =
+        |cell: &str| cell.trim_end_matches(|c: char| c.is_alphabetic() || " -".contains(c)).parse::<usize>().ok();
+    let (mut before, mut after, mut notices, mut is_headed) = (Vec::<Row>::new(), Vec::new(), Vec::new(), false);
+    for (place, cells) in table::read_cells(source)? {
+        let (first, rest) = (cells[0].to_lowercase(), &cells[1..]);
+        let chances = |cells: &[String]| cells.iter().map(|cell| chance(cell, place)).collect::<Result<Vec<_>>>();
+        let counts_up = |cells: &[String]| {
+            cells.len() > 1 && cells.iter().zip(1..).all(|(cell, number)| score(cell) == Some(number))
+        };
+        match () {
+            () if (first == "pc" || first.starts_with("post")) && after.is_empty() && !rest.is_empty() => {
+                after = chances(rest)?
+            }
+            () if before.is_empty() && !is_headed && (counts_up(&cells) || counts_up(rest)) => is_headed = true,
+            () if (before.is_empty() || rest.is_empty()) && !cells.iter().any(|cell| Literal::is_spelt_by(cell)) => {
+                notices.extend(
+                    (!rest.is_empty()).then(|| format!("line {} of {} is skipped as a title", place.line, place.file)),
+                );
+            }
+            () if score(&first) == Some(before.len() + 1) && !rest.is_empty() => before.push((place, chances(rest)?)),
+            () => before.push((place, chances(&cells)?)),
+        }
+    }
+    Ok((assemble(source, source.name.clone(), before, [after.clone(), after])?, notices))
+}
