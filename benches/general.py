@@ -35,6 +35,8 @@ def against_both(file: Path) -> None:
         ("grid 48 × 48", chains.grid(48)),
         ("random 2000", chains.chords(2000)),
     ]:
+        # Timed back to back, since the machine's speed drifts.
+        again = share(chains.shuffled(chain), file) if chain is large else None
         run, flint = share(chain, file), peer("flint", file)
         # Storm counts only if it is the faster peer.
         storm = peer_within(flint.seconds, "storm", file, 'LRA=? ["probe"]')
@@ -43,8 +45,7 @@ def against_both(file: Path) -> None:
             require_same(name, run.lines, other.lines)
         ratio = min(other.seconds for other in peers) / run.seconds
         row(name, cost(run), cost(flint), cost(storm) if storm else "slower", f"{ratio:.0f}")
-        if chain is large:
-            again = share(chains.shuffled(chain), file)
+        if again:
             require_same("the shuffled board", run.lines, again.lines)
             row("the same, shuffled", cost(again), "", "", "")
 

@@ -12,7 +12,8 @@ def large_board(squares: int) -> str:
     """One jump for every five squares, of up to 40 either way."""
     draw = random.Random(1)
     starts = draw.sample(range(41, squares - 40), squares // 5)
-    return "".join(f"{start},{start + draw.choice([-1, 1]) * draw.randint(1, 40)}\n" for start in starts)
+    ends = [draw.choice([end for end in range(start - 40, start + 41) if end not in starts]) for start in starts]
+    return "".join(f"{start},{end}\n" for start, end in zip(starts, ends, strict=True))
 
 
 def main(scratch: Path) -> None:

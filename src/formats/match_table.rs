@@ -107,8 +107,13 @@ fn of_xml(source: &Source) -> Result<MatchTable> {
 /// Rows of chances, perhaps under the heading 1, 2, 3, … and each after its score. A row called
 /// `post-crawford` or `PC` is the trailer's after the Crawford game.
 fn of_cells(source: &Source) -> Result<(MatchTable, Vec<String>)> {
-    let score =
-        |cell: &str| cell.trim_end_matches(|c: char| c.is_alphabetic() || " -".contains(c)).parse::<usize>().ok();
+    let score = |cell: &str| {
+        let number = Literal::read(cell.trim_end_matches(|c: char| c.is_alphabetic() || " -".contains(c)))
+            .ok()?
+            .value
+            .to_rational();
+        number.numer().to_usize().filter(|_| number.is_integer())
+    };
     let (mut before, mut after, mut notices, mut is_headed) = (Vec::<Row>::new(), Vec::new(), Vec::new(), false);
     for (place, cells) in table::read_cells(source)? {
         let (first, rest) = (cells[0].to_lowercase(), &cells[1..]);
@@ -121,6 +126,13 @@ fn of_cells(source: &Source) -> Result<(MatchTable, Vec<String>)> {
                 after = chances(rest)?
             }
             () if before.is_empty() && !is_headed && (counts_up(&cells) || counts_up(rest)) => is_headed = true,
+            () if before.is_empty()
+                && !is_headed
+                && rest.iter().any(|cell| score(cell) > Some(1))
+                && !Literal::is_spelt_by(&first) =>
+            {
+                return Err(place.mistake("a heading must list the scores in order, as 1, 2, 3"));
+            }
             () if (before.is_empty() || rest.is_empty()) && !cells.iter().any(|cell| Literal::is_spelt_by(cell)) => {
                 notices.extend(
                     (!rest.is_empty()).then(|| format!("line {} of {} is skipped as a title", place.line, place.file)),

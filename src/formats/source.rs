@@ -93,7 +93,7 @@ impl Source {
         let mut text = text::decode(bytes);
         if text.contains('\0') {
             let what = if text.starts_with("PK") { "a workbook or a zip archive" } else { "not text" };
-            return Err(Error::Input(format!("{name} is {what}; save the chain as CSV in UTF-8")));
+            return Err(Error::Input(format!("{name} is {what}; save it as CSV in UTF-8")));
         }
         if text.contains('\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n");

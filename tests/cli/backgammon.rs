@@ -121,7 +121,7 @@ fn every_kind_of_match_table_gives_the_same_take_point() {
     for table in [
         XML,
         "0.5,0.7,0.75\n0.3,0.5,0.6\n0.25,0.4,0.5\npost-crawford,0.5,0.48\n",
-        "My table\n;1;2;3\nPC;0,5;0,48\n1;0,5;0,7;0,75\n2;0,3;0,5;0,6\n3;0,25;0,4;0,5\n",
+        "My table\n;1,0;2,0;3,0\nPC;0,5;0,48\n1;0,5;0,7;0,75\n2;0,3;0,5;0,6\n3;0,25;0,4;0,5\n",
         "away,1-away,2-away,3-away\n1-away,50%,70%,75%\n2-away,30%,1/2,60%\n3-away,25%,40%,50%\nPost-Crawford,50%,48%\n",
     ] {
         let folder = with(&[("t", table)]);
@@ -178,6 +178,7 @@ fn bad_positions_and_tables_are_named() {
         (XML.replace(">3<", ">4<"), "line 2: the length is '4'"),
         (XML.replace("</met>", ""), "broken XML"),
         (XML.replacen("explicit", "zadeh", 1), "line 3: this table has the type 'zadeh'"),
+        ("away,2,1\n1,0.7,0.5\n2,0.5,0.3\n".into(), "line 1: a heading must list the scores in order"),
         ("50,70\n30,50\n".into(), "line 1: '50' is not a chance"),
         ("0.5,0.3\n0.7,0.5\n".into(), "line 1: the chances fall along this row"),
     ] {

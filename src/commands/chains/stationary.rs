@@ -9,7 +9,7 @@ use rug::Rational;
 use super::Input;
 use super::display;
 use super::naming::{self, Named, Origin};
-use super::symbolic::{self, Limit, Symbolic};
+use super::symbolic::{self, LimitOption, Symbolic};
 use crate::certificate::{Certificate, Citation, Question};
 use crate::chain::{Classes, Distribution, LongRun, Model};
 use crate::commands::solver::Solver;
@@ -26,9 +26,8 @@ pub(crate) struct Arguments {
     /// The long run from a state, or from a distribution such as 0=1/3,1=2/3
     #[arg(long, value_name = "START", allow_hyphen_values = true)]
     from: Option<String>,
-    /// For a chain with a parameter: each value's limit, or pole, as it tends to a point, such as p=1 or p=1/2+
-    #[arg(long, value_name = "p=POINT", value_parser = Limit::read, conflicts_with = "at")]
-    limit: Option<Limit>,
+    #[command(flatten)]
+    near: LimitOption,
     #[command(flatten)]
     solver: Solver,
     #[command(flatten)]
@@ -37,13 +36,13 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(in crate::commands) fn read(self, folder: &Path) -> Result<Box<dyn Answer>> {
-        let (opened, method) = (self.input.open(folder, None, self.limit.as_ref())?, self.solver.method);
+        let (opened, method) = (self.input.open(folder, None, self.near.limit.as_ref())?, self.solver.method);
         let origin = self.from.map(|text| Origin::read(&opened.parts().0.model, &text)).transpose()?;
         let file = match opened {
             Opened::Plain(file) => file,
             Opened::Parametric(file) => {
                 let subject = symbolic::Stationary::new(&file, origin);
-                return Ok(Box::new(Symbolic::new(file, subject, self.limit)?));
+                return Ok(Box::new(Symbolic::new(file, subject, self.near.limit)?));
             }
         };
         let classes = Arc::new(Classes::of(&file.model.chain));

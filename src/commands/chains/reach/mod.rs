@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::Input;
 use super::naming::{self, Named};
-use super::symbolic::{self, Limit, Symbolic};
+use super::symbolic::{self, LimitOption, Symbolic};
 use crate::certificate::{Certificate, Citation};
 use crate::chain::{Chain, Classes, Effort, Model, Quantity, Reach, Start, Visits};
 use crate::commands::solver::Solver;
@@ -36,9 +36,8 @@ pub(crate) struct Arguments {
     /// Also show the distribution of the time, up to T steps
     #[arg(long, value_name = "T", allow_negative_numbers = true)]
     steps: Option<usize>,
-    /// For a chain with a parameter: each value's limit, or pole, as it tends to a point, such as p=1 or p=1/2+
-    #[arg(long, value_name = "p=POINT", value_parser = Limit::read, conflicts_with = "at")]
-    limit: Option<Limit>,
+    #[command(flatten)]
+    near: LimitOption,
     #[command(flatten)]
     solver: Solver,
     #[command(flatten)]
@@ -48,7 +47,7 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub(in crate::commands) fn read(self, folder: &Path) -> Result<Box<dyn Answer>> {
         self.steps.map_or(Ok(()), Chain::require_steps)?;
-        let opened = self.input.open(folder, self.reward.as_deref(), self.limit.as_ref())?;
+        let opened = self.input.open(folder, self.reward.as_deref(), self.near.limit.as_ref())?;
         let route = Route::read(opened.parts().0, &self.target, self.from.as_deref(), self.reward.as_deref())?;
         match opened {
             Opened::Parametric(_) if self.steps.is_some() => {
@@ -56,7 +55,7 @@ impl Arguments {
             }
             Opened::Parametric(file) => {
                 let subject = symbolic::Reaching::new(&file, route);
-                Ok(Box::new(Symbolic::new(file, subject, self.limit)?))
+                Ok(Box::new(Symbolic::new(file, subject, self.near.limit)?))
             }
             Opened::Plain(_) if route.origin.is_several && self.steps.is_some() => Err(needs_one_start("--steps")),
             Opened::Plain(file) => Ok(Box::new(Reaching {

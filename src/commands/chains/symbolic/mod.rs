@@ -20,6 +20,13 @@ pub(super) use stationary::Stationary;
 const MOST_POINT_BITS: usize = 4096;
 const ASPECTS: [&str; 3] = ["function", "order", "coefficient"];
 
+#[derive(clap::Args)]
+pub(super) struct LimitOption {
+    /// For a chain with a parameter: each value's limit, or pole, as it tends to a point, such as p=1 or p=1/2+
+    #[arg(long, value_name = "p=POINT", value_parser = Limit::read, conflicts_with = "at")]
+    pub(super) limit: Option<Limit>,
+}
+
 /// `--limit p=1`, or with its side `p=1-`.
 #[derive(Clone)]
 pub(super) struct Limit {
@@ -28,7 +35,7 @@ pub(super) struct Limit {
 }
 
 impl Limit {
-    pub(super) fn read(text: &str) -> Result<Self> {
+    fn read(text: &str) -> Result<Self> {
         let bare = text.strip_suffix(['-', '+']);
         Ok(Self {
             parameter: Parameter::with_value(bare.unwrap_or(text))?,
