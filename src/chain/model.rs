@@ -8,7 +8,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 use rug::Rational;
 
-use super::Chain;
+use super::{Chain, Family};
 use crate::number::Ratio;
 
 #[derive(Clone, Debug)]
@@ -20,6 +20,8 @@ pub(crate) struct Model {
     pub(crate) labels: Vec<(String, Vec<usize>)>,
     pub(crate) rewards: Vec<Reward>,
     pub(crate) variables: Option<Variables>,
+    /// Only for writing a chain with a parameter. `chain` is then its support.
+    pub(crate) family: Option<Arc<Family>>,
 }
 
 #[derive(Clone, Debug)]
@@ -80,11 +82,20 @@ impl Model {
             labels: Vec::new(),
             rewards: Vec::new(),
             variables: None,
+            family: None,
         }
     }
 
     pub(crate) fn states(&self) -> usize {
         self.chain.states()
+    }
+
+    /// The successors of `state`, ascending, with their probabilities as a file spells them.
+    pub(crate) fn written_moves(&self, state: usize) -> Vec<(usize, String)> {
+        match &self.family {
+            Some(family) => family.moves(state).map(|(to, chance)| (to, chance.typed(&family.parameter))).collect(),
+            None => self.chain.moves(state).map(|(to, chance)| (to, chance.to_string())).collect(),
+        }
     }
 
     pub(crate) fn state(&self, name: &str) -> Option<usize> {

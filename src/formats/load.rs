@@ -112,8 +112,15 @@ impl ChainFile {
             Vec::new()
         });
         let labels = draft.labels.into_iter().collect();
-        let model =
-            Model { chain: Arc::new(chain), names: draft.names, initial, labels, rewards, variables: draft.variables };
+        let model = Model {
+            chain: Arc::new(chain),
+            names: draft.names,
+            initial,
+            labels,
+            rewards,
+            variables: draft.variables,
+            family: None,
+        };
         Ok(Self { name: draft.file, model, options: options.clone(), reading, notices })
     }
 }

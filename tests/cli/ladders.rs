@@ -162,6 +162,27 @@ fn every_kind_of_board_file_gives_the_same_game() {
 }
 
 #[test]
+fn an_exported_chain_gives_the_same_answers() {
+    let folder = Folder::new();
+    for (command, value, question) in [
+        ("length --coin always", "mean", ""),
+        ("paradoxes", "mean", ""),
+        ("limit --face 2", "function", ""),
+        ("limit --face 2", "limit", "--limit p=1"),
+    ] {
+        for file in ["m.csv", "m.json"] {
+            let own = folder.certified(&format!("ladders {command} {SMALL} --export {file}"), value);
+            assert_eq!(
+                folder.certified(&format!("reach {file} --from 0 --target 12 {question}"), "steps"),
+                own,
+                "{command}"
+            );
+        }
+    }
+    folder.run("ladders limit --face 2 --export m.drn").fails(2, "only as .csv, .json or .dot");
+}
+
+#[test]
 fn a_bad_board_is_named() {
     for (arguments, words) in [
         ("length --add 30:200", "--add: the jump 30:200 is off the board"),

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::played::Claim;
 use super::setup::{BoardOptions, Setup};
 use crate::certificate::{Certificate, Citation, Journey, Question};
-use crate::chain::{Quantity, Start};
+use crate::chain::{Model, Quantity, Start};
 use crate::commands::chains::symbolic::{aspect_of, curve};
 use crate::games::ladders::{FixedDie, Loop};
 use crate::number::{Function, Value};
@@ -271,6 +271,13 @@ impl Answer for Limits {
         };
         let series = self.all()?.into_iter().enumerate().filter_map(line).collect();
         Ok(Chart { x_name: "chance of the face", y_name: "mean turns", y_scale: Scale::Logarithmic, series }.draw())
+    }
+
+    fn model(&self) -> Result<Model> {
+        match self.faces[..] {
+            [(face, _)] => Ok(FixedDie::new(&self.setup.board, face)?.model()),
+            _ => Err(Error::Input("--export writes one chain; choose its --face".into())),
+        }
     }
 
     fn certify(&self, certificate: &mut Certificate) -> Result<()> {

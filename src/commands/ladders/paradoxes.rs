@@ -5,7 +5,7 @@ use std::path::Path;
 use super::played::Played;
 use super::setup::{BoardOptions, Setup, read_jump};
 use crate::certificate::{Certificate, Citation};
-use crate::chain::Quantity;
+use crate::chain::{Model, Quantity};
 use crate::games::ladders::{Paradox, Strategy, paradoxes};
 use crate::linalg::Method;
 use crate::number::Value;
@@ -130,6 +130,10 @@ impl Answer for Paradoxes {
         );
         report.parts.push(Part::Table(all.meant_for(Audience::Programs)));
         Ok(report)
+    }
+
+    fn model(&self) -> Result<Model> {
+        Ok(Played::new(&self.setup.board, Strategy::Never, Method::Auto).game()?.model())
     }
 
     fn certify(&self, certificate: &mut Certificate) -> Result<()> {

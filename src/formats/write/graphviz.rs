@@ -20,7 +20,10 @@ pub(super) fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "  {state} [label=\"{}{below}\"{style}];", escaped(&model.names.of(state)))?;
     }
     for from in 0..model.states() {
-        model.chain.moves(from).try_for_each(|(to, chance)| writeln!(out, "  {from} -> {to} [label=\"{chance}\"];"))?;
+        model
+            .written_moves(from)
+            .into_iter()
+            .try_for_each(|(to, chance)| writeln!(out, "  {from} -> {to} [label=\"{chance}\"];"))?;
     }
     writeln!(out, "}}")
 }

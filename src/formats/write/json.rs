@@ -33,7 +33,7 @@ pub(super) fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
     write!(out, "  \"transitions\": [")?;
     let mut separator = "";
     for from in 0..model.states() {
-        for (to, chance) in model.chain.moves(from) {
+        for (to, chance) in model.written_moves(from) {
             write!(
                 out,
                 "{}\n    [{}, {}, \"{chance}\"]",

@@ -57,6 +57,10 @@ impl Format {
 }
 
 pub(crate) fn export<'a>(model: &'a Model, format: Format, path: &Path) -> Result<Export<'a>> {
+    let is_explicit = matches!(format, Format::Drn | Format::Tra | Format::Pexp);
+    if is_explicit && model.family.is_some() {
+        return Err(Error::Input("a chain with a parameter is written only as .csv, .json or .dot".into()));
+    }
     let one = |write: fn(&Model, &mut dyn Write) -> io::Result<()>| {
         vec![(path.to_path_buf(), Box::new(move |out: &mut dyn Write| write(model, out)) as Writer)]
     };
@@ -79,7 +83,6 @@ pub(crate) fn export<'a>(model: &'a Model, format: Format, path: &Path) -> Resul
             path.display()
         )));
     }
-    let is_explicit = matches!(format, Format::Drn | Format::Tra | Format::Pexp);
     let is_table = matches!(format, Format::Csv | Format::Matrix | Format::Edges);
     let is_renamed = is_explicit && !matches!(model.names, Names::Numbered { first: 0 });
     let left_out = [

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rug::Rational;
 
 use super::{Board, Game};
-use crate::chain::{Family, FamilyReach, Quantity, Start};
+use crate::chain::{Family, FamilyReach, Model, Quantity, Start};
 use crate::linalg::Method;
 use crate::number::{Approach, Function, Polynomial};
 use crate::runtime::error::{Error, Result};
@@ -14,6 +14,7 @@ use crate::runtime::error::{Error, Result};
 pub(crate) struct FixedDie {
     pub(crate) face: u64,
     /// Its states are those of `at_one`.
+    family: Arc<Family>,
     pub(crate) reach: FamilyReach,
     /// The game in which only this face comes up.
     pub(crate) at_one: Game,
@@ -67,8 +68,12 @@ impl FixedDie {
         };
         let family = Family::new("p", at_one.squares.iter().map(row));
         let family = Arc::new(family.map_err(|_| Error::FailedCheck("the faces' chances do not sum to 1".into()))?);
-        let reach = FamilyReach::new(family, &[at_one.end()], [0], Vec::new());
-        Ok(Self { face, reach, at_one })
+        let reach = FamilyReach::new(Arc::clone(&family), &[at_one.end()], [0], Vec::new());
+        Ok(Self { face, family, reach, at_one })
+    }
+
+    pub(crate) fn model(&self) -> Model {
+        Model { chain: Arc::clone(&self.family.support), family: Some(Arc::clone(&self.family)), ..self.at_one.model() }
     }
 
     /// `None` if the game may never end.

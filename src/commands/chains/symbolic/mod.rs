@@ -3,10 +3,13 @@
 mod reach;
 mod stationary;
 
+use std::sync::Arc;
+
 use rug::Rational;
 
 use super::display;
 use crate::certificate::{Certificate, Citation};
+use crate::chain::Model;
 use crate::formats::{FamilyFile, Parameter};
 use crate::number::decimal::in_brief;
 use crate::number::{Approach, Function, Stretch, Value};
@@ -275,6 +278,10 @@ impl<Asked: Subject> Answer for Symbolic<Asked> {
         };
         let series = varying.filter(|(name, _)| name.0 == stem).take(MOST_CURVES).enumerate().map(line).collect();
         Ok(Chart { x_name: "parameter", y_name: stem, y_scale: Scale::Linear, series }.draw())
+    }
+
+    fn model(&self) -> Result<Model> {
+        Ok(Model { family: Some(Arc::clone(&self.file.family)), ..self.file.support.model.clone() })
     }
 
     fn certify(&self, certificate: &mut Certificate) -> Result<()> {
