@@ -27,7 +27,7 @@ def records(file: Path) -> Iterator[dict[str, str]]:
 def one_sided_gap(exact: Path, rounded: Path) -> float:
     """The plain file has, for each position, the chances of 0 to 31 rolls in 65535ths."""
     chances = struct.iter_unpack("<32H", rounded.read_bytes())
-    means = [sum(rolls * chance for rolls, chance in enumerate(own)) / 65535 for own in chances]
+    means: list[float] = [sum(rolls * chance for rolls, chance in enumerate(own)) / 65535 for own in chances]
     return max(abs(float(own["mean-decimal"]) - mean) for own, mean in zip(records(exact), means, strict=True))
 
 

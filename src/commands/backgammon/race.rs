@@ -135,7 +135,7 @@ impl Race {
     fn table_of_plays(&self, roll: Roll) -> Result<Table<'_>> {
         let columns = [Column::new("play", Style::Label), Column::new("result", Style::Label)]
             .into_iter()
-            .chain(Cube::ALL.map(|cube| Column::new(cube.name(), Style::Rounded(6))));
+            .chain(Cube::ALL.map(|cube| Column::new(cube.name(), Style::Rounded(4))));
         let row = |(equities, after, play): ([Rational; 4], Position, String)| {
             [Value::Text(play), Value::text(after)].into_iter().chain(equities.map(Value::Exact)).collect()
         };
