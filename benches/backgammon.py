@@ -34,7 +34,7 @@ def one_sided_gap(exact: Path, rounded: Path) -> float:
 def two_sided_gap(exact: Path, rounded: Path) -> float:
     """It has four equities for each pair, from -1 to 1 in 65535 steps, and rows for an empty side."""
     pairs = enumerate(struct.iter_unpack("<4H", rounded.read_bytes()))
-    races = [equities for place, equities in pairs if place >= 924 and place % 924 > 0]
+    races: list[tuple[int, ...]] = [equities for place, equities in pairs if place >= 924 and place % 924 > 0]
     return max(
         abs(float(own[f"{cube}-decimal"]) - (equity / 32767.5 - 1))
         for own, equities in zip(records(exact), races, strict=True)
