@@ -135,11 +135,11 @@ impl DraftReward {
         Ok(())
     }
 
-    /// `values` are the entries as the moves take them. Rewards are never repaired.
     pub(super) fn entries(&self) -> impl Iterator<Item = Entry> {
         self.states.iter().map(|(_, entry)| entry).chain(self.moves.values()).copied()
     }
 
+    /// `values` are the entries as the moves take them. Rewards are never repaired.
     pub(super) fn settle(&self, draft: &Draft, values: &[Ratio]) -> Reward {
         let written = |entry: Entry| draft.entries.value(entry).to_rational();
         let mut reward = Reward { name: self.name.clone(), is_outside: self.is_outside, ..Reward::default() };

@@ -47,6 +47,10 @@ impl Value {
         )
     }
 
+    pub(crate) fn yes_or_no(truth: bool) -> Self {
+        Self::text(if truth { "yes" } else { "no" })
+    }
+
     pub(crate) fn text(text: impl fmt::Display) -> Self {
         Self::Text(text.to_string())
     }

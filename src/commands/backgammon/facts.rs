@@ -13,10 +13,6 @@ pub(crate) struct Arguments {
     opponent: Option<String>,
 }
 
-fn yes_or_no(says_yes: bool) -> Value {
-    Value::text(if says_yes { "yes" } else { "no" })
-}
-
 /// What each rule of thumb says of `board`, and then any `more` rows.
 pub(super) fn table_of_rules<'a>(board: &Board, more: Option<Row>) -> Table<'a> {
     let counts = [
@@ -31,7 +27,7 @@ pub(super) fn table_of_rules<'a>(board: &Board, more: Option<Row>) -> Table<'a> 
         [Value::text(rule.name())]
             .into_iter()
             .chain(rule.counts(board).map(Value::Exact))
-            .chain(rule.advice(board).map(yes_or_no))
+            .chain(rule.advice(board).map(Value::yes_or_no))
             .collect()
     };
     Table::new(

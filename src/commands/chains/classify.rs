@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::display::{self, yes_or_no};
+use super::display;
 use super::{Input, naming};
 use crate::certificate::{Certificate, Citation, Question};
 use crate::chain::{Classes, Model};
@@ -122,7 +122,11 @@ impl Answer for Classification {
     fn report(&self) -> Result<Report<'_>> {
         let (model, classes, order) = (&self.file.model, &self.classes, self.in_order());
         let of_class = move |class: usize| {
-            vec![Value::whole(class + 1), yes_or_no(classes.is_closed(class)), Value::whole(classes.period(class))]
+            vec![
+                Value::whole(class + 1),
+                Value::yes_or_no(classes.is_closed(class)),
+                Value::whole(classes.period(class)),
+            ]
         };
         let columns = |closed| {
             vec![
@@ -139,7 +143,7 @@ impl Answer for Classification {
         let row = move |class: usize| {
             let (members, reversible) = (
                 classes.members(class),
-                if classes.is_closed(class) { yes_or_no(self.is_reversible(class)) } else { Value::text("") },
+                if classes.is_closed(class) { Value::yes_or_no(self.is_reversible(class)) } else { Value::text("") },
             );
             [
                 of_class(class),

@@ -14,10 +14,6 @@ const MOST_BARS: usize = 40;
 /// Lowest terms are cheapest for many values at once.
 const BATCH: usize = 512;
 
-pub(super) fn yes_or_no(truth: bool) -> Value {
-    Value::text(if truth { "yes" } else { "no" })
-}
-
 pub(super) fn parameters(file: &ChainFile) -> Vec<(&'static str, String)> {
     let options = Some(file.options.words()).filter(|words| !words.is_empty());
     [("file", file.name.clone())].into_iter().chain(options.map(|words| ("options", words.join(" ")))).collect()

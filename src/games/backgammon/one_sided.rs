@@ -36,27 +36,28 @@ impl OneSided {
             let counts: [usize; 6] = std::array::from_fn(|die| {
                 position.moves(die + 1).zip(&mut moved[die]).map(|((_, after), slot)| *slot = after.index()).count()
             });
-            let least = |results: &mut dyn Iterator<Item = u32>| {
-                results.min_by_key(|&result| (means[result as usize], result)).unwrap_or(0)
-            };
+            // Of results that tie, the lowest index is the best.
+            let rank = |&result: &u32| (means[result as usize], result);
             let first = |die: usize| moved[die - 1][..counts[die - 1]].iter().copied();
             let then = |die: usize, other: usize, times: usize| {
-                first(die)
-                    .map(|after| partial[after][other - 1][times - 1])
-                    .min_by_key(|&result| (means[result as usize], result))
-                    .unwrap_or(0)
+                first(die).map(|after| partial[after][other - 1][times - 1]).min_by_key(rank).unwrap_or(0)
             };
             let (mut own, mut sum) = ([0; Roll::COUNT], U192::ZERO);
             for (slot, roll @ Roll(high, low)) in own.iter_mut().zip(Roll::all()) {
                 *slot = if high == low {
                     then(high, high, 3)
                 } else {
-                    least(&mut [then(high, low, 1), then(low, high, 1)].into_iter())
+                    std::cmp::min_by_key(then(high, low, 1), then(low, high, 1), rank)
                 };
                 (0..roll.ways()).for_each(|_| sum += means[*slot as usize]);
             }
-            let own_partial = [1, 2, 3, 4, 5, 6]
-                .map(|die| [least(&mut first(die).map(|after| after as u32)), then(die, die, 1), then(die, die, 2)]);
+            let own_partial = [1, 2, 3, 4, 5, 6].map(|die| {
+                [
+                    first(die).map(|after| after as u32).min_by_key(rank).unwrap_or(0),
+                    then(die, die, 1),
+                    then(die, die, 2),
+                ]
+            });
             partial.push(own_partial);
             means.push(one + thirtysixths.of(sum));
             best.push(own);

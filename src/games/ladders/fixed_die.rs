@@ -84,12 +84,13 @@ impl FixedDie {
     /// Those that a game can enter, by their lowest squares. The mean is finite.
     pub(crate) fn loops(&self) -> Result<Vec<Loop>> {
         let (board, states) = (&self.at_one.board, &self.at_one.squares);
-        let mut classes = self.at_one.chain.closed_classes();
-        classes.retain(|class| class[0] != self.at_one.end() && self.reach.covers(class[0]));
+        let closed = self.at_one.chain.closed_classes();
+        let is_entered = |class: &&Vec<usize>| class[0] != self.at_one.end() && self.reach.covers(class[0]);
+        let classes: Vec<Vec<usize>> = closed.iter().filter(is_entered).cloned().collect();
 
         // Follow the face from each square, and note which loop it ends in.
         let mut fates: BTreeMap<usize, Option<usize>> = BTreeMap::new();
-        for class in self.at_one.chain.closed_classes() {
+        for class in &closed {
             let number = classes.iter().position(|kept| kept[0] == class[0]);
             fates.extend(class.iter().map(|&state| (states[state], number)));
         }
