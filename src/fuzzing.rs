@@ -12,31 +12,48 @@ use crate::number::range::Range;
 
 /// Dice, a formula, a range, a function, a board, a match table, a position or a claims file, by the first byte.
 pub fn notation(kind: u8, text: &str) {
-    let (names, lookup) = (["n".to_string(), "max-steps".into()], |_: &str| Ok(Value::whole(12)));
+    let (names, lookup) = (["n".to_string(), "max-steps".into()], |_: &str| {
+        Ok(Value::whole(12))
+    });
     match kind % 10 {
         0 => drop(text.parse::<crate::Dice>()),
         1 => drop(Formula::number(text, &names).and_then(|formula| formula.exact(&lookup))),
         2 => drop(Formula::condition(text, &names).and_then(|formula| formula.decide(&lookup))),
         3 => drop(Range::parse(text, &names).and_then(|range| range.values(1, &lookup))),
         4 => drop(crate::number::Function::read(text, "p").map(|function| function.typed("p"))),
-        5 => drop(Source::of_bytes("board".into(), text.into()).and_then(|source| BoardFile::read(&source))),
-        6 => drop(crate::formats::monopoly::read(TomlFile { name: "board", text })),
-        7 => drop(
-            Source::of_bytes("table".into(), text.into()).and_then(|source| crate::formats::match_table::read(&source)),
+        5 => drop(
+            Source::of_bytes("board".into(), text.into())
+                .and_then(|source| BoardFile::read(&source)),
         ),
-        8 => drop(crate::games::backgammon::Board::read(text, None).and_then(|board| board.bearing_off(0))),
+        6 => drop(crate::formats::monopoly::read(TomlFile {
+            name: "board",
+            text,
+        })),
+        7 => drop(
+            Source::of_bytes("table".into(), text.into())
+                .and_then(|source| crate::formats::match_table::read(&source)),
+        ),
+        8 => drop(
+            crate::games::backgammon::Board::read(text, None)
+                .and_then(|board| board.bearing_off(0)),
+        ),
         _ => drop(crate::claims::read_file(text, "claims")),
     }
 }
 
 /// Runs a command that reads its files from `folder`, and has its certificate checked.
 pub fn command(words: &[String], folder: &Path) {
-    let Ok(answer) = read_words(words, folder) else { return };
+    let Ok(answer) = read_words(words, folder) else {
+        return;
+    };
     let (mut certificate, mut text) = (crate::certificate::Certificate::default(), Vec::new());
     match answer.certify(&mut certificate) {
         Ok(()) => certificate.write(&mut text).expect("memory can be written"),
         Err(crate::Error::FailedCheck(why)) => panic!("{why}"),
         Err(_) => return,
     }
-    assert!(matches!(crate::check::verify(&text), Ok(_) | Err(crate::check::Rejection::TooLarge(_))));
+    assert!(matches!(
+        crate::check::verify(&text),
+        Ok(_) | Err(crate::check::Rejection::TooLarge(_))
+    ));
 }

@@ -12,8 +12,9 @@ pub(crate) fn random_integer(random: &mut fastrand::Rng, bits: usize) -> Integer
 
 /// A loaded die with faces up to `largest`, sometimes with a fair one beside it.
 pub(crate) fn random_dice(random: &mut fastrand::Rng, largest: u32) -> Dice {
-    let faces: Vec<String> =
-        (0..random.usize(1..6)).map(|_| format!("{}:{}", random.u32(0..=largest), random.u32(1..10))).collect();
+    let faces: Vec<String> = (0..random.usize(1..6))
+        .map(|_| format!("{}:{}", random.u32(0..=largest), random.u32(1..10)))
+        .collect();
     let fair = if random.usize(..4) == 0 { "+d3" } else { "" };
     format!("d{{{}}}{fair}", faces.join(",")).parse().unwrap()
 }

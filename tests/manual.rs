@@ -11,7 +11,10 @@ fn the_examples_print_what_they_show() {
     std::env::set_current_dir(scratch.path()).unwrap();
     trycmd::TestCases::new()
         .register_bin("markovq", Path::new(env!("CARGO_BIN_EXE_markovq")))
-        .register_bin("markovq-check", Path::new(env!("CARGO_BIN_EXE_markovq-check")))
+        .register_bin(
+            "markovq-check",
+            Path::new(env!("CARGO_BIN_EXE_markovq-check")),
+        )
         .case(project.join("README.md"))
         .case(project.join("docs/*.md"));
 }

@@ -28,7 +28,11 @@ pub(crate) struct Citation {
 impl Certificate {
     /// The number of the proof about `subject`, an object with its kind and its model. A new one
     /// gets the `witness`, unless that is null.
-    pub(super) fn proof(&mut self, mut subject: Json, witness: impl FnOnce() -> Result<Json>) -> Result<usize> {
+    pub(super) fn proof(
+        &mut self,
+        mut subject: Json,
+        witness: impl FnOnce() -> Result<Json>,
+    ) -> Result<usize> {
         self.proof_by_key(subject.to_string(), || {
             let witness = witness()?;
             if !witness.is_null() {
@@ -39,7 +43,11 @@ impl Certificate {
     }
 
     /// The number of the proof that `key` stands for, which is made if it is new.
-    pub(super) fn proof_by_key(&mut self, key: String, make: impl FnOnce() -> Result<Json>) -> Result<usize> {
+    pub(super) fn proof_by_key(
+        &mut self,
+        key: String,
+        make: impl FnOnce() -> Result<Json>,
+    ) -> Result<usize> {
         if let Some(&number) = self.by_subject.get(&key) {
             return Ok(number);
         }
@@ -55,7 +63,10 @@ impl Certificate {
 
     /// Claims that the value `name` of a proof is `value`.
     pub(crate) fn claim(&mut self, proof: usize, name: &str, value: &Value) -> Citation {
-        let citation = Citation { proof, name: name.into() };
+        let citation = Citation {
+            proof,
+            name: name.into(),
+        };
         if self.claimed.insert(citation.clone()) {
             let claim = match value {
                 Value::Exact(exact) => json!({"name": name, "value": fraction(exact)}),
@@ -63,7 +74,9 @@ impl Certificate {
                     json!({"name": name, "value": fraction(&near.centre), "radius-exponent": integer(&near.radius_exponent)})
                 }
                 Value::Function(ratio, _) => json!({"name": name, "value": function(ratio)}),
-                Value::Infinite { .. } | Value::Text(_) => json!({"name": name, "value": value.to_string()}),
+                Value::Infinite { .. } | Value::Text(_) => {
+                    json!({"name": name, "value": value.to_string()})
+                }
             };
             match &mut self.proofs[proof]["claims"] {
                 Json::Array(claims) => claims.push(claim),
@@ -93,7 +106,11 @@ impl Certificate {
 
 /// Decimal while a person could read it, then hexadecimal, which is read in linear time.
 pub(super) fn integer(number: &Integer) -> String {
-    if number.significant_digits::<u64>() <= 6 { number.to_string() } else { format!("{number:#x}") }
+    if number.significant_digits::<u64>() <= 6 {
+        number.to_string()
+    } else {
+        format!("{number:#x}")
+    }
 }
 
 pub(super) fn fraction(value: &Rational) -> String {
@@ -106,7 +123,16 @@ pub(super) fn fraction(value: &Rational) -> String {
 
 /// The coefficients from the constant up.
 pub(super) fn polynomial(value: &Polynomial) -> String {
-    if value.is_zero() { "0".into() } else { value.coefficients().iter().map(integer).collect::<Vec<_>>().join(",") }
+    if value.is_zero() {
+        "0".into()
+    } else {
+        value
+            .coefficients()
+            .iter()
+            .map(integer)
+            .collect::<Vec<_>>()
+            .join(",")
+    }
 }
 
 pub(super) fn function(value: &Function) -> String {

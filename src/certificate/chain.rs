@@ -29,15 +29,31 @@ pub(crate) enum Question<'a> {
 
 /// `0 3-5`, for ascending states.
 pub(super) fn set(states: &[usize]) -> String {
-    let run = |run: &[usize]| if let [first, .., last] = run { format!("{first}-{last}") } else { run[0].to_string() };
-    states.chunk_by(|one, next| one + 1 == *next).map(run).collect::<Vec<_>>().join(" ")
+    let run = |run: &[usize]| {
+        if let [first, .., last] = run {
+            format!("{first}-{last}")
+        } else {
+            run[0].to_string()
+        }
+    };
+    states
+        .chunk_by(|one, next| one + 1 == *next)
+        .map(run)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn start(start: &Start) -> Json {
     let states: Vec<usize> = start.states().collect();
-    let (mut written, even) = (json!({"states": set(&states)}), Rational::from((1, states.len())));
+    let (mut written, even) = (
+        json!({"states": set(&states)}),
+        Rational::from((1, states.len())),
+    );
     if start.weights().any(|(_, weight)| *weight != even) {
-        written["weights"] = start.weights().map(|(_, weight)| fraction(weight)).collect();
+        written["weights"] = start
+            .weights()
+            .map(|(_, weight)| fraction(weight))
+            .collect();
     }
     written
 }
@@ -57,8 +73,11 @@ pub(super) fn listing(file: &ChainFile) -> Json {
         Whole::Long(_) => format!("{to}:{}", fraction(&chance.to_rational())),
     };
     let rewards = model.rewards.iter().map(|reward| {
-        let values: Vec<String> =
-            reward.per_step(&model.chain).iter().map(|(state, value)| format!("{state}:{}", fraction(value))).collect();
+        let values: Vec<String> = reward
+            .per_step(&model.chain)
+            .iter()
+            .map(|(state, value)| format!("{state}:{}", fraction(value)))
+            .collect();
         json!({"name": reward.name, "values": values.join(" "), "outside": reward.is_outside})
     });
     let mut listing = json!({
@@ -77,8 +96,16 @@ pub(super) fn listing(file: &ChainFile) -> Json {
         Names::Numbered { first } => json!(first),
         Names::Given(names) => names.iter().map(|name| &**name).collect(),
     };
-    listing["rows"] =
-        (0..model.states()).map(|state| model.chain.moves(state).map(entry).collect::<Vec<_>>().join(" ")).collect();
+    listing["rows"] = (0..model.states())
+        .map(|state| {
+            model
+                .chain
+                .moves(state)
+                .map(entry)
+                .collect::<Vec<_>>()
+                .join(" ")
+        })
+        .collect();
     listing
 }
 
@@ -87,23 +114,43 @@ impl Question<'_> {
     pub(super) fn subject(self, chain: usize) -> Json {
         let mut subject = match self {
             Self::Classes => json!({"kind": "classes", "chain": chain}),
-            Self::LongRun(from) => json!({"kind": "long-run", "chain": chain, "from": from.map(start)}),
-            Self::Convergence(from) => json!({"kind": "convergence", "chain": chain, "from": start(from)}),
+            Self::LongRun(from) => {
+                json!({"kind": "long-run", "chain": chain, "from": from.map(start)})
+            }
+            Self::Convergence(from) => {
+                json!({"kind": "convergence", "chain": chain, "from": start(from)})
+            }
             Self::Distribution(from, steps) => {
                 json!({"kind": "distribution", "chain": chain, "from": start(from), "steps": steps})
             }
-            Self::Reach(Journey { from, target, label }, quantity, reward) => json!({
+            Self::Reach(
+                Journey {
+                    from,
+                    target,
+                    label,
+                },
+                quantity,
+                reward,
+            ) => json!({
                 "kind": "reach", "chain": chain, "from": start(from), "target": set(target), "label": label, "quantity": quantity, "reward": reward,
             }),
         };
-        subject.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+        subject
+            .as_object_mut()
+            .into_iter()
+            .for_each(|fields| fields.retain(|_, value| !value.is_null()));
         subject
     }
 }
 
 impl Certificate {
     pub(super) fn key_of(file: &ChainFile) -> String {
-        let outside = file.model.rewards.last().filter(|reward| reward.is_outside).map(|reward| &reward.name);
+        let outside = file
+            .model
+            .rewards
+            .last()
+            .filter(|reward| reward.is_outside)
+            .map(|reward| &reward.name);
         json!(["chain", file.name, file.options.words(), outside]).to_string()
     }
 
@@ -120,7 +167,11 @@ impl Certificate {
     ) -> Result<usize> {
         let has_witness = !matches!(question, Question::Classes | Question::Distribution(..));
         self.proof(question.subject(chain), || {
-            Ok(if has_witness { solutions()?.iter().map(solution).collect() } else { Json::Null })
+            Ok(if has_witness {
+                solutions()?.iter().map(solution).collect()
+            } else {
+                Json::Null
+            })
         })
     }
 }

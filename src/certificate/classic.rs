@@ -33,8 +33,10 @@ impl Certificate {
             .decks
             .iter()
             .map(|deck| json!({"squares": set(&deck.squares), "cards": deck.cards.iter().map(card).collect::<Json>()}));
-        let utilities =
-            board.properties().filter(|(_, property)| property.kind == Kind::Utility).map(|(square, _)| square);
+        let utilities = board
+            .properties()
+            .filter(|(_, property)| property.kind == Kind::Utility)
+            .map(|(square, _)| square);
         let mut subject = json!({
             "kind": "classic",
             "squares": board.squares.len(),
@@ -47,7 +49,10 @@ impl Certificate {
             "three-doubles": rules.has_three_doubles,
             "reroll": rules.rerolls_after_jail,
         });
-        rules.pay.iter().for_each(|pay| subject["pay"] = json!(fraction(pay)));
+        rules
+            .pay
+            .iter()
+            .for_each(|pay| subject["pay"] = json!(fraction(pay)));
         self.proof(subject, || Ok(shares_witness(&game.chain, game.shares()?)))
     }
 }

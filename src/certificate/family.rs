@@ -10,7 +10,11 @@ use crate::number::{Approach, Function};
 use crate::runtime::error::Result;
 
 fn list(entries: impl IntoIterator<Item = (usize, Function)>) -> String {
-    entries.into_iter().map(|(state, entry)| format!("{state}:{}", function(&entry))).collect::<Vec<_>>().join(" ")
+    entries
+        .into_iter()
+        .map(|(state, entry)| format!("{state}:{}", function(&entry)))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 impl Certificate {
@@ -18,8 +22,14 @@ impl Certificate {
         self.proof_by_key(Self::key_of(support), || {
             let mut listing = listing(support);
             listing["parameter"] = json!(family.parameter);
-            listing["sample"] = family.range()?.first().map(|stretch| fraction(&stretch.sample)).into();
-            listing["rows"] = (0..support.model.states()).map(|state| list(family.moves(state))).collect();
+            listing["sample"] = family
+                .range()?
+                .first()
+                .map(|stretch| fraction(&stretch.sample))
+                .into();
+            listing["rows"] = (0..support.model.states())
+                .map(|state| list(family.moves(state)))
+                .collect();
             for (place, reward) in support.model.rewards.iter().enumerate() {
                 listing["rewards"][place]["values"] = json!(list(family.per_step(reward)));
             }
@@ -36,14 +46,30 @@ impl Certificate {
         solutions: impl FnOnce() -> Result<Vec<&'a Functions>>,
     ) -> Result<usize> {
         let mut subject = question.subject(chain);
-        if let Some(Approach { point, is_from_below }) = limit {
-            subject["limit"] = json!(format!("{}{}", fraction(point), if *is_from_below { '-' } else { '+' }));
+        if let Some(Approach {
+            point,
+            is_from_below,
+        }) = limit
+        {
+            subject["limit"] = json!(format!(
+                "{}{}",
+                fraction(point),
+                if *is_from_below { '-' } else { '+' }
+            ));
         }
-        let solution = |Functions { numerators, denominator, cut }: &Functions| {
-            let cut: Json =
-                cut.iter().map(|&unknown| format!("{unknown}:{}", polynomial(&numerators[unknown]))).collect();
+        let solution = |Functions {
+                            numerators,
+                            denominator,
+                            cut,
+                        }: &Functions| {
+            let cut: Json = cut
+                .iter()
+                .map(|&unknown| format!("{unknown}:{}", polynomial(&numerators[unknown])))
+                .collect();
             json!({"scale": polynomial(denominator), "cut": cut})
         };
-        self.proof(subject, || Ok(solutions()?.into_iter().map(solution).collect()))
+        self.proof(subject, || {
+            Ok(solutions()?.into_iter().map(solution).collect())
+        })
     }
 }

@@ -13,10 +13,17 @@ pub(crate) enum Operand {
 
 impl Certificate {
     /// A name without an operand was not needed for the outcome.
-    pub(crate) fn formula(&mut self, formula: &Formula, operands: &[(String, Operand)], holds: bool) {
+    pub(crate) fn formula(
+        &mut self,
+        formula: &Formula,
+        operands: &[(String, Operand)],
+        holds: bool,
+    ) {
         let token = |name: &str| match operands.iter().find(|(known, _)| known == name) {
             Some((_, Operand::Number(number))) => fraction(number).into(),
-            Some((_, Operand::Cited(citation))) => json!({"proof": citation.proof, "name": citation.name}),
+            Some((_, Operand::Cited(citation))) => {
+                json!({"proof": citation.proof, "name": citation.name})
+            }
             None => "unknown".into(),
         };
         self.push(json!({"kind": "formula", "formula": postfix(formula, token), "holds": holds}));

@@ -15,8 +15,7 @@ use crate::number::formula::Formula;
 use crate::runtime::error::Result;
 
 fn about(kind: &str, board: &CornerBoard) -> Json {
-    let model =
-        json!({"game": "monopoly-corners", "squares": integer(board.squares()), "dice": board.dice().to_string()});
+    let model = json!({"game": "monopoly-corners", "squares": integer(board.squares()), "dice": board.dice().to_string()});
     json!({"kind": kind, "model": model})
 }
 
@@ -28,7 +27,8 @@ fn no_witness() -> Result<Json> {
 pub(super) fn shares_witness(chain: &Chain, shares: &Distribution) -> Json {
     let scale: Integer = chain.scale_for_whole_flows(0..chain.states(), shares);
     let scaled = |number: &Integer| integer(&(number * &scale).into());
-    let given = |state: usize| json!({"state": state, "numerator": scaled(&shares.numerators[state])});
+    let given =
+        |state: usize| json!({"state": state, "numerator": scaled(&shares.numerators[state])});
     let cut: Vec<Json> = chain.cut_states().into_iter().map(given).collect();
     json!({"denominator": scaled(&shares.denominator), "cut": cut})
 }
@@ -44,7 +44,9 @@ impl Certificate {
         board: &CornerBoard,
         shares: impl FnOnce() -> Result<Shares>,
     ) -> Result<usize> {
-        self.proof(about("stationary", board), || Ok(shares_witness(&board.chain()?, shares()?.borrow())))
+        self.proof(about("stationary", board), || {
+            Ok(shares_witness(&board.chain()?, shares()?.borrow()))
+        })
     }
 
     pub(crate) fn after(&mut self, board: &CornerBoard) -> Result<usize> {
@@ -56,18 +58,29 @@ impl Certificate {
     }
 
     pub(crate) fn threshold(&mut self, dice: &Dice, threshold: &Threshold) -> Result<usize> {
-        self.proof(json!({"kind": "threshold", "dice": dice.to_string(), "trend": threshold.trend.word()}), || {
-            let boards: Vec<Json> = threshold.boards.iter().map(identity_witness).collect();
-            Ok(json!({"stride": threshold.stride, "boards": boards}))
-        })
+        self.proof(
+            json!({"kind": "threshold", "dice": dice.to_string(), "trend": threshold.trend.word()}),
+            || {
+                let boards: Vec<Json> = threshold.boards.iter().map(identity_witness).collect();
+                Ok(json!({"stride": threshold.stride, "boards": boards}))
+            },
+        )
     }
 
     pub(crate) fn limit(&mut self, dice: &Dice) -> Result<usize> {
-        self.proof(json!({"kind": "limit", "dice": dice.to_string()}), no_witness)
+        self.proof(
+            json!({"kind": "limit", "dice": dice.to_string()}),
+            no_witness,
+        )
     }
 
     /// `exact` is the claim of the same board's exact `upper`, for the checker to compare.
-    pub(crate) fn bound(&mut self, board: &CornerBoard, bound: &Bound, exact: Option<&Citation>) -> Result<usize> {
+    pub(crate) fn bound(
+        &mut self,
+        board: &CornerBoard,
+        bound: &Bound,
+        exact: Option<&Citation>,
+    ) -> Result<usize> {
         let mut subject = about("bound", board);
         subject["witness"] = json!({"stride": bound.stride});
         if let Some(citation) = exact {
@@ -76,7 +89,12 @@ impl Certificate {
         self.proof(subject, no_witness)
     }
 
-    pub(crate) fn conjecture(&mut self, dice: &Dice, formula: &Formula, verdict: &str) -> Result<usize> {
+    pub(crate) fn conjecture(
+        &mut self,
+        dice: &Dice,
+        formula: &Formula,
+        verdict: &str,
+    ) -> Result<usize> {
         let formula = postfix(formula, |name| name.into());
         self.proof(
             json!({"kind": "conjecture", "dice": dice.to_string(), "formula": formula, "verdict": verdict}),

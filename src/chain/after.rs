@@ -27,23 +27,37 @@ pub(crate) struct Walk {
 
 impl Walk {
     pub(crate) fn new(chain: &Chain, start: &Start) -> Self {
-        let denominator = start.weights().fold(Integer::from(1), |common, (_, weight)| common.lcm(weight.denom()));
+        let denominator = start
+            .weights()
+            .fold(Integer::from(1), |common, (_, weight)| {
+                common.lcm(weight.denom())
+            });
         let spare = vec![Integer::new(); chain.states()];
         let mut numerators = spare.clone();
         for (state, weight) in start.weights() {
             numerators[state] = Rational::from(weight * &denominator).into_numer_denom().0;
         }
-        Self { numerators, denominator, occupied: start.states().collect(), spare, work: 0 }
+        Self {
+            numerators,
+            denominator,
+            occupied: start.states().collect(),
+            spare,
+            work: 0,
+        }
     }
 
     /// p ↦ p·P. Returns the factor by which the denominator grew.
     pub(crate) fn step(&mut self, chain: &Chain) -> Whole {
-        let common = self.occupied.iter().fold(Whole::ONE, |common, &state| common.lcm(&chain.totals[state]));
+        let common = self.occupied.iter().fold(Whole::ONE, |common, &state| {
+            common.lcm(&chain.totals[state])
+        });
         let words = self.denominator.significant_digits::<u64>() as u64;
         for state in std::mem::take(&mut self.occupied) {
             let numerator = &mut self.numerators[state];
             if chain.totals[state] != common {
-                common.exactly_over(&chain.totals[state]).multiply(numerator);
+                common
+                    .exactly_over(&chain.totals[state])
+                    .multiply(numerator);
             }
             for (to, weight) in chain.weights.row(state) {
                 self.occupied.extend(self.spare[to].is_zero().then_some(to));
@@ -70,11 +84,17 @@ impl Walk {
 
     /// The numerator of the probability that is still in the chain.
     pub(super) fn remaining(&self) -> Integer {
-        self.occupied.iter().map(|&state| &self.numerators[state]).sum()
+        self.occupied
+            .iter()
+            .map(|&state| &self.numerators[state])
+            .sum()
     }
 
     fn into_distribution(self) -> Distribution {
-        Distribution { numerators: self.numerators, denominator: self.denominator }
+        Distribution {
+            numerators: self.numerators,
+            denominator: self.denominator,
+        }
     }
 }
 
@@ -96,20 +116,28 @@ impl Chain {
             task.advance(1);
         }
         if walk.remaining() != walk.denominator {
-            return Err(Error::FailedCheck("the probabilities do not sum to 1".into()));
+            return Err(Error::FailedCheck(
+                "the probabilities do not sum to 1".into(),
+            ));
         }
         Ok(walk.into_distribution())
     }
 
     pub(crate) fn require_steps(steps: usize) -> Result<()> {
         if steps > MOST_STEPS {
-            return Err(Error::Limit(format!("{steps} steps are past the limit; ask for at most {MOST_STEPS}")));
+            return Err(Error::Limit(format!(
+                "{steps} steps are past the limit; ask for at most {MOST_STEPS}"
+            )));
         }
         Ok(())
     }
 
     /// The distributions after 0, 1, …, `steps` steps from `start`.
-    pub(crate) fn into_walk(self, start: usize, steps: usize) -> Result<impl Iterator<Item = Distribution> + Clone> {
+    pub(crate) fn into_walk(
+        self,
+        start: usize,
+        steps: usize,
+    ) -> Result<impl Iterator<Item = Distribution> + Clone> {
         self.require_state(start)?;
         Self::require_steps(steps)?;
         let (mut walk, chain) = (Walk::new(&self, &Start::at(start)), Arc::new(self));
@@ -117,7 +145,10 @@ impl Chain {
             if step > 0 {
                 walk.step(&chain);
             }
-            Distribution { numerators: walk.numerators.clone(), denominator: walk.denominator.clone() }
+            Distribution {
+                numerators: walk.numerators.clone(),
+                denominator: walk.denominator.clone(),
+            }
         }))
     }
 }

@@ -31,23 +31,40 @@ impl Process {
     ///
     /// If every cycle has a positive cost, then any pick of these is a best strategy.
     pub(crate) fn best_choices(&self, target: &[usize]) -> Result<Vec<Vec<usize>>> {
-        let (mut policy, task) = (self.safe_policy(target), Task::start("strategies tried", None));
+        let (mut policy, task) = (
+            self.safe_policy(target),
+            Task::start("strategies tried", None),
+        );
         loop {
             let values = self.costs(&policy, target)?;
             let mut denominators = Denominators::new();
             let mut best_at = |state: usize| {
-                let costs: Vec<Option<Fraction>> =
-                    self.choices[state].iter().map(|choice| choice.expected_cost(&values, &mut denominators)).collect();
-                let least = costs.iter().flatten().min_by(|one, other| one.compare(other));
+                let costs: Vec<Option<Fraction>> = self.choices[state]
+                    .iter()
+                    .map(|choice| choice.expected_cost(&values, &mut denominators))
+                    .collect();
+                let least = costs
+                    .iter()
+                    .flatten()
+                    .min_by(|one, other| one.compare(other));
                 let is_least = |cost: &Option<Fraction>| {
-                    least.is_none_or(|least| cost.as_ref().is_some_and(|cost| cost.compare(least).is_eq()))
+                    least.is_none_or(|least| {
+                        cost.as_ref()
+                            .is_some_and(|cost| cost.compare(least).is_eq())
+                    })
                 };
-                (0..costs.len()).filter(|&choice| is_least(&costs[choice])).collect::<Vec<usize>>()
+                (0..costs.len())
+                    .filter(|&choice| is_least(&costs[choice]))
+                    .collect::<Vec<usize>>()
             };
             let best: Vec<Vec<usize>> = (0..self.choices.len()).map(&mut best_at).collect();
             // Changing only for a strict gain keeps the strategy certain to arrive, and ends the search.
             let mut is_improved = false;
-            for (chosen, best) in policy.iter_mut().zip(&best).filter(|(chosen, best)| !best.contains(chosen)) {
+            for (chosen, best) in policy
+                .iter_mut()
+                .zip(&best)
+                .filter(|(chosen, best)| !best.contains(chosen))
+            {
                 (*chosen, is_improved) = (best[0], true);
             }
             if !is_improved {
@@ -62,13 +79,15 @@ impl Process {
         let mut all_moves = Sparse::new();
         for choices in &self.choices {
             all_moves.push_row(
-                choices
-                    .iter()
-                    .zip(0..)
-                    .flat_map(|(choice, index)| choice.moves.iter().map(move |(to, _)| (*to, index))),
+                choices.iter().zip(0..).flat_map(|(choice, index)| {
+                    choice.moves.iter().map(move |(to, _)| (*to, index))
+                }),
             );
         }
-        let (incoming, mut is_safe) = (all_moves.transposed(0, |&index: &usize| index), vec![true; self.choices.len()]);
+        let (incoming, mut is_safe) = (
+            all_moves.transposed(0, |&index: &usize| index),
+            vec![true; self.choices.len()],
+        );
         loop {
             // The states that may arrive by choices that stay among the safe states.
             let (mut policy, mut is_found) = (vec![0; is_safe.len()], vec![false; is_safe.len()]);
@@ -78,7 +97,10 @@ impl Process {
                 for (from, &index) in incoming.row(state) {
                     if is_safe[from]
                         && !is_found[from]
-                        && self.choices[from][index].moves.iter().all(|(to, _)| is_safe[*to])
+                        && self.choices[from][index]
+                            .moves
+                            .iter()
+                            .all(|(to, _)| is_safe[*to])
                     {
                         (policy[from], is_found[from]) = (index, true);
                         frontier.push_back(from);
@@ -94,20 +116,38 @@ impl Process {
 
     /// The expected cost from each state; `None` for infinity.
     fn costs(&self, policy: &[usize], target: &[usize]) -> Result<Vec<Option<Fraction>>> {
-        let chosen = || self.choices.iter().zip(policy).map(|(choices, &index)| &choices[index]);
+        let chosen = || {
+            self.choices
+                .iter()
+                .zip(policy)
+                .map(|(choices, &index)| &choices[index])
+        };
         let mut chain = Chain::empty();
         for choice in chosen() {
             chain.push_weights(&mut choice.moves.clone());
         }
-        let costs = chosen().map(|choice| choice.cost.clone()).enumerate().collect();
-        let reach = Reach::new(Arc::new(chain), target, 0..policy.len(), Method::Auto).with_rewards(costs);
-        (0..policy.len()).map(|state| reach.unknown(Quantity::Reward, state)).collect()
+        let costs = chosen()
+            .map(|choice| choice.cost.clone())
+            .enumerate()
+            .collect();
+        let reach =
+            Reach::new(Arc::new(chain), target, 0..policy.len(), Method::Auto).with_rewards(costs);
+        (0..policy.len())
+            .map(|state| reach.unknown(Quantity::Reward, state))
+            .collect()
     }
 }
 
 impl Choice {
-    fn expected_cost(&self, values: &[Option<Fraction>], denominators: &mut Denominators) -> Option<Fraction> {
-        let total = self.moves.iter().fold(Whole::ZERO, |total, (_, weight)| total.plus(weight));
+    fn expected_cost(
+        &self,
+        values: &[Option<Fraction>],
+        denominators: &mut Denominators,
+    ) -> Option<Fraction> {
+        let total = self
+            .moves
+            .iter()
+            .fold(Whole::ZERO, |total, (_, weight)| total.plus(weight));
         let (cost, mut terms) = (self.cost.clone().into(), Vec::new());
         for (to, weight) in &self.moves {
             terms.push((weight, values[*to].as_ref()?));

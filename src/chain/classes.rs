@@ -17,7 +17,8 @@ impl Classes {
     pub(crate) fn of(chain: &Chain) -> Self {
         const UNSEEN: u32 = u32::MAX;
         let components = Components::find(&chain.weights).by_first_vertex();
-        let (mut is_closed, mut periods) = (vec![true; components.count()], vec![0; components.count()]);
+        let (mut is_closed, mut periods) =
+            (vec![true; components.count()], vec![0; components.count()]);
         let (mut depths, mut frontier) = (vec![UNSEEN; chain.states()], Vec::new());
         for (class, members) in components.iter().enumerate() {
             depths[members[0]] = 0;
@@ -31,13 +32,20 @@ impl Classes {
                         frontier.push(to);
                     } else if periods[class] != 1 {
                         // A cycle's length is the sum of these differences along it.
-                        periods[class] =
-                            num_integer::gcd(periods[class], depths[to].abs_diff(depths[state] + 1) as usize);
+                        periods[class] = num_integer::gcd(
+                            periods[class],
+                            depths[to].abs_diff(depths[state] + 1) as usize,
+                        );
                     }
                 }
             }
         }
-        Self { components, is_closed, periods, depths }
+        Self {
+            components,
+            is_closed,
+            periods,
+            depths,
+        }
     }
 
     pub(crate) fn count(&self) -> usize {
@@ -58,7 +66,8 @@ impl Classes {
 
     /// Where `state` stands among the members of its class.
     pub(crate) fn place(&self, state: usize) -> usize {
-        self.members(self.holding(state)).partition_point(|&member| member < state)
+        self.members(self.holding(state))
+            .partition_point(|&member| member < state)
     }
 
     pub(crate) fn is_closed(&self, class: usize) -> bool {
@@ -84,14 +93,19 @@ impl Chain {
     /// their first state. Every chain has at least one. The cost is linear in the chain's size.
     pub fn closed_classes(&self) -> Vec<Vec<usize>> {
         let classes = Classes::of(self);
-        classes.closed().map(|class| classes.members(class).to_vec()).collect()
+        classes
+            .closed()
+            .map(|class| classes.members(class).to_vec())
+            .collect()
     }
 
     /// For each state, the greatest common divisor of the numbers of steps in which it can be
     /// returned to; 0 if it cannot. The cost is linear in the chain's size.
     pub fn periods(&self) -> Vec<usize> {
         let classes = Classes::of(self);
-        (0..self.states()).map(|state| classes.period(classes.holding(state))).collect()
+        (0..self.states())
+            .map(|state| classes.period(classes.holding(state)))
+            .collect()
     }
 
     /// For each state, whether some path leads to it from one of `sources`.

@@ -29,7 +29,9 @@ impl Distribution {
 
     /// The sum of the probabilities of `states`.
     pub fn total(&self, states: impl IntoIterator<Item = usize>) -> Rational {
-        let numerators = states.into_iter().filter_map(|state| self.numerators.get(state));
+        let numerators = states
+            .into_iter()
+            .filter_map(|state| self.numerators.get(state));
         Rational::from((numerators.sum::<Integer>(), &self.denominator))
     }
 

@@ -33,15 +33,28 @@ pub(crate) struct Shares {
 
 impl Shares {
     pub(crate) fn of(&self, places: &[usize]) -> Function {
-        Function::new(&places.iter().fold(Polynomial::default(), |sum, &place| &sum + &self.masses[place]), &self.sum)
+        Function::new(
+            &places.iter().fold(Polynomial::default(), |sum, &place| {
+                &sum + &self.masses[place]
+            }),
+            &self.sum,
+        )
     }
 }
 
 /// `functions` have numbers for denominators. Gives the least common one, and the numerators over it.
-pub(super) fn over_one_number<'a>(functions: impl Iterator<Item = &'a Function> + Clone) -> (Integer, Vec<Polynomial>) {
-    let common = functions.clone().fold(Integer::from(1), |common, one| common.lcm(one.bottom().leading()));
-    let numerators =
-        functions.map(|one| one.top().scaled(&common.div_exact_ref(one.bottom().leading()).into())).collect();
+pub(super) fn over_one_number<'a>(
+    functions: impl Iterator<Item = &'a Function> + Clone,
+) -> (Integer, Vec<Polynomial>) {
+    let common = functions.clone().fold(Integer::from(1), |common, one| {
+        common.lcm(one.bottom().leading())
+    });
+    let numerators = functions
+        .map(|one| {
+            one.top()
+                .scaled(&common.div_exact_ref(one.bottom().leading()).into())
+        })
+        .collect();
     (common, numerators)
 }
 
@@ -55,7 +68,8 @@ impl Family {
         let (mut weights, mut totals, mut support) = (Sparse::new(), Vec::new(), Chain::empty());
         for (state, row) in rows.enumerate() {
             let (total, numerators) = over_one_number(row.iter().map(|(_, chance)| chance));
-            let (mut merged, mut sum) = (BTreeMap::<usize, Polynomial>::new(), Polynomial::default());
+            let (mut merged, mut sum) =
+                (BTreeMap::<usize, Polynomial>::new(), Polynomial::default());
             for ((to, _), numerator) in row.iter().zip(&numerators) {
                 let weight = merged.entry(*to).or_default();
                 (*weight, sum) = (&*weight + numerator, &sum + numerator);
@@ -69,12 +83,19 @@ impl Family {
             weights.push_row(merged);
             totals.push(total);
         }
-        Ok(Self { parameter: parameter.into(), weights, totals, support: Arc::new(support) })
+        Ok(Self {
+            parameter: parameter.into(),
+            weights,
+            totals,
+            support: Arc::new(support),
+        })
     }
 
     /// The successors of `state`, ascending, with their probabilities.
     pub(crate) fn moves(&self, state: usize) -> impl Iterator<Item = (usize, Function)> {
-        self.weights.row(state).map(move |(to, weight)| (to, Function::new(weight, &self.totals[state])))
+        self.weights
+            .row(state)
+            .map(move |(to, weight)| (to, Function::new(weight, &self.totals[state])))
     }
 
     fn all_weights(&self) -> impl Iterator<Item = &Polynomial> {
@@ -88,18 +109,27 @@ impl Family {
 
     /// Whether `approach` ends up within the range.
     pub(crate) fn allows(&self, approach: &Approach) -> bool {
-        self.all_weights().all(|weight| approach.leading_term(weight).1.is_positive())
+        self.all_weights()
+            .all(|weight| approach.leading_term(weight).1.is_positive())
     }
 
     /// The expected reward of one step, for the states where it is not 0, ascending.
     pub(crate) fn per_step(&self, reward: &Reward) -> Vec<(usize, Function)> {
-        let mut terms: BTreeMap<usize, Vec<Function>> =
-            reward.states.iter().map(|(&state, value)| (state, vec![Function::constant(value)])).collect();
+        let mut terms: BTreeMap<usize, Vec<Function>> = reward
+            .states
+            .iter()
+            .map(|(&state, value)| (state, vec![Function::constant(value)]))
+            .collect();
         for (&(from, to), value) in &reward.moves {
             let chance = self.moves(from).find(|(end, _)| *end == to);
-            terms.entry(from).or_default().extend(chance.map(|(_, chance)| &chance * &Function::constant(value)));
+            terms
+                .entry(from)
+                .or_default()
+                .extend(chance.map(|(_, chance)| &chance * &Function::constant(value)));
         }
-        let sums = terms.into_iter().map(|(state, terms)| (state, terms.into_iter().sum::<Function>()));
+        let sums = terms
+            .into_iter()
+            .map(|(state, terms)| (state, terms.into_iter().sum::<Function>()));
         sums.filter(|(_, sum)| !sum.top().is_zero()).collect()
     }
 
@@ -112,8 +142,12 @@ impl Family {
         fixed: Option<usize>,
         constant: impl Fn(usize) -> Polynomial,
     ) -> Result<Functions> {
-        let incoming = is_transposed.then(|| self.weights.transposed(Polynomial::default(), Polynomial::clone));
-        let (weights, mut equations) = (incoming.as_ref().unwrap_or(&self.weights), Equations::new());
+        let incoming = is_transposed.then(|| {
+            self.weights
+                .transposed(Polynomial::default(), Polynomial::clone)
+        });
+        let (weights, mut equations) =
+            (incoming.as_ref().unwrap_or(&self.weights), Equations::new());
         for &state in states {
             if Some(state) == fixed {
                 equations.push(Polynomial::constant(1), Polynomial::constant(1), []);
@@ -122,9 +156,14 @@ impl Family {
             let staying = weights.row(state).find(|&(other, _)| other == state);
             let links = weights.row(state).filter(|&(other, _)| other != state);
             equations.push(
-                staying.map_or_else(|| self.totals[state].clone(), |(_, weight)| &self.totals[state] - weight),
+                staying.map_or_else(
+                    || self.totals[state].clone(),
+                    |(_, weight)| &self.totals[state] - weight,
+                ),
                 constant(state),
-                links.filter_map(|(other, weight)| Some((states.binary_search(&other).ok()?, weight.clone()))),
+                links.filter_map(|(other, weight)| {
+                    Some((states.binary_search(&other).ok()?, weight.clone()))
+                }),
             );
         }
         equations.solve()
@@ -135,8 +174,17 @@ impl Family {
         let mut units = self.solve(class, true, Some(class[0]), |_| Polynomial::default())?;
         // The checker has the fixed state's balance equation, which does not give its value.
         units.cut.push(0);
-        let masses: Vec<Polynomial> =
-            class.iter().zip(&units.numerators).map(|(&state, unit)| &self.totals[state] * unit).collect();
-        Ok(Shares { sum: masses.iter().fold(Polynomial::default(), |sum, mass| &sum + mass), units, masses })
+        let masses: Vec<Polynomial> = class
+            .iter()
+            .zip(&units.numerators)
+            .map(|(&state, unit)| &self.totals[state] * unit)
+            .collect();
+        Ok(Shares {
+            sum: masses
+                .iter()
+                .fold(Polynomial::default(), |sum, mass| &sum + mass),
+            units,
+            masses,
+        })
     }
 }

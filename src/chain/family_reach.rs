@@ -31,9 +31,19 @@ impl FamilyReach {
         rewards: Vec<(usize, Function)>,
     ) -> Self {
         let fates = Reach::new(Arc::clone(&family.support), target, sources, Method::Auto).fates;
-        let [open, certain] =
-            [Fate::Open, Fate::Certain].map(|fate| (0..fates.len()).filter(|&state| fates[state] == fate).collect());
-        Self { family, fates, open, certain, rewards, solutions: Default::default() }
+        let [open, certain] = [Fate::Open, Fate::Certain].map(|fate| {
+            (0..fates.len())
+                .filter(|&state| fates[state] == fate)
+                .collect()
+        });
+        Self {
+            family,
+            fates,
+            open,
+            certain,
+            rewards,
+            solutions: Default::default(),
+        }
     }
 
     pub(crate) fn covers(&self, state: usize) -> bool {
@@ -43,10 +53,14 @@ impl FamilyReach {
     fn solution(&self, quantity: Quantity) -> Result<&Functions> {
         let (family, totals) = (&self.family, &self.family.totals);
         // The constants are in units of 1/`unit`.
-        let solve = |states: &[usize], unit: &Polynomial, constant: &dyn Fn(usize) -> Polynomial| {
-            let solution = family.solve(states, false, None, constant)?;
-            Ok(Functions { denominator: &solution.denominator * unit, ..solution })
-        };
+        let solve =
+            |states: &[usize], unit: &Polynomial, constant: &dyn Fn(usize) -> Polynomial| {
+                let solution = family.solve(states, false, None, constant)?;
+                Ok(Functions {
+                    denominator: &solution.denominator * unit,
+                    ..solution
+                })
+            };
         let one = Polynomial::constant(1);
         self.solutions[quantity as usize].get(|| match quantity {
             Quantity::Probability => solve(&self.open, &one, &|state| {
@@ -59,7 +73,11 @@ impl FamilyReach {
             Quantity::Steps => solve(&self.certain, &one, &|state| totals[state].clone()),
             Quantity::Variance => {
                 // E[T²](s) = 2·E[T](s) − 1 + Σ P(s, t)·E[T²](t)
-                let Functions { numerators, denominator, .. } = self.solution(Quantity::Steps)?;
+                let Functions {
+                    numerators,
+                    denominator,
+                    ..
+                } = self.solution(Quantity::Steps)?;
                 solve(&self.certain, denominator, &|state| {
                     let mean = &numerators[self.certain.partition_point(|&other| other < state)];
                     &totals[state] * &(&(mean + mean) - denominator)
@@ -68,8 +86,13 @@ impl FamilyReach {
             Quantity::Reward => {
                 let (unit, gains) = over_one_number(self.rewards.iter().map(|(_, reward)| reward));
                 solve(&self.certain, &Polynomial::constant(unit), &|state| {
-                    let found = self.rewards.binary_search_by_key(&state, |(state, _)| *state);
-                    found.map_or_else(|_| Polynomial::default(), |place| &totals[state] * &gains[place])
+                    let found = self
+                        .rewards
+                        .binary_search_by_key(&state, |(state, _)| *state);
+                    found.map_or_else(
+                        |_| Polynomial::default(),
+                        |place| &totals[state] * &gains[place],
+                    )
                 })
             }
         })
@@ -78,35 +101,46 @@ impl FamilyReach {
     /// `None` for infinity. The states of `start` are covered.
     pub(crate) fn value(&self, quantity: Quantity, start: &Start) -> Result<Option<Function>> {
         let is_chance = quantity == Quantity::Probability;
-        if !is_chance && start.states().any(|state| matches!(self.fates[state], Fate::Open | Fate::Hopeless)) {
+        if !is_chance
+            && start
+                .states()
+                .any(|state| matches!(self.fates[state], Fate::Open | Fate::Hopeless))
+        {
             return Ok(None);
         }
         let unknowns = if is_chance { &self.open } else { &self.certain };
         let mean = |quantity: Quantity| -> Result<Function> {
             let term = |(state, weight)| {
                 let value = match unknowns.binary_search(&state) {
-                    Ok(place) => {
-                        self.solution(quantity).map(|all| Function::new(&all.numerators[place], &all.denominator))?
-                    }
-                    Err(_) => Function::of(Polynomial::constant(is_chance && self.fates[state] != Fate::Hopeless)),
+                    Ok(place) => self
+                        .solution(quantity)
+                        .map(|all| Function::new(&all.numerators[place], &all.denominator))?,
+                    Err(_) => Function::of(Polynomial::constant(
+                        is_chance && self.fates[state] != Fate::Hopeless,
+                    )),
                 };
                 Ok(&value * &Function::constant(weight))
             };
             start.weights().map(term).sum()
         };
         Ok(Some(match quantity {
-            Quantity::Variance => mean(Quantity::Steps).and_then(|steps| Ok(&mean(quantity)? - &(&steps * &steps)))?,
+            Quantity::Variance => {
+                mean(Quantity::Steps).and_then(|steps| Ok(&mean(quantity)? - &(&steps * &steps)))?
+            }
             _ => mean(quantity)?,
         }))
     }
 
     /// The expected visits to each of `groups` from `source`, which is certain to arrive.
     pub(crate) fn visits(&self, source: usize, groups: &[Vec<usize>]) -> Result<Vec<Function>> {
-        let units = self.family.solve(&self.certain, true, None, |state| Polynomial::constant(state == source))?;
+        let units = self.family.solve(&self.certain, true, None, |state| {
+            Polynomial::constant(state == source)
+        })?;
         let of_group = |group: &Vec<usize>| {
             let mut sum = Polynomial::default();
-            for (state, place) in
-                group.iter().filter_map(|state| Some((state, self.certain.binary_search(state).ok()?)))
+            for (state, place) in group
+                .iter()
+                .filter_map(|state| Some((state, self.certain.binary_search(state).ok()?)))
             {
                 sum.add_product(&self.family.totals[*state], &units.numerators[place]);
             }
@@ -118,6 +152,10 @@ impl FamilyReach {
     /// The solutions from which `quantity` follows.
     pub(crate) fn witnesses(&self, quantity: Quantity) -> Result<Vec<&Functions>> {
         let before = (quantity == Quantity::Variance).then_some(Quantity::Steps);
-        before.into_iter().chain([quantity]).map(|quantity| self.solution(quantity)).collect()
+        before
+            .into_iter()
+            .chain([quantity])
+            .map(|quantity| self.solution(quantity))
+            .collect()
     }
 }

@@ -23,12 +23,35 @@ pub(crate) struct LongRun {
 }
 
 impl LongRun {
-    pub(crate) fn new(chain: Arc<Chain>, classes: Arc<Classes>, start: Start, method: Method) -> Self {
+    pub(crate) fn new(
+        chain: Arc<Chain>,
+        classes: Arc<Classes>,
+        start: Start,
+        method: Method,
+    ) -> Self {
         let is_reached = chain.reachable_from(start.states());
-        let reached: Vec<usize> = classes.closed().filter(|&class| is_reached[classes.members(class)[0]]).collect();
-        let periods: BTreeSet<usize> = reached.iter().map(|&class| classes.period(class)).chain([1]).collect();
-        let visits = periods.into_iter().map(|period| (period, Cached::default())).collect();
-        Self { chain, classes, start, method, reached, visits, absorption: Cached::default() }
+        let reached: Vec<usize> = classes
+            .closed()
+            .filter(|&class| is_reached[classes.members(class)[0]])
+            .collect();
+        let periods: BTreeSet<usize> = reached
+            .iter()
+            .map(|&class| classes.period(class))
+            .chain([1])
+            .collect();
+        let visits = periods
+            .into_iter()
+            .map(|period| (period, Cached::default()))
+            .collect();
+        Self {
+            chain,
+            classes,
+            start,
+            method,
+            reached,
+            visits,
+            absorption: Cached::default(),
+        }
     }
 
     /// The visits that decide absorption. `None` if there is only one class to end in.
@@ -38,13 +61,21 @@ impl LongRun {
 
     /// The visits that decide convergence: one for each period above 1, ascending.
     pub(crate) fn periodic_visits(&self) -> Result<Vec<&Visits>> {
-        (1..self.visits.len()).map(|index| self.visits(index)).collect()
+        (1..self.visits.len())
+            .map(|index| self.visits(index))
+            .collect()
     }
 
     fn visits(&self, index: usize) -> Result<&Visits> {
         let (period, visits) = &self.visits[index];
         visits.get(|| {
-            Visits::new(&self.chain, &self.start, |state| !self.classes.is_recurrent(state), *period, self.method)
+            Visits::new(
+                &self.chain,
+                &self.start,
+                |state| !self.classes.is_recurrent(state),
+                *period,
+                self.method,
+            )
         })
     }
 
@@ -56,8 +87,16 @@ impl LongRun {
         let Some(visits) = self.transient_visits()? else {
             return Ok(1.into());
         };
-        let class_of = |(state, _)| self.classes.is_recurrent(state).then(|| self.classes.holding(state));
-        Ok(self.absorption.get(|| Ok(visits.exits(&self.chain, &self.start, class_of)))?[place].1.clone())
+        let class_of = |(state, _)| {
+            self.classes
+                .is_recurrent(state)
+                .then(|| self.classes.holding(state))
+        };
+        Ok(self
+            .absorption
+            .get(|| Ok(visits.exits(&self.chain, &self.start, class_of)))?[place]
+            .1
+            .clone())
     }
 
     /// Whether p(t) has a limit. Once in a class of period d, phase − t stays the same modulo d,
@@ -71,9 +110,9 @@ impl LongRun {
             };
             let chances = self.visits(index)?.exits(&self.chain, &self.start, offset);
             let mut by_class = chances.chunk_by(|one, next| one.0.0 == next.0.0);
-            if !by_class
-                .all(|offsets| offsets.len() == period && offsets.iter().all(|(_, chance)| *chance == offsets[0].1))
-            {
+            if !by_class.all(|offsets| {
+                offsets.len() == period && offsets.iter().all(|(_, chance)| *chance == offsets[0].1)
+            }) {
                 return Ok(false);
             }
         }

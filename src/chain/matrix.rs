@@ -44,16 +44,26 @@ impl Chain {
         let mut chain = Self::empty();
         let mut furthest = (0, 0);
         for (state, row) in rows.into_iter().enumerate() {
-            let moves: Vec<(usize, Ratio)> =
-                row.into_iter().map(|(to, probability)| (to, probability.into())).collect();
-            if let Some((successor, probability)) = moves.iter().find(|(_, probability)| probability.top.is_negative())
+            let moves: Vec<(usize, Ratio)> = row
+                .into_iter()
+                .map(|(to, probability)| (to, probability.into()))
+                .collect();
+            if let Some((successor, probability)) = moves
+                .iter()
+                .find(|(_, probability)| probability.top.is_negative())
             {
                 return Err(Error::Input(format!(
                     "the probability from state {state} to {successor} is {probability}; it must not be negative"
                 )));
             }
-            furthest = moves.iter().map(|(to, _)| (*to, state)).fold(furthest, Ord::max);
-            let sum = chain.push_proportions(moves.iter().map(|(to, probability)| (*to, probability)), &mut Vec::new());
+            furthest = moves
+                .iter()
+                .map(|(to, _)| (*to, state))
+                .fold(furthest, Ord::max);
+            let sum = chain.push_proportions(
+                moves.iter().map(|(to, probability)| (*to, probability)),
+                &mut Vec::new(),
+            );
             if sum != Ratio::ONE {
                 return Err(Error::Input(format!(
                     "the probabilities from state {state} sum to {sum}; they must sum to 1"
@@ -62,21 +72,31 @@ impl Chain {
         }
         match (chain.states(), furthest) {
             (0, _) => Err(Error::Input("a chain needs at least one state".into())),
-            (states, _) if states > MOST_ROWS => Err(Error::Limit(format!("a chain has at most {MOST_ROWS} states"))),
-            (states, (successor, state)) if successor >= states => {
-                Err(Error::Input(format!("state {state} moves to {successor}, but the states are 0 to {}", states - 1)))
-            }
+            (states, _) if states > MOST_ROWS => Err(Error::Limit(format!(
+                "a chain has at most {MOST_ROWS} states"
+            ))),
+            (states, (successor, state)) if successor >= states => Err(Error::Input(format!(
+                "state {state} moves to {successor}, but the states are 0 to {}",
+                states - 1
+            ))),
             _ => Ok(chain),
         }
     }
 
     pub(crate) fn empty() -> Self {
-        Self { weights: Sparse::new(), totals: Vec::new() }
+        Self {
+            weights: Sparse::new(),
+            totals: Vec::new(),
+        }
     }
 
     /// Appends a state, unchecked: its successors are distinct and ascending, with positive
     /// weights that share no factor and sum to `total`.
-    pub(crate) fn push_state(&mut self, total: Whole, weights: impl IntoIterator<Item = (usize, Whole)>) {
+    pub(crate) fn push_state(
+        &mut self,
+        total: Whole,
+        weights: impl IntoIterator<Item = (usize, Whole)>,
+    ) {
         self.weights.push_row(weights);
         self.totals.push(total);
     }
@@ -95,13 +115,22 @@ impl Chain {
                 later.0 == earlier.0
             });
         }
-        let sum = weights.iter().fold(Whole::ZERO, |sum, (_, weight)| sum.plus(weight));
-        let divisor =
-            |common: Whole, (_, weight): &(usize, Whole)| Some(common.gcd(weight)).filter(|gcd| *gcd != Whole::ONE);
-        match weights.iter().try_fold(sum.clone(), divisor).filter(|common| *common != Whole::ZERO) {
+        let sum = weights
+            .iter()
+            .fold(Whole::ZERO, |sum, (_, weight)| sum.plus(weight));
+        let divisor = |common: Whole, (_, weight): &(usize, Whole)| {
+            Some(common.gcd(weight)).filter(|gcd| *gcd != Whole::ONE)
+        };
+        match weights
+            .iter()
+            .try_fold(sum.clone(), divisor)
+            .filter(|common| *common != Whole::ZERO)
+        {
             Some(common) => self.push_state(
                 sum.exactly_over(&common),
-                weights.drain(..).map(|(to, weight)| (to, weight.exactly_over(&common))),
+                weights
+                    .drain(..)
+                    .map(|(to, weight)| (to, weight.exactly_over(&common))),
             ),
             None => self.push_state(sum.clone(), weights.drain(..)),
         }
@@ -114,7 +143,9 @@ impl Chain {
         moves: impl Iterator<Item = (usize, &'a Ratio)> + Clone,
         scratch: &mut Vec<(usize, Whole)>,
     ) -> Ratio {
-        let common = moves.clone().fold(Whole::ONE, |common, (_, share)| common.lcm(&share.bottom));
+        let common = moves
+            .clone()
+            .fold(Whole::ONE, |common, (_, share)| common.lcm(&share.bottom));
         let weight = |share: &Ratio| {
             if share.bottom == common {
                 share.top.clone()
@@ -124,7 +155,11 @@ impl Chain {
         };
         scratch.extend(moves.map(|(to, share)| (to, weight(share))));
         let sum = self.push_weights(scratch);
-        if sum == common { Ratio::ONE } else { Ratio::new(&sum, &common) }
+        if sum == common {
+            Ratio::ONE
+        } else {
+            Ratio::new(&sum, &common)
+        }
     }
 
     /// The number of moves with a positive probability.
@@ -134,11 +169,17 @@ impl Chain {
 
     /// The successors of `state`, ascending, with their probabilities.
     pub(crate) fn moves(&self, state: usize) -> impl Iterator<Item = (usize, Ratio)> {
-        self.weights.row(state).map(move |(to, weight)| (to, Ratio::new(weight, &self.totals[state])))
+        self.weights
+            .row(state)
+            .map(move |(to, weight)| (to, Ratio::new(weight, &self.totals[state])))
     }
 
     pub(super) fn weight(&self, from: usize, to: usize) -> Option<&Whole> {
-        let place = self.weights.columns(from).binary_search(&(to as u32)).ok()?;
+        let place = self
+            .weights
+            .columns(from)
+            .binary_search(&(to as u32))
+            .ok()?;
         Some(&self.weights.values(from)[place])
     }
 
@@ -161,7 +202,12 @@ impl Chain {
     pub(crate) fn cut_states(&self) -> Vec<usize> {
         let mut moves = Sparse::new();
         for state in 0..self.states() {
-            moves.push_row(self.weights.row(state).filter(|&(to, _)| to != state).map(|(to, _)| (to, ())));
+            moves.push_row(
+                self.weights
+                    .row(state)
+                    .filter(|&(to, _)| to != state)
+                    .map(|(to, _)| (to, ())),
+            );
         }
         let mut members = Cut::find(&moves.reversed()).members;
         // The balance equation of an absorbing state says nothing of its own share.
@@ -171,8 +217,14 @@ impl Chain {
     }
 
     /// The least factor that makes each numerator of `shares` a multiple of its state's total.
-    pub(crate) fn scale_for_whole_flows(&self, states: impl Iterator<Item = usize>, shares: &Distribution) -> Integer {
-        let rows = states.map(|state| self.totals[state].to_integer()).zip(&shares.numerators);
+    pub(crate) fn scale_for_whole_flows(
+        &self,
+        states: impl Iterator<Item = usize>,
+        shares: &Distribution,
+    ) -> Integer {
+        let rows = states
+            .map(|state| self.totals[state].to_integer())
+            .zip(&shares.numerators);
         rows.fold(Integer::from(1), |scale, (total, numerator)| {
             let present = Integer::from(total.gcd_ref(numerator));
             scale.lcm(&total.div_exact(&present))
@@ -183,6 +235,9 @@ impl Chain {
         if state < self.states() {
             return Ok(());
         }
-        Err(Error::Input(format!("there is no state {state}; the states are 0 to {}", self.states() - 1)))
+        Err(Error::Input(format!(
+            "there is no state {state}; the states are 0 to {}",
+            self.states() - 1
+        )))
     }
 }

@@ -51,7 +51,12 @@ pub(crate) struct Variables {
 impl Names {
     /// Names that are just the numbers from 0 or from 1 need not be kept.
     pub(crate) fn given(names: IndexSet<Box<str>, RandomState>) -> Self {
-        let counts_from = |first: &usize| names.iter().zip(*first..).all(|(name, number)| **name == number.to_string());
+        let counts_from = |first: &usize| {
+            names
+                .iter()
+                .zip(*first..)
+                .all(|(name, number)| **name == number.to_string())
+        };
         let first = [0, 1].into_iter().find(counts_from);
         first.map_or(Self::Given(names), |first| Self::Numbered { first })
     }
@@ -66,7 +71,11 @@ impl Names {
     /// The one among `states` that has exactly this name.
     pub(crate) fn find(&self, name: &str, states: usize) -> Option<usize> {
         match self {
-            Self::Numbered { first } => name.parse::<usize>().ok()?.checked_sub(*first).filter(|&state| state < states),
+            Self::Numbered { first } => name
+                .parse::<usize>()
+                .ok()?
+                .checked_sub(*first)
+                .filter(|&state| state < states),
             Self::Given(names) => names.get_index_of(name),
         }
     }
@@ -93,8 +102,15 @@ impl Model {
     /// The successors of `state`, ascending, with their probabilities as a file spells them.
     pub(crate) fn written_moves(&self, state: usize) -> Vec<(usize, String)> {
         match &self.family {
-            Some(family) => family.moves(state).map(|(to, chance)| (to, chance.typed(&family.parameter))).collect(),
-            None => self.chain.moves(state).map(|(to, chance)| (to, chance.to_string())).collect(),
+            Some(family) => family
+                .moves(state)
+                .map(|(to, chance)| (to, chance.typed(&family.parameter)))
+                .collect(),
+            None => self
+                .chain
+                .moves(state)
+                .map(|(to, chance)| (to, chance.to_string()))
+                .collect(),
         }
     }
 
@@ -104,12 +120,18 @@ impl Model {
 
     /// The states with this label. `init` is that of the initial states.
     pub(crate) fn label(&self, name: &str) -> Option<&[usize]> {
-        self.all_labels().find(|(label, _)| *label == name).map(|(_, states)| states)
+        self.all_labels()
+            .find(|(label, _)| *label == name)
+            .map(|(_, states)| states)
     }
 
     pub(crate) fn all_labels(&self) -> impl Iterator<Item = (&str, &[usize])> + Clone {
         let initial = (!self.initial.is_empty()).then_some(("init", &self.initial[..]));
-        initial.into_iter().chain(self.labels.iter().map(|(name, states)| (name.as_str(), &states[..])))
+        initial.into_iter().chain(
+            self.labels
+                .iter()
+                .map(|(name, states)| (name.as_str(), &states[..])),
+        )
     }
 }
 
@@ -119,9 +141,13 @@ impl Reward {
         let mut expected = self.states.clone();
         for (&(from, to), reward) in &self.moves {
             if let Some(weight) = chain.weight(from, to) {
-                *expected.entry(from).or_default() += Ratio::new(weight, &chain.totals[from]).to_rational() * reward;
+                *expected.entry(from).or_default() +=
+                    Ratio::new(weight, &chain.totals[from]).to_rational() * reward;
             }
         }
-        expected.into_iter().filter(|(_, reward)| !reward.is_zero()).collect()
+        expected
+            .into_iter()
+            .filter(|(_, reward)| !reward.is_zero())
+            .collect()
     }
 }

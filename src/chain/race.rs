@@ -24,13 +24,19 @@ impl Reach {
     pub(crate) fn race(&self, source: usize, players: usize, digits: usize) -> Result<Vec<Value>> {
         // A rounding loses less than a row's total in the last place, and there are far fewer than 2^64.
         let (chain, scale) = (&self.chain, power_of_ten(digits + 1));
-        let bits =
-            scale.significant_digits::<bool>() + 64 + chain.totals.iter().map(Whole::bits).max().unwrap_or(0) as usize;
-        memory::require((2 * chain.states() + 3 * players) as u128 * (bits / 8 + 16) as u128, || "the race".into())?;
+        let bits = scale.significant_digits::<bool>()
+            + 64
+            + chain.totals.iter().map(Whole::bits).max().unwrap_or(0) as usize;
+        memory::require(
+            (2 * chain.states() + 3 * players) as u128 * (bits / 8 + 16) as u128,
+            || "the race".into(),
+        )?;
         let (one, words) = (Integer::from(1) << bits, bits as u128 / 64);
         let times = |left: &Integer, right: &Integer| Integer::from(left * right) >> bits;
         let powers = |base: &Integer| -> Vec<Integer> {
-            std::iter::successors(Some(one.clone()), |power| Some(times(power, base))).take(players + 1).collect()
+            std::iter::successors(Some(one.clone()), |power| Some(times(power, base)))
+                .take(players + 1)
+                .collect()
         };
         let work_a_turn = (chain.transitions() + chain.states()) as u128 * (20 + words)
             + 5 * players as u128 * (20 + words * words.isqrt());
@@ -48,13 +54,25 @@ impl Reach {
         }
 
         let mut masses = vec![Integer::new(); chain.states()];
-        let (mut next, mut wins, mut lost) = (masses.clone(), vec![Integer::new(); players], Integer::new());
+        let (mut next, mut wins, mut lost) = (
+            masses.clone(),
+            vec![Integer::new(); players],
+            Integer::new(),
+        );
         masses[source].assign(&one);
-        let (mut before, mut nobody, task) = (powers(&one), Integer::new(), Task::start("turns", None));
+        let (mut before, mut nobody, task) =
+            (powers(&one), Integer::new(), Task::start("turns", None));
         for _ in 0..most_turns {
-            for (state, mass) in masses.iter_mut().enumerate().filter(|(_, mass)| !mass.is_zero()) {
+            for (state, mass) in masses
+                .iter_mut()
+                .enumerate()
+                .filter(|(_, mass)| !mass.is_zero())
+            {
                 *mass /= chain.totals[state].to_integer();
-                chain.weights.row(state).for_each(|(to, weight)| weight.add_product_to(&mut next[to], mass));
+                chain
+                    .weights
+                    .row(state)
+                    .for_each(|(to, weight)| weight.add_product_to(&mut next[to], mass));
                 mass.assign(0);
             }
             std::mem::swap(&mut masses, &mut next);
@@ -73,7 +91,10 @@ impl Reach {
             }
             let after = powers(&(masses.iter().sum::<Integer>() + &lost));
             for (earlier, win) in wins.iter_mut().enumerate() {
-                *win += times(&times(&arriving, &after[earlier]), &before[players - 1 - earlier]);
+                *win += times(
+                    &times(&arriving, &after[earlier]),
+                    &before[players - 1 - earlier],
+                );
             }
             before = after;
             if (one.clone() - &nobody - wins.iter().sum::<Integer>()) * &scale <= one {

@@ -22,7 +22,8 @@ pub(crate) enum Quantity {
 }
 
 impl Quantity {
-    pub(crate) const ALL: [Self; 4] = [Self::Probability, Self::Steps, Self::Variance, Self::Reward];
+    pub(crate) const ALL: [Self; 4] =
+        [Self::Probability, Self::Steps, Self::Variance, Self::Reward];
 
     pub(crate) fn name(self) -> &'static str {
         ["probability", "steps", "variance", "reward"][self as usize]
@@ -66,8 +67,10 @@ impl Reach {
         let is_seen = chain.weights.reached(sources, |state| !is_target[state]);
         let backwards = chain.weights.reversed();
         let may_arrive = backwards.reached(target.iter().copied(), |_| true);
-        let may_miss =
-            backwards.reached((0..chain.states()).filter(|&state| !may_arrive[state]), |state| !is_target[state]);
+        let may_miss = backwards.reached(
+            (0..chain.states()).filter(|&state| !may_arrive[state]),
+            |state| !is_target[state],
+        );
         let fate = |state: usize| match () {
             () if is_target[state] => Fate::Arrived,
             () if !is_seen[state] => Fate::Unseen,
@@ -82,7 +85,14 @@ impl Reach {
             counts[fate as usize] - 1
         };
         let places = fates.iter().map(next_place).collect();
-        Self { chain, fates, places, rewards: Vec::new(), method, solutions: Default::default() }
+        Self {
+            chain,
+            fates,
+            places,
+            rewards: Vec::new(),
+            method,
+            solutions: Default::default(),
+        }
     }
 
     pub(crate) fn with_rewards(self, rewards: Vec<(usize, Rational)>) -> Self {
@@ -102,7 +112,11 @@ impl Reach {
     fn equations(&self, fate: Fate, constant: impl Fn(usize) -> Whole) -> System {
         let mut system = System::new();
         for state in self.states_of(fate) {
-            let inside = self.chain.weights.row(state).filter(|&(to, _)| to != state && self.fates[to] == fate);
+            let inside = self
+                .chain
+                .weights
+                .row(state)
+                .filter(|&(to, _)| to != state && self.fates[to] == fate);
             system.push(
                 self.chain.leaving(state),
                 constant(state),
@@ -117,26 +131,38 @@ impl Reach {
         self.solutions[quantity as usize].get(|| {
             let mut system = match quantity {
                 Quantity::Probability => self.equations(Fate::Open, |state| {
-                    let sure = self
-                        .chain
-                        .weights
-                        .row(state)
-                        .filter(|&(to, _)| matches!(self.fates[to], Fate::Arrived | Fate::Certain));
+                    let sure =
+                        self.chain.weights.row(state).filter(|&(to, _)| {
+                            matches!(self.fates[to], Fate::Arrived | Fate::Certain)
+                        });
                     sure.fold(Whole::ZERO, |sum, (_, weight)| sum.plus(weight))
                 }),
                 Quantity::Steps => self.equations(Fate::Certain, |state| totals[state].clone()),
-                Quantity::Variance | Quantity::Reward => self.equations(Fate::Certain, |_| Whole::ZERO),
+                Quantity::Variance | Quantity::Reward => {
+                    self.equations(Fate::Certain, |_| Whole::ZERO)
+                }
             };
             if quantity == Quantity::Variance {
                 // E[T²](s) = 2·E[T](s) − 1 + Σ P(s, t)·E[T²](t)
                 let gain = |(state, mean): (usize, &Fraction)| {
-                    mean.affine(&totals[state].times(&Whole::Word(2)), &Whole::ZERO.minus(&totals[state]))
+                    mean.affine(
+                        &totals[state].times(&Whole::Word(2)),
+                        &Whole::ZERO.minus(&totals[state]),
+                    )
                 };
-                system.addends =
-                    self.states_of(Fate::Certain).zip(&self.solution(Quantity::Steps)?.values).map(gain).collect();
+                system.addends = self
+                    .states_of(Fate::Certain)
+                    .zip(&self.solution(Quantity::Steps)?.values)
+                    .map(gain)
+                    .collect();
             } else if quantity == Quantity::Reward {
-                system.addends = vec![Rational::new().into(); self.states_of(Fate::Certain).count()];
-                for (state, reward) in self.rewards.iter().filter(|(state, _)| self.fates[*state] == Fate::Certain) {
+                system.addends =
+                    vec![Rational::new().into(); self.states_of(Fate::Certain).count()];
+                for (state, reward) in self
+                    .rewards
+                    .iter()
+                    .filter(|(state, _)| self.fates[*state] == Fate::Certain)
+                {
                     system.addends[self.places[*state] as usize] =
                         (totals[*state].to_integer() * reward.clone()).into();
                 }
@@ -147,46 +173,68 @@ impl Reach {
 
     /// The unknown of `state` in the system of `quantity`; `None` for infinity.
     pub(crate) fn unknown(&self, quantity: Quantity, state: usize) -> Result<Option<Fraction>> {
-        Ok(match (self.fates[state], quantity == Quantity::Probability) {
-            (Fate::Open, true) | (Fate::Certain, false) => {
-                Some(self.solution(quantity)?.values[self.places[state] as usize].clone())
-            }
-            (Fate::Arrived | Fate::Certain, true) => Some(Rational::from(1).into()),
-            (Fate::Hopeless, true) | (Fate::Arrived, false) => Some(Rational::new().into()),
-            (Fate::Open | Fate::Hopeless, false) => None,
-            (Fate::Unseen, _) => unreachable!("callers ask only of the states that are covered"),
-        })
+        Ok(
+            match (self.fates[state], quantity == Quantity::Probability) {
+                (Fate::Open, true) | (Fate::Certain, false) => {
+                    Some(self.solution(quantity)?.values[self.places[state] as usize].clone())
+                }
+                (Fate::Arrived | Fate::Certain, true) => Some(Rational::from(1).into()),
+                (Fate::Hopeless, true) | (Fate::Arrived, false) => Some(Rational::new().into()),
+                (Fate::Open | Fate::Hopeless, false) => None,
+                (Fate::Unseen, _) => {
+                    unreachable!("callers ask only of the states that are covered")
+                }
+            },
+        )
     }
 
     pub(crate) fn value(&self, quantity: Quantity, start: &Start) -> Result<Value> {
-        let may_miss = start.states().any(|state| matches!(self.fates[state], Fate::Open | Fate::Hopeless));
+        let may_miss = start
+            .states()
+            .any(|state| matches!(self.fates[state], Fate::Open | Fate::Hopeless));
         if may_miss && quantity != Quantity::Probability {
             return Ok(INFINITE);
         }
         let mean = |quantity: Quantity| -> Result<Rational> {
             let term = |(state, weight): (usize, &Rational)| {
-                Ok(self.unknown(quantity, state)?.map_or(0.into(), |value| value.to_rational() * weight))
+                Ok(self
+                    .unknown(quantity, state)?
+                    .map_or(0.into(), |value| value.to_rational() * weight))
             };
             start.weights().map(term).sum()
         };
-        let square = if quantity == Quantity::Variance { mean(Quantity::Steps)?.square() } else { Rational::new() };
+        let square = if quantity == Quantity::Variance {
+            mean(Quantity::Steps)?.square()
+        } else {
+            Rational::new()
+        };
         Ok((mean(quantity)? - square).into())
     }
 
     /// The greatest or the least value over `states`, of which there is at least one.
-    pub(crate) fn extreme(&self, quantity: Quantity, states: &[usize], is_greatest: bool) -> Result<Value> {
+    pub(crate) fn extreme(
+        &self,
+        quantity: Quantity,
+        states: &[usize],
+        is_greatest: bool,
+    ) -> Result<Value> {
         let mut best: Option<Fraction> = None;
         for &state in states {
             let value = match (quantity, self.unknown(quantity, state)?) {
                 (_, None) if is_greatest => return Ok(INFINITE),
                 (_, None) => continue,
                 (Quantity::Variance, Some(square)) => {
-                    let mean = self.unknown(Quantity::Steps, state)?.expect("the mean square is finite");
+                    let mean = self
+                        .unknown(Quantity::Steps, state)?
+                        .expect("the mean square is finite");
                     (square.to_rational() - mean.to_rational().square()).into()
                 }
                 (_, Some(value)) => value,
             };
-            if best.as_ref().is_none_or(|best| value.compare(best).is_gt() == is_greatest) {
+            if best
+                .as_ref()
+                .is_none_or(|best| value.compare(best).is_gt() == is_greatest)
+            {
                 best = Some(value);
             }
         }
@@ -200,7 +248,8 @@ impl Reach {
 
     /// The sources are the states of `start`.
     pub(crate) fn visits(&self, classes: &Classes, start: &Start) -> Result<Visits> {
-        let is_passed = |state: usize| self.fates[state] != Fate::Arrived && !self.is_trap(classes, state);
+        let is_passed =
+            |state: usize| self.fates[state] != Fate::Arrived && !self.is_trap(classes, state);
         Visits::new(&self.chain, start, is_passed, 1, self.method)
     }
 
@@ -215,18 +264,27 @@ impl Reach {
 
     /// The closed classes that the sources can end in without meeting the target.
     pub(crate) fn traps(&self) -> Vec<Vec<usize>> {
-        self.chain.closed_classes().into_iter().filter(|class| self.fates[class[0]] == Fate::Hopeless).collect()
+        self.chain
+            .closed_classes()
+            .into_iter()
+            .filter(|class| self.fates[class[0]] == Fate::Hopeless)
+            .collect()
     }
 
     /// The states that can come before the target.
     pub(crate) fn passed(&self) -> impl Iterator<Item = usize> {
-        (0..self.fates.len()).filter(|&state| !matches!(self.fates[state], Fate::Unseen | Fate::Arrived))
+        (0..self.fates.len())
+            .filter(|&state| !matches!(self.fates[state], Fate::Unseen | Fate::Arrived))
     }
 
     /// The solutions from which `quantity` follows.
     pub(crate) fn witnesses(&self, quantity: Quantity) -> Result<Vec<Witness>> {
         let before = (quantity == Quantity::Variance).then_some(Quantity::Steps);
-        before.into_iter().chain([quantity]).map(|quantity| Ok(self.solution(quantity)?.witness())).collect()
+        before
+            .into_iter()
+            .chain([quantity])
+            .map(|quantity| Ok(self.solution(quantity)?.witness()))
+            .collect()
     }
 }
 
@@ -237,10 +295,23 @@ impl Chain {
         quantity: Quantity,
         convert: impl Fn(Option<Rational>) -> T,
     ) -> Result<Vec<T>> {
-        target.iter().try_for_each(|&state| self.require_state(state))?;
-        let reach = Reach::new(Arc::new(self.clone()), target, 0..self.states(), Method::Auto);
+        target
+            .iter()
+            .try_for_each(|&state| self.require_state(state))?;
+        let reach = Reach::new(
+            Arc::new(self.clone()),
+            target,
+            0..self.states(),
+            Method::Auto,
+        );
         (0..self.states())
-            .map(|state| Ok(convert(reach.unknown(quantity, state)?.map(|value| value.to_rational()))))
+            .map(|state| {
+                Ok(convert(
+                    reach
+                        .unknown(quantity, state)?
+                        .map(|value| value.to_rational()),
+                ))
+            })
             .collect()
     }
 

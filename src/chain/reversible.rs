@@ -10,11 +10,19 @@ impl Chain {
     /// Whether π(s)·P(s, t) = π(t)·P(t, s) throughout a closed class. It does not solve for π.
     pub(crate) fn is_reversible_in(&self, class: &[usize]) -> bool {
         let neighbours = |state: usize| self.weights.row(state).filter(move |&(to, _)| to != state);
-        if !class.iter().all(|&state| neighbours(state).all(|(to, _)| self.weight(to, state).is_some())) {
+        if !class
+            .iter()
+            .all(|&state| neighbours(state).all(|(to, _)| self.weight(to, state).is_some()))
+        {
             return false;
         }
         // A tree has no cycle to fail on, and its shares may be very long.
-        if class.iter().map(|&state| neighbours(state).count()).sum::<usize>() == 2 * (class.len() - 1) {
+        if class
+            .iter()
+            .map(|&state| neighbours(state).count())
+            .sum::<usize>()
+            == 2 * (class.len() - 1)
+        {
             return true;
         }
         // Detailed balance fixes π(s)/total(s) along a spanning tree; every other move must agree.

@@ -13,7 +13,12 @@ impl Start {
 
     /// `states` are ascending, and there is at least one.
     pub(crate) fn uniform(states: &[usize]) -> Self {
-        Self(states.iter().map(|&state| (state, Rational::from((1, states.len())))).collect())
+        Self(
+            states
+                .iter()
+                .map(|&state| (state, Rational::from((1, states.len()))))
+                .collect(),
+        )
     }
 
     /// The states are distinct, no weight is negative, and the weights sum to 1.

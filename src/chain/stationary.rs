@@ -47,25 +47,43 @@ impl Chain {
     pub fn stationary_within(&self, state: usize, method: Method) -> Result<Distribution> {
         self.require_state(state)?;
         let classes = self.closed_classes();
-        match classes.iter().find(|class| class.binary_search(&state).is_ok()) {
+        match classes
+            .iter()
+            .find(|class| class.binary_search(&state).is_ok())
+        {
             Some(class) => self.stationary_of_class(class, method),
-            None => Err(Error::Input(format!("state {state} is transient; choose a state of a closed class"))),
+            None => Err(Error::Input(format!(
+                "state {state} is transient; choose a state of a closed class"
+            ))),
         }
     }
 
     /// `class` is one of [`Chain::closed_classes`].
-    pub(crate) fn stationary_of_class(&self, class: &[usize], method: Method) -> Result<Distribution> {
+    pub(crate) fn stationary_of_class(
+        &self,
+        class: &[usize],
+        method: Method,
+    ) -> Result<Distribution> {
         let within = self.shares_in_class(class, method)?;
         let mut numerators = vec![Integer::new(); self.states()];
-        class.iter().zip(within.numerators).for_each(|(&state, numerator)| numerators[state] = numerator);
-        Ok(Distribution { numerators, denominator: within.denominator })
+        class
+            .iter()
+            .zip(within.numerators)
+            .for_each(|(&state, numerator)| numerators[state] = numerator);
+        Ok(Distribution {
+            numerators,
+            denominator: within.denominator,
+        })
     }
 
     /// The stationary distribution of a closed class, by each state's place in it. The cost does
     /// not depend on the rest of the chain.
     pub(crate) fn shares_in_class(&self, class: &[usize], method: Method) -> Result<Distribution> {
         if class.len() == 1 {
-            return Ok(Distribution { numerators: vec![1.into()], denominator: 1.into() });
+            return Ok(Distribution {
+                numerators: vec![1.into()],
+                denominator: 1.into(),
+            });
         }
         if class.len() == self.states() {
             return self.stationary_of_irreducible(method);
@@ -76,20 +94,28 @@ impl Chain {
     fn stationary_of_irreducible(&self, method: Method) -> Result<Distribution> {
         // The unknown of state s is π(s) / total(s), which keeps the coefficients small integers.
         let incoming = self.incoming();
-        let (mut unknowns, _) =
-            Denominators::new().over_one(linalg::solve(&self.balance_equations(&incoming), method)?)?;
+        let (mut unknowns, _) = Denominators::new()
+            .over_one(linalg::solve(&self.balance_equations(&incoming), method)?)?;
         if !self.is_balanced(&unknowns, &incoming) {
-            return Err(Error::FailedCheck("the solution does not satisfy π·P = π".into()));
+            return Err(Error::FailedCheck(
+                "the solution does not satisfy π·P = π".into(),
+            ));
         }
         // What all the totals share would only have to be divided out again.
-        let shared = self
-            .totals
-            .iter()
-            .fold(Whole::ZERO, |shared, total| if shared == *total { shared } else { shared.gcd(total) });
+        let shared = self.totals.iter().fold(Whole::ZERO, |shared, total| {
+            if shared == *total {
+                shared
+            } else {
+                shared.gcd(total)
+            }
+        });
         let rows = unknowns.par_iter_mut().zip(&self.totals).with_min_len(64);
         rows.filter(|(_, total)| **total != shared)
             .for_each(|(unknown, total)| total.exactly_over(&shared).multiply(unknown));
-        let unreduced = Distribution { denominator: unknowns.iter().sum(), numerators: unknowns };
+        let unreduced = Distribution {
+            denominator: unknowns.iter().sum(),
+            numerators: unknowns,
+        };
         Ok(unreduced.reduced())
     }
 
@@ -105,7 +131,11 @@ impl Chain {
                 continue;
             }
             let arriving = incoming.row(state).filter(|&(from, _)| from != state);
-            system.push(self.leaving(state), Whole::ZERO, arriving.map(|(from, weight)| (from, weight.clone())));
+            system.push(
+                self.leaving(state),
+                Whole::ZERO,
+                arriving.map(|(from, weight)| (from, weight.clone())),
+            );
         }
         system
     }
@@ -113,30 +143,52 @@ impl Chain {
     /// For the balance equations of all recurrent states, whose unknowns are share over total.
     /// `shares` are those of the closed classes, in order.
     pub(crate) fn shares_witness(&self, classes: &Classes, shares: &[&Distribution]) -> Witness {
-        let recurrent: Vec<usize> = (0..self.states()).filter(|&state| classes.is_recurrent(state)).collect();
+        let recurrent: Vec<usize> = (0..self.states())
+            .filter(|&state| classes.is_recurrent(state))
+            .collect();
         let mut unknowns = vec![None; self.states()];
         let mut in_cut = vec![false; self.states()];
-        self.part(&recurrent).cut_states().into_iter().for_each(|unknown| in_cut[recurrent[unknown]] = true);
-        for (members, shares) in classes.closed().map(|class| classes.members(class)).zip(shares) {
+        self.part(&recurrent)
+            .cut_states()
+            .into_iter()
+            .for_each(|unknown| in_cut[recurrent[unknown]] = true);
+        for (members, shares) in classes
+            .closed()
+            .map(|class| classes.members(class))
+            .zip(shares)
+        {
             let scale = self.scale_for_whole_flows(members.iter().copied(), shares);
-            for (&state, numerator) in members.iter().zip(&shares.numerators).filter(|(state, _)| in_cut[**state]) {
-                unknowns[state] = Some(Integer::from(numerator * &scale).div_exact(&self.totals[state].to_integer()));
+            for (&state, numerator) in members
+                .iter()
+                .zip(&shares.numerators)
+                .filter(|(state, _)| in_cut[**state])
+            {
+                unknowns[state] = Some(
+                    Integer::from(numerator * &scale).div_exact(&self.totals[state].to_integer()),
+                );
             }
         }
         let cut = recurrent
             .iter()
             .enumerate()
             .filter_map(|(unknown, &state)| Some((unknown, unknowns[state].take()?, 1.into())));
-        Witness { scale: 1.into(), cut: cut.collect() }
+        Witness {
+            scale: 1.into(),
+            cut: cut.collect(),
+        }
     }
 
     /// The chain on `states`, which are ascending and are never left.
     fn part(&self, states: &[usize]) -> Self {
-        let (mut part, place) = (Self::empty(), |to: usize| states.partition_point(|&member| member < to));
+        let (mut part, place) = (Self::empty(), |to: usize| {
+            states.partition_point(|&member| member < to)
+        });
         for &state in states {
             part.push_state(
                 self.totals[state].clone(),
-                self.weights.row(state).map(|(to, weight)| (place(to), weight.clone())),
+                self.weights
+                    .row(state)
+                    .map(|(to, weight)| (place(to), weight.clone())),
             );
         }
         part
@@ -152,7 +204,12 @@ impl Chain {
             }
             excess.is_zero() && !unknown.is_negative()
         };
-        unknowns.iter().any(Integer::is_positive) && unknowns.par_iter().enumerate().with_min_len(64).all(balances)
+        unknowns.iter().any(Integer::is_positive)
+            && unknowns
+                .par_iter()
+                .enumerate()
+                .with_min_len(64)
+                .all(balances)
     }
 }
 
@@ -164,8 +221,10 @@ mod tests {
     #[test]
     fn the_exact_check_rejects_what_is_not_stationary() {
         let half = || Rational::from((1, 2));
-        let chain = Chain::from_rows([vec![(0, half()), (1, half())], vec![(0, 1.into())]]).unwrap();
-        let passes = |unknowns: [i32; 2]| chain.is_balanced(&unknowns.map(Integer::from), &chain.incoming());
+        let chain =
+            Chain::from_rows([vec![(0, half()), (1, half())], vec![(0, 1.into())]]).unwrap();
+        let passes =
+            |unknowns: [i32; 2]| chain.is_balanced(&unknowns.map(Integer::from), &chain.incoming());
         assert!(passes([3, 3]));
         assert!(!passes([3, 4]) && !passes([0, 0]) && !passes([-3, -3]));
     }

@@ -34,20 +34,30 @@ pub(crate) struct Clock<'a> {
 
 impl<'a> Clock<'a> {
     pub(crate) fn new(reach: &'a Reach, start: &Start) -> Self {
-        let mut clock =
-            Self { reach, walk: Walk::new(&reach.chain, start), time: 0, arriving: 0.into(), arrived: 0.into() };
+        let mut clock = Self {
+            reach,
+            walk: Walk::new(&reach.chain, start),
+            time: 0,
+            arriving: 0.into(),
+            arrived: 0.into(),
+        };
         clock.collect();
         clock
     }
 
     fn collect(&mut self) {
-        self.walk.take(|state| self.reach.fates[state] == Fate::Hopeless);
-        self.arriving = self.walk.take(|state| self.reach.fates[state] == Fate::Arrived);
+        self.walk
+            .take(|state| self.reach.fates[state] == Fate::Hopeless);
+        self.arriving = self
+            .walk
+            .take(|state| self.reach.fates[state] == Fate::Arrived);
         self.arrived += &self.arriving;
     }
 
     pub(crate) fn tick(&mut self) {
-        self.walk.step(&self.reach.chain).multiply(&mut self.arrived);
+        self.walk
+            .step(&self.reach.chain)
+            .multiply(&mut self.arrived);
         // The sums and comparisons of a step cost as much as several moves.
         self.walk.work += 8 * self.walk.denominator.significant_digits::<u64>() as u64;
         self.time += 1;
@@ -87,18 +97,30 @@ impl<'a> Clock<'a> {
     }
 
     /// The least t with P(T ≤ t) ≥ `level`, which is positive and at least any asked for before.
-    pub(crate) fn quantile(&mut self, start: &Start, level: &Rational, effort: Effort) -> Result<Value> {
+    pub(crate) fn quantile(
+        &mut self,
+        start: &Start,
+        level: &Rational,
+        effort: Effort,
+    ) -> Result<Value> {
         let never = Ok(Value::Infinite { negative: false });
-        let Value::Exact(probability) = self.reach.value(Quantity::Probability, start)? else { return never };
+        let Value::Exact(probability) = self.reach.value(Quantity::Probability, start)? else {
+            return never;
+        };
         if probability < *level {
             return never;
         }
         // All that ever arrives has done so only after the longest path, if there is one.
         if probability == *level {
-            return self.reach.longest_path(start).map_or(never, |steps| Ok(Value::whole(steps)));
+            return self
+                .reach
+                .longest_path(start)
+                .map_or(never, |steps| Ok(Value::whole(steps)));
         }
         let task = Task::start("steps", None);
-        while Integer::from(&self.arrived * level.denom()) < Integer::from(&self.walk.denominator * level.numer()) {
+        while Integer::from(&self.arrived * level.denom())
+            < Integer::from(&self.walk.denominator * level.numer())
+        {
             self.search_on(effort, &task)?;
         }
         Ok(Value::whole(self.time))
@@ -108,7 +130,8 @@ impl<'a> Clock<'a> {
     /// must be at 0.
     pub(crate) fn mode(mut self, effort: Effort) -> Result<Value> {
         let task = Task::start("steps", None);
-        let (mut mode, mut peak, mut denominator) = (0, self.arriving.clone(), self.walk.denominator.clone());
+        let (mut mode, mut peak, mut denominator) =
+            (0, self.arriving.clone(), self.walk.denominator.clone());
         // No later step can have more than all that is still on its way.
         while self.walk.remaining() > peak {
             self.search_on(effort, &task)?;
@@ -118,7 +141,11 @@ impl<'a> Clock<'a> {
                 (mode, peak) = (self.time, self.arriving.clone());
             }
         }
-        Ok(if peak.is_zero() { Value::Infinite { negative: false } } else { Value::whole(mode) })
+        Ok(if peak.is_zero() {
+            Value::Infinite { negative: false }
+        } else {
+            Value::whole(mode)
+        })
     }
 }
 
@@ -126,11 +153,15 @@ impl Reach {
     /// The states of a way from `start` to the target with the fewest steps, if there is one.
     pub(crate) fn shortest_path(&self, start: &Start) -> Option<Vec<usize>> {
         let mut sources: Vec<Option<usize>> = vec![None; self.fates.len()];
-        start.states().for_each(|state| sources[state] = Some(state));
+        start
+            .states()
+            .for_each(|state| sources[state] = Some(state));
         let mut frontier = VecDeque::from_iter(start.states());
         while let Some(state) = frontier.pop_front() {
             if self.fates[state] == Fate::Arrived {
-                let back = std::iter::successors(Some(state), |&state| sources[state].filter(|&from| from != state));
+                let back = std::iter::successors(Some(state), |&state| {
+                    sources[state].filter(|&from| from != state)
+                });
                 return Some(back.collect::<Vec<_>>().into_iter().rev().collect());
             }
             for (to, _) in self.chain.weights.row(state) {
@@ -150,9 +181,17 @@ impl Reach {
         let is_seen = weights.reached(start.states(), is_live);
         let mut lengths = vec![0; self.fates.len()];
         let mut waiting = vec![0; self.fates.len()];
-        let live: Vec<usize> = (0..self.fates.len()).filter(|&state| is_seen[state] && is_live(state)).collect();
-        live.iter().flat_map(|&state| weights.row(state)).for_each(|(to, _)| waiting[to] += 1);
-        let mut ready: Vec<usize> = live.iter().copied().filter(|&state| waiting[state] == 0).collect();
+        let live: Vec<usize> = (0..self.fates.len())
+            .filter(|&state| is_seen[state] && is_live(state))
+            .collect();
+        live.iter()
+            .flat_map(|&state| weights.row(state))
+            .for_each(|(to, _)| waiting[to] += 1);
+        let mut ready: Vec<usize> = live
+            .iter()
+            .copied()
+            .filter(|&state| waiting[state] == 0)
+            .collect();
         let (mut done, mut longest) = (0, 0);
         while let Some(state) = ready.pop() {
             done += 1;

@@ -40,11 +40,19 @@ impl Visits {
                 .filter(|&(to, _)| is_inside(to))
                 .map(move |(to, weight)| ((to, (time + 1) % period), weight))
         };
-        let mut pairs: Vec<Pair> = start.states().filter(|&state| is_inside(state)).map(|state| (state, 0)).collect();
+        let mut pairs: Vec<Pair> = start
+            .states()
+            .filter(|&state| is_inside(state))
+            .map(|state| (state, 0))
+            .collect();
         let (mut seen, mut searched) = (HashSet::new(), 0);
         seen.extend(pairs.iter().copied());
         while let Some(&pair) = pairs.get(searched) {
-            pairs.extend(successors(pair).map(|(next, _)| next).filter(|&next| seen.insert(next)));
+            pairs.extend(
+                successors(pair)
+                    .map(|(next, _)| next)
+                    .filter(|&next| seen.insert(next)),
+            );
             searched += 1;
             if pairs.len() > chain.states() + MOST_EXTRA_PAIRS {
                 return Err(Error::Limit(format!(
@@ -60,26 +68,45 @@ impl Visits {
         let mut moves = Sparse::new();
         for &pair in &pairs {
             moves.push_row(
-                successors(pair).filter(|&(next, _)| next != pair).map(|(next, weight)| (place(next), weight)),
+                successors(pair)
+                    .filter(|&(next, _)| next != pair)
+                    .map(|(next, weight)| (place(next), weight)),
             );
         }
         let incoming = moves.transposed(&Whole::ZERO, |&weight| weight);
         let mut system = System::new();
         for (row, &(state, _)) in pairs.iter().enumerate() {
-            let diagonal = if period == 1 { chain.leaving(state) } else { chain.totals[state].clone() };
-            system.push(diagonal, Whole::ZERO, incoming.row(row).map(|(from, &weight)| (from, weight.clone())));
+            let diagonal = if period == 1 {
+                chain.leaving(state)
+            } else {
+                chain.totals[state].clone()
+            };
+            system.push(
+                diagonal,
+                Whole::ZERO,
+                incoming
+                    .row(row)
+                    .map(|(from, &weight)| (from, weight.clone())),
+            );
         }
         system.addends = vec![Rational::new().into(); pairs.len()];
         for (state, weight) in start.weights().filter(|&(state, _)| is_inside(state)) {
             system.addends[place((state, 0))] = weight.clone().into();
         }
-        Ok(Self { period, solution: Solution::of(system, method)?, pairs })
+        Ok(Self {
+            period,
+            solution: Solution::of(system, method)?,
+            pairs,
+        })
     }
 
     /// The expected visits to `states`, if the period is 1.
     pub(super) fn to(&self, chain: &Chain, states: &[usize]) -> Rational {
         let term = |&state: &usize| {
-            Some((&chain.totals[state], &self.solution.values[self.pairs.binary_search(&(state, 0)).ok()?]))
+            Some((
+                &chain.totals[state],
+                &self.solution.values[self.pairs.binary_search(&(state, 0)).ok()?],
+            ))
         };
         Fraction::sum(states.iter().filter_map(term))
     }
@@ -92,18 +119,29 @@ impl Visits {
         start: &Start,
         key: impl Fn(Pair) -> Option<Key>,
     ) -> Vec<(Key, Rational)> {
-        let at_once: Vec<(Key, Fraction)> =
-            start.weights().filter_map(|(state, weight)| Some((key((state, 0))?, weight.clone().into()))).collect();
-        let mut flows: Vec<(Key, &Whole, &Fraction)> =
-            at_once.iter().map(|(key, weight)| (*key, &Whole::ONE, weight)).collect();
+        let at_once: Vec<(Key, Fraction)> = start
+            .weights()
+            .filter_map(|(state, weight)| Some((key((state, 0))?, weight.clone().into())))
+            .collect();
+        let mut flows: Vec<(Key, &Whole, &Fraction)> = at_once
+            .iter()
+            .map(|(key, weight)| (*key, &Whole::ONE, weight))
+            .collect();
         for (&(state, time), value) in self.pairs.iter().zip(&self.solution.values) {
             let moves = chain.weights.row(state);
-            flows.extend(moves.filter_map(|(to, weight)| Some((key((to, (time + 1) % self.period))?, weight, value))));
+            flows.extend(moves.filter_map(|(to, weight)| {
+                Some((key((to, (time + 1) % self.period))?, weight, value))
+            }));
         }
         flows.sort_by_key(|(key, ..)| *key);
         let groups = flows.chunk_by(|one, next| one.0 == next.0);
         groups
-            .map(|group| (group[0].0, Fraction::sum(group.iter().map(|&(_, weight, value)| (weight, value)))))
+            .map(|group| {
+                (
+                    group[0].0,
+                    Fraction::sum(group.iter().map(|&(_, weight, value)| (weight, value))),
+                )
+            })
             .collect()
     }
 }

@@ -11,7 +11,12 @@ use super::document::{Claim, Model, Stride};
 use super::fraction::{Fraction, power_of_ten};
 use super::{Result, regions, require, theorem, within_limit};
 
-pub(super) fn check(model: &Model, witness: &Stride, claims: &[Claim], earlier: &[Proved]) -> Result<Proved> {
+pub(super) fn check(
+    model: &Model,
+    witness: &Stride,
+    claims: &[Claim],
+    earlier: &[Proved],
+) -> Result<Proved> {
     let board = Board::read(model)?;
     let steps = board.dice.steps()?;
     let (limit, slope) = theorem::limit_and_slope(&steps)?;
@@ -22,7 +27,11 @@ pub(super) fn check(model: &Model, witness: &Stride, claims: &[Claim], earlier: 
     let factor = Fraction::new(&half + 3 * steps.largest() - 4, board.squares.clone())?;
     let exponent = match witness.stride {
         0 => least_exponent(&factor, &Fraction::whole(1), &BigInt::zero()),
-        stride => least_exponent(&factor, &contraction(&steps, stride as usize)?, &((half - 1) / stride)),
+        stride => least_exponent(
+            &factor,
+            &contraction(&steps, stride as usize)?,
+            &((half - 1) / stride),
+        ),
     };
 
     // 2. The exact share, where one is cited, lies within it.
@@ -31,15 +40,26 @@ pub(super) fn check(model: &Model, witness: &Stride, claims: &[Claim], earlier: 
         if let (proof, Known::Exact(upper)) = Proved::cited(earlier, index, "upper")? {
             error = (proof.subject == board.subject).then(|| upper - &centre);
         }
-        let is_inside = |error: &Fraction| exponent.as_ref().map_or(error.top.is_zero(), |k| error.is_within(k));
+        let is_inside = |error: &Fraction| {
+            exponent
+                .as_ref()
+                .map_or(error.top.is_zero(), |k| error.is_within(k))
+        };
         require(error.as_ref().is_some_and(is_inside), || {
             format!("proof {index} does not give this board an exact share within the bound")
         })?;
     }
-    let compared = if error.is_some() { " (and the exact share agrees)" } else { "" };
+    let compared = if error.is_some() {
+        " (and the exact share agrees)"
+    } else {
+        ""
+    };
 
     // 3. The claims follow. A claimed exponent may be larger than the one derived here.
-    let opening = format!("{} by the theorem |upper − limit − slope/n| ≤ 10^bound-exponent{compared}:", board.opening);
+    let opening = format!(
+        "{} by the theorem |upper − limit − slope/n| ≤ 10^bound-exponent{compared}:",
+        board.opening
+    );
     let mut stated = claims.iter().map(Known::read);
     Proved::from_claims(opening, board.subject, claims, |name| {
         Ok(match (name, stated.next().transpose()?, &exponent) {
@@ -51,10 +71,11 @@ pub(super) fn check(model: &Model, witness: &Stride, claims: &[Claim], earlier: 
             ("bound-exponent", _, Some(k)) => Some(Known::Exact(Fraction::whole(k.clone()))),
             ("bound-exponent", _, None) => Some(Known::Infinite { negative: true }),
             ("error", ..) => error.clone().map(Known::Exact),
-            ("jail", ..) | (_, _, None) => regions::share(name, &centre, &board.squares)?.map(Known::Exact),
-            (_, _, Some(k)) => {
-                regions::share(name, &centre, &board.squares)?.map(|share| Known::Near(share, k.clone()))
+            ("jail", ..) | (_, _, None) => {
+                regions::share(name, &centre, &board.squares)?.map(Known::Exact)
             }
+            (_, _, Some(k)) => regions::share(name, &centre, &board.squares)?
+                .map(|share| Known::Near(share, k.clone())),
         })
     })
 }
@@ -64,7 +85,9 @@ pub(super) fn check(model: &Model, witness: &Stride, claims: &[Claim], earlier: 
 pub(super) fn contraction(steps: &Law, stride: usize) -> Result<Fraction> {
     let (d, total) = (steps.largest(), steps.total());
     within_limit(
-        ((stride + d) as u128).pow(2).saturating_mul(d as u128 * u128::from(total.bits())),
+        ((stride + d) as u128)
+            .pow(2)
+            .saturating_mul(d as u128 * u128::from(total.bits())),
         38,
         "the work of finding τ",
     )?;
@@ -73,15 +96,28 @@ pub(super) fn contraction(steps: &Law, stride: usize) -> Result<Fraction> {
     let (mut least, mut scale) = (row.clone(), BigInt::from(1));
     for advanced in 1..stride + d {
         // c(j + 1, k) = c(j, k + 1) + c(j, 0)·p(k + 1)
-        let shifted = |k: usize| row.get(k + 1).map_or_else(BigInt::zero, |entry| entry * &total);
+        let shifted = |k: usize| {
+            row.get(k + 1)
+                .map_or_else(BigInt::zero, |entry| entry * &total)
+        };
         row = (0..d)
-            .map(|k| shifted(k) + steps.0.get(&(k + 1)).map_or_else(BigInt::zero, |weight| weight * &row[0]))
+            .map(|k| {
+                shifted(k)
+                    + steps
+                        .0
+                        .get(&(k + 1))
+                        .map_or_else(BigInt::zero, |weight| weight * &row[0])
+            })
             .collect();
         scale *= &total;
         if advanced == stride {
             least.clone_from(&row);
         } else if advanced > stride {
-            least = least.iter().zip(&row).map(|(low, entry)| (low * &total).min(entry.clone())).collect();
+            least = least
+                .iter()
+                .zip(&row)
+                .map(|(low, entry)| (low * &total).min(entry.clone()))
+                .collect();
         }
     }
     Fraction::new(&scale - least.iter().sum::<BigInt>(), scale)
@@ -100,7 +136,10 @@ fn least_exponent(factor: &Fraction, base: &Fraction, power: &BigInt) -> Option<
     let times = |x: &(BigInt, BigInt), y: &(BigInt, BigInt)| round_up(&x.0 * &y.0, &x.1 + &y.1);
     let [factor, base] = [factor, base].map(|value| {
         let shift = digits + length(&value.bottom);
-        round_up((&value.top * power_of_ten(shift)).div_ceil(&value.bottom), -BigInt::from(shift))
+        round_up(
+            (&value.top * power_of_ten(shift)).div_ceil(&value.bottom),
+            -BigInt::from(shift),
+        )
     });
     let mut product = (BigInt::from(1), BigInt::zero());
     for bit in (0..power.bits()).rev() {

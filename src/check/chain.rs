@@ -22,11 +22,18 @@ pub(crate) struct Chain {
 impl Chain {
     /// `row` gives each state's successors, which are below `states`.
     pub(super) fn new(states: usize, mut row: impl FnMut(usize) -> Result<Law>) -> Result<Self> {
-        let mut chain = Self { totals: Vec::new(), outgoing: Vec::new(), incoming: vec![Vec::new(); states] };
+        let mut chain = Self {
+            totals: Vec::new(),
+            outgoing: Vec::new(),
+            incoming: vec![Vec::new(); states],
+        };
         for state in 0..states {
             let moves = row(state)?;
             chain.totals.push(moves.total());
-            moves.0.iter().for_each(|(&to, weight)| chain.incoming[to].push((state, weight.clone())));
+            moves
+                .0
+                .iter()
+                .for_each(|(&to, weight)| chain.incoming[to].push((state, weight.clone())));
             chain.outgoing.push(moves.0.into_iter().collect());
         }
         Ok(chain)
@@ -46,7 +53,9 @@ impl Chain {
 
     /// Σ units[s] · weight(s, state), over the sources s that `counts`.
     fn inflow(&self, state: usize, units: &[BigInt], counts: impl Fn(usize) -> bool) -> BigInt {
-        let moves = self.incoming[state].iter().filter(|(from, _)| counts(*from));
+        let moves = self.incoming[state]
+            .iter()
+            .filter(|(from, _)| counts(*from));
         moves.map(|(from, weight)| &units[*from] * weight).sum()
     }
 
@@ -61,37 +70,57 @@ impl Chain {
         )?;
         let mut units = vec![BigInt::zero(); self.states()];
         let mut known = vec![false; self.states()];
-        let mut settle = |state: usize, dividend: BigInt, divisor: &BigInt, units: &mut [BigInt]| {
-            let repeated = std::mem::replace(&mut known[state], true);
-            require(!repeated && !divisor.is_zero(), || {
-                format!("the share of state {state} must be given exactly once")
-            })?;
-            let (quotient, remainder) = dividend.div_rem(divisor);
-            require(remainder.is_zero(), || format!("the share of state {state} does not fit the denominator"))?;
-            require(!quotient.is_negative() && quotient <= denominator, || {
-                format!("the share of state {state} is not a probability")
-            })?;
-            units[state] = quotient;
-            Ok(())
-        };
+        let mut settle =
+            |state: usize, dividend: BigInt, divisor: &BigInt, units: &mut [BigInt]| {
+                let repeated = std::mem::replace(&mut known[state], true);
+                require(!repeated && !divisor.is_zero(), || {
+                    format!("the share of state {state} must be given exactly once")
+                })?;
+                let (quotient, remainder) = dividend.div_rem(divisor);
+                require(remainder.is_zero(), || {
+                    format!("the share of state {state} does not fit the denominator")
+                })?;
+                require(!quotient.is_negative() && quotient <= denominator, || {
+                    format!("the share of state {state} is not a probability")
+                })?;
+                units[state] = quotient;
+                Ok(())
+            };
 
         // 1. The cut's shares are given.
         let mut lacks: Vec<usize> = (0..self.states())
-            .map(|state| self.incoming[state].iter().filter(|(from, _)| *from != state).count())
+            .map(|state| {
+                self.incoming[state]
+                    .iter()
+                    .filter(|(from, _)| *from != state)
+                    .count()
+            })
             .collect();
         let mut in_cut = vec![false; self.states()];
         for given in &witness.cut {
-            require(given.state < self.states(), || format!("there is no state {}", given.state))?;
-            settle(given.state, integer(&given.numerator)?, &self.totals[given.state], &mut units)?;
+            require(given.state < self.states(), || {
+                format!("there is no state {}", given.state)
+            })?;
+            settle(
+                given.state,
+                integer(&given.numerator)?,
+                &self.totals[given.state],
+                &mut units,
+            )?;
             in_cut[given.state] = true;
         }
 
         // 2. Each other share is what its balance equation makes it, once its sources are known.
-        let mut ready: Vec<usize> = (0..self.states()).filter(|&state| in_cut[state] || lacks[state] == 0).collect();
+        let mut ready: Vec<usize> = (0..self.states())
+            .filter(|&state| in_cut[state] || lacks[state] == 0)
+            .collect();
         while let Some(state) = ready.pop() {
             if !in_cut[state] {
-                let staying: BigInt =
-                    self.incoming[state].iter().filter(|(from, _)| *from == state).map(|(_, weight)| weight).sum();
+                let staying: BigInt = self.incoming[state]
+                    .iter()
+                    .filter(|(from, _)| *from == state)
+                    .map(|(_, weight)| weight)
+                    .sum();
                 settle(
                     state,
                     self.inflow(state, &units, |from| from != state),
@@ -99,7 +128,10 @@ impl Chain {
                     &mut units,
                 )?;
             }
-            for next in self.successors(state).filter(|&next| next != state && !in_cut[next]) {
+            for next in self
+                .successors(state)
+                .filter(|&next| next != state && !in_cut[next])
+            {
                 lacks[next] -= 1;
                 if lacks[next] == 0 {
                     ready.push(next);
@@ -112,15 +144,22 @@ impl Chain {
 
         // 3. The cut's own balance equations hold.
         for state in witness.cut.iter().map(|given| given.state) {
-            let balances = self.inflow(state, &units, |_| true) == &units[state] * &self.totals[state];
-            require(balances, || format!("the flows into and out of state {state} differ"))?;
+            let balances =
+                self.inflow(state, &units, |_| true) == &units[state] * &self.totals[state];
+            require(balances, || {
+                format!("the flows into and out of state {state} differ")
+            })?;
         }
 
         // 4. The shares sum to 1.
-        units.iter_mut().zip(&self.totals).for_each(|(unit, total)| *unit *= total);
-        require(denominator.is_positive() && units.iter().sum::<BigInt>() == denominator, || {
-            "the shares do not sum to 1".into()
-        })?;
+        units
+            .iter_mut()
+            .zip(&self.totals)
+            .for_each(|(unit, total)| *unit *= total);
+        require(
+            denominator.is_positive() && units.iter().sum::<BigInt>() == denominator,
+            || "the shares do not sum to 1".into(),
+        )?;
         Ok((units, denominator))
     }
 
@@ -137,7 +176,9 @@ impl Chain {
         let anchor = support().next().unwrap_or(start);
         let leads_there = search(self.states(), [anchor], |state| self.sources(state));
         let is_single = (0..self.states()).all(|state| leads_there[state] || !reached[state]);
-        require(is_single, || format!("state {start} leads to several closed classes"))?;
+        require(is_single, || {
+            format!("state {start} leads to several closed classes")
+        })?;
         Ok(leads_there.iter().all(|&leads| leads))
     }
 }

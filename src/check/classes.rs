@@ -34,17 +34,29 @@ impl Classes {
                 finished.push(state);
             } else if !std::mem::replace(&mut is_seen[state], true) {
                 stack.push((state, true));
-                stack.extend(chain.successors(state).filter(|&to| counts(state) && counts(to)).map(|to| (to, false)));
+                stack.extend(
+                    chain
+                        .successors(state)
+                        .filter(|&to| counts(state) && counts(to))
+                        .map(|to| (to, false)),
+                );
             }
         }
 
         // 2. From the last to be left, search backwards: each search finds one class.
         let (mut roots, mut distances) = (vec![NONE; states], vec![0; states]);
         for &root in finished.iter().rev() {
-            let mut frontier = if roots[root] == NONE { vec![root] } else { continue };
+            let mut frontier = if roots[root] == NONE {
+                vec![root]
+            } else {
+                continue;
+            };
             roots[root] = root;
             while let Some(state) = frontier.pop() {
-                for from in chain.sources(state).filter(|&from| counts(from) && counts(state)) {
+                for from in chain
+                    .sources(state)
+                    .filter(|&from| counts(from) && counts(state))
+                {
                     if roots[from] == NONE {
                         (roots[from], distances[from]) = (root, distances[state] + 1);
                         frontier.push(from);
@@ -54,8 +66,13 @@ impl Classes {
         }
 
         // 3. A cycle's length is the sum, along it, of 1 + distance(to) − distance(from).
-        let mut classes =
-            Self { members: Vec::new(), class_of: Vec::new(), is_closed: Vec::new(), periods: Vec::new(), distances };
+        let mut classes = Self {
+            members: Vec::new(),
+            class_of: Vec::new(),
+            is_closed: Vec::new(),
+            periods: Vec::new(),
+            distances,
+        };
         let mut class_of_root = vec![NONE; states];
         for state in 0..states {
             if class_of_root[roots[state]] == NONE {
@@ -69,8 +86,8 @@ impl Classes {
             classes.class_of.push(class);
             for to in chain.successors(state) {
                 if roots[to] == roots[state] && counts(state) {
-                    classes.periods[class] =
-                        classes.periods[class].gcd(&classes.distances[state].abs_diff(classes.distances[to] + 1));
+                    classes.periods[class] = classes.periods[class]
+                        .gcd(&classes.distances[state].abs_diff(classes.distances[to] + 1));
                 } else {
                     classes.is_closed[class] = false;
                 }
@@ -90,14 +107,20 @@ impl Classes {
 
 /// Whether some positive u has u(s)·weight(s, t) = u(t)·weight(t, s) throughout a closed class.
 fn is_reversible(chain: &Chain, class: &[usize]) -> bool {
-    let moves = |state: usize| chain.outgoing[state].iter().filter(move |(to, _)| *to != state);
+    let moves = |state: usize| {
+        chain.outgoing[state]
+            .iter()
+            .filter(move |(to, _)| *to != state)
+    };
     let back = |from: usize, to: usize| {
         chain.outgoing[to]
             .binary_search_by_key(&from, |(successor, _)| *successor)
             .ok()
             .map(|place| &chain.outgoing[to][place].1)
     };
-    let pairs = class.iter().flat_map(|&state| moves(state).map(move |(to, _)| (state, *to)));
+    let pairs = class
+        .iter()
+        .flat_map(|&state| moves(state).map(move |(to, _)| (state, *to)));
     if !pairs.clone().all(|(from, to)| back(from, to).is_some()) {
         return false;
     }
@@ -105,10 +128,16 @@ fn is_reversible(chain: &Chain, class: &[usize]) -> bool {
     if pairs.count() == 2 * (class.len() - 1) {
         return true;
     }
-    let (mut units, mut frontier) = (HashMap::from([(class[0], Fraction::whole(1))]), VecDeque::from([class[0]]));
+    let (mut units, mut frontier) = (
+        HashMap::from([(class[0], Fraction::whole(1))]),
+        VecDeque::from([class[0]]),
+    );
     while let Some(state) = frontier.pop_front() {
         for (to, weight) in moves(state) {
-            let ratio = Fraction { top: weight.clone(), bottom: back(state, *to).cloned().unwrap_or_default() };
+            let ratio = Fraction {
+                top: weight.clone(),
+                bottom: back(state, *to).cloned().unwrap_or_default(),
+            };
             let balancing = &units[&state] * &ratio.reduced();
             match units.get(to) {
                 Some(known) if *known != balancing => return false,
@@ -127,23 +156,35 @@ pub(super) fn check(Cited { index, model }: Cited, claims: &[Claim]) -> Result<P
     let (chain, mut known) = (&model.chain, HashMap::new());
     let classes = Classes::new(chain, |_| true);
     let mut reversible = |class: usize| {
-        classes.is_closed[class] && *known.entry(class).or_insert_with(|| is_reversible(chain, &classes.members[class]))
+        classes.is_closed[class]
+            && *known
+                .entry(class)
+                .or_insert_with(|| is_reversible(chain, &classes.members[class]))
     };
-    let opening = format!("In chain {index}, where classes counts the closed ones, and 1 is yes and 0 is no:");
+    let opening = format!(
+        "In chain {index}, where classes counts the closed ones, and 1 is yes and 0 is no:"
+    );
     Proved::from_claims(opening, format!("chain {index}"), claims, |name| {
         let (stem, state) = split(name);
-        Ok(Some(Known::whole(match (stem, state.map(|state| Some(classes.class_of[model.state(state)?]))) {
-            ("states", None) => chain.states(),
-            ("transitions", None) => chain.outgoing.iter().map(Vec::len).sum(),
-            ("classes", None) => classes.closed().count(),
-            ("communicating", None) => classes.members.len(),
-            ("transient", None) => (0..chain.states()).filter(|&state| !classes.is_recurrent(state)).count(),
-            ("reversible", None) => classes.closed().all(&mut reversible).into(),
-            ("class", Some(Some(class))) => class + 1,
-            ("period", Some(Some(class))) => classes.periods[class],
-            ("recurrent", Some(Some(class))) => classes.is_closed[class].into(),
-            ("reversible", Some(Some(class))) => reversible(class).into(),
-            _ => return Ok(None),
-        })))
+        Ok(Some(Known::whole(
+            match (
+                stem,
+                state.map(|state| Some(classes.class_of[model.state(state)?])),
+            ) {
+                ("states", None) => chain.states(),
+                ("transitions", None) => chain.outgoing.iter().map(Vec::len).sum(),
+                ("classes", None) => classes.closed().count(),
+                ("communicating", None) => classes.members.len(),
+                ("transient", None) => (0..chain.states())
+                    .filter(|&state| !classes.is_recurrent(state))
+                    .count(),
+                ("reversible", None) => classes.closed().all(&mut reversible).into(),
+                ("class", Some(Some(class))) => class + 1,
+                ("period", Some(Some(class))) => classes.periods[class],
+                ("recurrent", Some(Some(class))) => classes.is_closed[class].into(),
+                ("reversible", Some(Some(class))) => reversible(class).into(),
+                _ => return Ok(None),
+            },
+        )))
     })
 }

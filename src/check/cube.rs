@@ -23,7 +23,10 @@ impl Values {
     /// With no double in this turn. `next` gives the opponent's values after each result. Of
     /// several best plays, the first is made.
     fn of_roll<'a>(results: &[Vec<usize>], next: impl Fn(usize) -> &'a Self) -> Self {
-        let mut sums = Self { means: Default::default(), squares: Default::default() };
+        let mut sums = Self {
+            means: Default::default(),
+            squares: Default::default(),
+        };
         for (results, (_, ways)) in results.iter().zip(rolls()) {
             for (cube, turned) in TURNED.into_iter().enumerate() {
                 for best in results
@@ -39,7 +42,10 @@ impl Values {
                 }
             }
         }
-        Self { means: sums.means.map(|sum| sum / 36), squares: sums.squares.map(|sum| sum / 36) }
+        Self {
+            means: sums.means.map(|sum| sum / 36),
+            squares: sums.squares.map(|sum| sum / 36),
+        }
     }
 
     /// The mean and the mean square after a double. On a tie it is taken.
@@ -63,20 +69,34 @@ impl Values {
 
 pub(super) fn check(roller: Position, opponent: Position, claims: &[Claim]) -> Result<Proved> {
     let (own, other) = (Tree::new(roller)?, Tree::new(opponent)?);
-    within_limit(own.positions.len() as u128 * other.positions.len() as u128, 24, "the number of pairs of positions")?;
+    within_limit(
+        own.positions.len() as u128 * other.positions.len() as u128,
+        24,
+        "the number of pairs of positions",
+    )?;
     let one = BigInt::from(36).pow(own.depth + other.depth);
-    let ended = |sign: i8| Values { means: [(); 4].map(|()| &one * sign), squares: [(); 4].map(|()| one.clone()) };
+    let ended = |sign: i8| Values {
+        means: [(); 4].map(|()| &one * sign),
+        squares: [(); 4].map(|()| one.clone()),
+    };
 
     // replies[a][b] is with the opponent to roll from b, against the roller's a.
     let mut replies = vec![vec![ended(-1); other.positions.len()]];
     for results in &own.results[1..own.positions.len()] {
-        let rolling = |second: usize| Values::of_roll(results, |first| &replies[first][second]).decided(&one);
-        let row: Vec<Values> = [ended(-1)].into_iter().chain((1..other.positions.len()).map(rolling)).collect();
-        let replying =
-            other.results[1..].iter().map(|results| Values::of_roll(results, |second| &row[second]).decided(&one));
+        let rolling =
+            |second: usize| Values::of_roll(results, |first| &replies[first][second]).decided(&one);
+        let row: Vec<Values> = [ended(-1)]
+            .into_iter()
+            .chain((1..other.positions.len()).map(rolling))
+            .collect();
+        let replying = other.results[1..]
+            .iter()
+            .map(|results| Values::of_roll(results, |second| &row[second]).decided(&one));
         replies.push([ended(1)].into_iter().chain(replying).collect());
     }
-    let (results, reply) = (&own.results[own.start()], |first: usize| &replies[first][other.start()]);
+    let (results, reply) = (&own.results[own.start()], |first: usize| {
+        &replies[first][other.start()]
+    });
     let values = Values::of_roll(results, reply);
     let (decided, (doubled, _)) = (values.clone().decided(&one), values.doubled(&one));
 
@@ -84,7 +104,10 @@ pub(super) fn check(roller: Position, opponent: Position, claims: &[Claim]) -> R
     let opening = format!(
         "In {subject}, for money without gammons and with best play by both, where excess[roll,result] is a play's cost in cubeless equity:"
     );
-    let over_one = |top: BigInt| Fraction { top, bottom: one.clone() };
+    let over_one = |top: BigInt| Fraction {
+        top,
+        bottom: one.clone(),
+    };
     Proved::from_claims(opening, subject, claims, |name| {
         let (stem, index) = split(name);
         let value = match (
@@ -92,7 +115,10 @@ pub(super) fn check(roller: Position, opponent: Position, claims: &[Claim]) -> R
             CUBES.iter().position(|cube| *cube == index.unwrap_or(stem)),
             own.named_play(name, "excess"),
         ) {
-            ("win", ..) => Fraction { top: &one + &values.means[0], bottom: &one * 2 },
+            ("win", ..) => Fraction {
+                top: &one + &values.means[0],
+                bottom: &one * 2,
+            },
             ("redouble-gain", ..) => over_one(&doubled - &values.means[1]),
             ("double-gain", ..) => over_one(&doubled - &values.means[2]),
             ("take-gain", ..) => over_one(&one - &values.means[3] * 2),

@@ -41,7 +41,10 @@ impl Law {
 
     /// E[X^power]
     pub(super) fn moment(&self, power: u32) -> Result<Fraction> {
-        let terms = self.0.iter().map(|(&outcome, weight)| weight * BigInt::from(outcome).pow(power));
+        let terms = self
+            .0
+            .iter()
+            .map(|(&outcome, weight)| weight * BigInt::from(outcome).pow(power));
         Fraction::new(terms.sum::<BigInt>(), self.total())
     }
 }
@@ -58,24 +61,49 @@ impl Dice {
         let malformed = || Rejection::Malformed(format!("{} are not dice", quoted(notation)));
         let plain = |digits: &str| digits.bytes().all(|byte| byte.is_ascii_digit());
         let small = |digits: &str| {
-            digits.parse().ok().filter(|&n: &usize| plain(digits) && n <= 1_000_000).ok_or_else(malformed)
+            digits
+                .parse()
+                .ok()
+                .filter(|&n: &usize| plain(digits) && n <= 1_000_000)
+                .ok_or_else(malformed)
         };
         let face = |face: &str| {
             let (value, weight) = face.split_once(':').unwrap_or((face, "1"));
             within_limit(weight.len() as u128, 17, "the number of digits in a weight")?;
-            Ok((small(value)?, weight.parse().ok().filter(|_| plain(weight)).ok_or_else(malformed)?))
+            Ok((
+                small(value)?,
+                weight
+                    .parse()
+                    .ok()
+                    .filter(|_| plain(weight))
+                    .ok_or_else(malformed)?,
+            ))
         };
         let mut law = Law::new([(0, 1.into())]);
         let (mut all_sides, mut work) = (Vec::new(), 0);
         for term in notation.split('+') {
             let (count, faces, sides) = match term.split_once('d') {
                 None => ("1", vec![(small(term)?, 1.into())], None),
-                Some((count, die)) => match die.strip_prefix('{').and_then(|list| list.strip_suffix('}')) {
-                    Some(list) => (count, list.split(',').map(face).collect::<Result<_>>()?, None),
-                    None => (count, (1..=small(die)?).map(|value| (value, 1.into())).collect(), Some(small(die)?)),
+                Some((count, die)) => match die
+                    .strip_prefix('{')
+                    .and_then(|list| list.strip_suffix('}'))
+                {
+                    Some(list) => (
+                        count,
+                        list.split(',').map(face).collect::<Result<_>>()?,
+                        None,
+                    ),
+                    None => (
+                        count,
+                        (1..=small(die)?).map(|value| (value, 1.into())).collect(),
+                        Some(small(die)?),
+                    ),
                 },
             };
-            let (count, die) = (if count.is_empty() { 1 } else { small(count)? }, Law::new(faces));
+            let (count, die) = (
+                if count.is_empty() { 1 } else { small(count)? },
+                Law::new(faces),
+            );
             if count == 0 || die.0.is_empty() {
                 return Err(malformed());
             }
@@ -85,16 +113,23 @@ impl Dice {
                 work += law.0.len() as u128 * die.0.len() as u128 * u128::from(1 + bits / 256);
                 within_limit(work, 27, "the work of adding up the dice")?;
                 within_limit(all_sides.len() as u128, 10, "the number of dice")?;
-                within_limit((law.largest() + die.largest()) as u128, 20, "the largest roll")?;
-                law = Law::new(
-                    law.0
+                within_limit(
+                    (law.largest() + die.largest()) as u128,
+                    20,
+                    "the largest roll",
+                )?;
+                law = Law::new(law.0.iter().flat_map(|(sum, ways)| {
+                    die.0
                         .iter()
-                        .flat_map(|(sum, ways)| die.0.iter().map(move |(face, weight)| (sum + face, ways * weight))),
-                );
+                        .map(move |(face, weight)| (sum + face, ways * weight))
+                }));
             }
         }
         let sides = all_sides[0].filter(|_| all_sides.iter().all(|sides| *sides == all_sides[0]));
-        Ok(Self { law, fair: sides.map(|sides| (all_sides.len(), sides)) })
+        Ok(Self {
+            law,
+            fair: sides.map(|sides| (all_sides.len(), sides)),
+        })
     }
 
     /// The greatest common divisor of the rolls; 0 if the token never moves.
@@ -104,7 +139,11 @@ impl Dice {
 
     /// The law of a roll that is not 0, for dice that meet the theorem's hypothesis.
     pub(super) fn steps(&self) -> Result<Law> {
-        require(self.common_factor() == 1, || "the rolls share a factor, so the theorem does not apply".into())?;
-        Ok(Law::new(self.law.0.clone().into_iter().filter(|(roll, _)| *roll > 0)))
+        require(self.common_factor() == 1, || {
+            "the rolls share a factor, so the theorem does not apply".into()
+        })?;
+        Ok(Law::new(
+            self.law.0.clone().into_iter().filter(|(roll, _)| *roll > 0),
+        ))
     }
 }

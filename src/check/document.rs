@@ -16,25 +16,83 @@ struct Document<Proofs> {
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
 pub(super) enum Proof {
-    Stationary { model: Model, witness: Shares, claims: Vec<Claim> },
-    After { model: Model, claims: Vec<Claim> },
-    Regions { model: Model, witness: Identity, claims: Vec<Claim> },
-    Limit { dice: String, claims: Vec<Claim> },
-    Bound { model: Model, witness: Stride, claims: Vec<Claim> },
-    Conjecture { dice: String, formula: Vec<Token>, verdict: Conclusion, claims: Vec<Claim> },
-    Threshold { dice: String, trend: Trend, witness: Tail, claims: Vec<Claim> },
-    Formula { formula: Vec<Token>, holds: bool },
+    Stationary {
+        model: Model,
+        witness: Shares,
+        claims: Vec<Claim>,
+    },
+    After {
+        model: Model,
+        claims: Vec<Claim>,
+    },
+    Regions {
+        model: Model,
+        witness: Identity,
+        claims: Vec<Claim>,
+    },
+    Limit {
+        dice: String,
+        claims: Vec<Claim>,
+    },
+    Bound {
+        model: Model,
+        witness: Stride,
+        claims: Vec<Claim>,
+    },
+    Conjecture {
+        dice: String,
+        formula: Vec<Token>,
+        verdict: Conclusion,
+        claims: Vec<Claim>,
+    },
+    Threshold {
+        dice: String,
+        trend: Trend,
+        witness: Tail,
+        claims: Vec<Claim>,
+    },
+    Formula {
+        formula: Vec<Token>,
+        holds: bool,
+    },
     Chain(Listing),
-    Classes { chain: usize, claims: Vec<Claim> },
-    LongRun { chain: usize, from: Option<Start>, limit: Option<String>, witness: Vec<Solution>, claims: Vec<Claim> },
-    Convergence { chain: usize, from: Start, witness: Vec<Solution>, claims: Vec<Claim> },
+    Classes {
+        chain: usize,
+        claims: Vec<Claim>,
+    },
+    LongRun {
+        chain: usize,
+        from: Option<Start>,
+        limit: Option<String>,
+        witness: Vec<Solution>,
+        claims: Vec<Claim>,
+    },
+    Convergence {
+        chain: usize,
+        from: Start,
+        witness: Vec<Solution>,
+        claims: Vec<Claim>,
+    },
     Reach(Journey),
-    Distribution { chain: usize, from: Start, steps: usize, claims: Vec<Claim> },
+    Distribution {
+        chain: usize,
+        from: Start,
+        steps: usize,
+        claims: Vec<Claim>,
+    },
     Ladders(Ladders),
     Race(Race),
     Classic(Classic),
-    Bearoff { position: [usize; 6], opponent: Option<[usize; 6]>, claims: Vec<Claim> },
-    BearoffRace { position: [usize; 6], opponent: [usize; 6], claims: Vec<Claim> },
+    Bearoff {
+        position: [usize; 6],
+        opponent: Option<[usize; 6]>,
+        claims: Vec<Claim>,
+    },
+    BearoffRace {
+        position: [usize; 6],
+        opponent: [usize; 6],
+        claims: Vec<Claim>,
+    },
 }
 
 #[derive(Deserialize)]
@@ -152,7 +210,10 @@ pub(crate) struct Reading {
     pub(crate) normalized: bool,
     pub(crate) absorbing: usize,
     /// The options that it was read with.
-    #[cfg_attr(not(feature = "solver"), expect(dead_code, reason = "only the solver reads files to compare"))]
+    #[cfg_attr(
+        not(feature = "solver"),
+        expect(dead_code, reason = "only the solver reads files to compare")
+    )]
     pub(crate) options: Vec<String>,
 }
 
@@ -280,9 +341,16 @@ pub(super) struct Citation {
 
 pub(super) fn read(certificate: &[u8]) -> Result<Vec<Proof>> {
     // Editors on Windows add a byte-order mark.
-    let json = certificate.strip_prefix("\u{feff}".as_bytes()).unwrap_or(certificate);
+    let json = certificate
+        .strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(certificate);
     let malformed = |error: serde_json::Error| {
-        let reason: String = error.to_string().chars().take(300).filter(|c| !c.is_control()).collect();
+        let reason: String = error
+            .to_string()
+            .chars()
+            .take(300)
+            .filter(|c| !c.is_control())
+            .collect();
         Rejection::Malformed(reason)
     };
     // The version decides how the rest is read, so it is looked at first.

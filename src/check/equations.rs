@@ -28,23 +28,46 @@ impl Solved {
         let scale = integer(&witness.scale)?;
         require(scale.is_positive(), || "the scale is not positive".into())?;
         let factor = Fraction::new(scale.clone(), unit.clone())?.reduced();
-        let others = |row: usize| equations[row].links.iter().filter(move |(column, _)| *column != row);
+        let others = |row: usize| {
+            equations[row]
+                .links
+                .iter()
+                .filter(move |(column, _)| *column != row)
+        };
         // What equation `row` makes of its own unknown: (total − own weight) · x[row] = the rest.
         let sides = |row: usize, scaled: &[Fraction]| {
-            let Equation { total, constant, links } = &equations[row];
-            let mut rest = if constant.top.is_zero() { Fraction::whole(0) } else { (constant * &factor).reduced() };
+            let Equation {
+                total,
+                constant,
+                links,
+            } = &equations[row];
+            let mut rest = if constant.top.is_zero() {
+                Fraction::whole(0)
+            } else {
+                (constant * &factor).reduced()
+            };
             others(row).for_each(|(column, weight)| rest.add_product(weight, &scaled[*column]));
             (
-                *total - links.iter().filter(|(column, _)| *column == row).map(|(_, weight)| *weight).sum::<BigInt>(),
+                *total
+                    - links
+                        .iter()
+                        .filter(|(column, _)| *column == row)
+                        .map(|(_, weight)| *weight)
+                        .sum::<BigInt>(),
                 rest,
             )
         };
 
         // 1. The cut's values are given.
-        let (mut scaled, mut in_cut) = (vec![Fraction::whole(0); equations.len()], vec![false; equations.len()]);
+        let (mut scaled, mut in_cut) = (
+            vec![Fraction::whole(0); equations.len()],
+            vec![false; equations.len()],
+        );
         for given in &witness.cut {
             let (unknown, value) = entry(given, equations.len(), Fraction::read)?;
-            require(!std::mem::replace(&mut in_cut[unknown], true), || format!("unknown {unknown} is given twice"))?;
+            require(!std::mem::replace(&mut in_cut[unknown], true), || {
+                format!("unknown {unknown} is given twice")
+            })?;
             scaled[unknown] = value;
         }
 
@@ -70,7 +93,9 @@ impl Solved {
     /// `Σ factor · x[unknown]`
     pub(super) fn sum<'a>(&self, terms: impl IntoIterator<Item = (usize, &'a BigInt)>) -> Fraction {
         let mut sum = Fraction::whole(0);
-        terms.into_iter().for_each(|(unknown, factor)| sum.add_product(factor, &self.scaled[unknown]));
+        terms
+            .into_iter()
+            .for_each(|(unknown, factor)| sum.add_product(factor, &self.scaled[unknown]));
         sum.bottom *= &self.scale;
         sum
     }
@@ -89,7 +114,10 @@ pub(super) fn substitution_order<Needs: Iterator<Item = usize>>(
     let mut users = vec![Vec::new(); in_cut.len()];
     rows().for_each(|row| needs(row).for_each(|column| users[column].push(row)));
     let mut lacks: Vec<usize> = rows().map(|row| needs(row).count()).collect();
-    let (mut ready, mut order) = (Vec::from_iter(rows().filter(|&row| in_cut[row] || lacks[row] == 0)), Vec::new());
+    let (mut ready, mut order) = (
+        Vec::from_iter(rows().filter(|&row| in_cut[row] || lacks[row] == 0)),
+        Vec::new(),
+    );
     while let Some(row) = ready.pop() {
         order.push(row);
         for &user in users[row].iter().filter(|&&user| !in_cut[user]) {
@@ -97,11 +125,15 @@ pub(super) fn substitution_order<Needs: Iterator<Item = usize>>(
             ready.extend((lacks[user] == 0).then_some(user));
         }
     }
-    require(order.len() == in_cut.len(), || "the cut leaves a cycle, so some values are not determined".into())?;
+    require(order.len() == in_cut.len(), || {
+        "the cut leaves a cycle, so some values are not determined".into()
+    })?;
     Ok(order.into_iter().filter(|&row| !in_cut[row]).collect())
 }
 
 /// The witness's solutions, which must be `COUNT`.
 pub(super) fn exactly<const COUNT: usize>(witness: &[Solution]) -> Result<&[Solution; COUNT]> {
-    witness.try_into().map_err(|_| super::Rejection::Malformed(format!("the witness must hold {COUNT} solutions")))
+    witness.try_into().map_err(|_| {
+        super::Rejection::Malformed(format!("the witness must hold {COUNT} solutions"))
+    })
 }

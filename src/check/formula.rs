@@ -28,7 +28,9 @@ use Item::{Between, Infinite, Truth, Unknown};
 /// Checks that a formula over the values of earlier proofs is true, or that it is false.
 pub(super) fn check(postfix: &[Token], holds: bool, earlier: &[Proved]) -> Result<Proved> {
     let (text, outcome) = evaluate(postfix, earlier, |_| None)?;
-    require(matches!(outcome, Truth(truth) if truth == holds), || format!("{text} is not shown to be {holds}"))?;
+    require(matches!(outcome, Truth(truth) if truth == holds), || {
+        format!("{text} is not shown to be {holds}")
+    })?;
     Ok(Proved::saying(format!("It is {holds} that {text}.")))
 }
 
@@ -48,16 +50,29 @@ pub(super) fn evaluate(
                 let (proof, known) = Proved::cited(earlier, cited.proof, &cited.name)?;
                 // A bound is one of many that are true, so it is named by its value.
                 let is_bound = cited.name == "bound-exponent" || cited.name.ends_with("-at-most");
-                let which = if is_bound { format!(", taken as {known}") } else { String::new() };
-                (format!("{}({}{which})", safe(&cited.name), proof.subject), of_known(known)?)
+                let which = if is_bound {
+                    format!(", taken as {known}")
+                } else {
+                    String::new()
+                };
+                (
+                    format!("{}({}{which})", safe(&cited.name), proof.subject),
+                    of_known(known)?,
+                )
             }
             Token::Word(word) => match word.as_str() {
                 "inf" => (word.clone(), Infinite(1)),
                 "unknown" => (word.clone(), Unknown),
-                "negate" | "abs" | "not" => pop().map(|(text, item)| (format!("{word}({text})"), unary(word, item)))?,
-                "+" | "-" | "*" | "/" | "^" | "==" | "!=" | "<" | "<=" | ">" | ">=" | "and" | "or" => {
+                "negate" | "abs" | "not" => {
+                    pop().map(|(text, item)| (format!("{word}({text})"), unary(word, item)))?
+                }
+                "+" | "-" | "*" | "/" | "^" | "==" | "!=" | "<" | "<=" | ">" | ">=" | "and"
+                | "or" => {
                     let ((right_text, right), (left_text, left)) = (pop()?, pop()?);
-                    (format!("({left_text} {word} {right_text})"), binary(word, left, right)?)
+                    (
+                        format!("({left_text} {word} {right_text})"),
+                        binary(word, left, right)?,
+                    )
                 }
                 "~" => {
                     let (tolerance, figure, value) = (pop()?, pop()?, pop()?);
@@ -67,22 +82,39 @@ pub(super) fn evaluate(
                             binary("<=", unary("abs", binary("-", value, figure)?), tolerance)?
                         }
                     };
-                    (format!("({} is within {} of {})", value.0, tolerance.0, figure.0), near)
+                    (
+                        format!("({} is within {} of {})", value.0, tolerance.0, figure.0),
+                        near,
+                    )
                 }
                 name if name.starts_with(|c: char| c.is_ascii_alphabetic()) => {
-                    let unknown = || Rejection::Refuted(format!("{} has no value here", quoted(name)));
-                    (name.into(), Between(vec![lookup(name).ok_or_else(unknown)?]))
+                    let unknown =
+                        || Rejection::Refuted(format!("{} has no value here", quoted(name)));
+                    (
+                        name.into(),
+                        Between(vec![lookup(name).ok_or_else(unknown)?]),
+                    )
                 }
                 literal => {
                     let value = Fraction::read(literal)?;
                     let is_bare = value.bottom == 1.into() && !value.top.is_negative();
-                    (if is_bare { value.to_string() } else { format!("({value})") }, Between(vec![value]))
+                    (
+                        if is_bare {
+                            value.to_string()
+                        } else {
+                            format!("({value})")
+                        },
+                        Between(vec![value]),
+                    )
                 }
             },
         };
         stack.push(entry);
     }
-    stack.pop().filter(|_| stack.is_empty()).ok_or_else(malformed)
+    stack
+        .pop()
+        .filter(|_| stack.is_empty())
+        .ok_or_else(malformed)
 }
 
 fn of_known(known: &Known) -> Result<Item> {
@@ -91,7 +123,9 @@ fn of_known(known: &Known) -> Result<Item> {
         Known::Function(_) => Unknown,
         Known::Near(_, exponent) if exponent.is_positive() => Unknown,
         Known::Near(centre, exponent) => {
-            let digits = u64::try_from(exponent.magnitude()).unwrap_or(u64::MAX).min(ENCLOSURE_DIGITS);
+            let digits = u64::try_from(exponent.magnitude())
+                .unwrap_or(u64::MAX)
+                .min(ENCLOSURE_DIGITS);
             let radius = Fraction::new(1, power_of_ten(digits))?;
             Between(vec![centre - &radius, centre + &radius])
         }
@@ -131,15 +165,20 @@ fn unary(operator: &str, item: Item) -> Item {
 fn binary(operator: &str, left: Item, right: Item) -> Result<Item> {
     let rank = |item: &Item| if let Infinite(sign) = item { *sign } else { 0 };
     let (least, most) = match (operator, &left, &right) {
-        ("and", Truth(false), _) | ("and", _, Truth(false)) | ("or", Truth(false), Truth(false)) => {
+        ("and", Truth(false), _)
+        | ("and", _, Truth(false))
+        | ("or", Truth(false), Truth(false)) => {
             return Ok(Truth(false));
         }
-        ("or", Truth(true), _) | ("or", _, Truth(true)) | ("and", Truth(true), Truth(true)) => return Ok(Truth(true)),
+        ("or", Truth(true), _) | ("or", _, Truth(true)) | ("and", Truth(true), Truth(true)) => {
+            return Ok(Truth(true));
+        }
         ("+" | "-" | "*" | "/" | "^", Between(a), Between(b)) => return arithmetic(operator, a, b),
         (_, Between(a), Between(b)) => (a[0].cmp(&b[b.len() - 1]), a[a.len() - 1].cmp(&b[0])),
-        (_, Between(_) | Infinite(_), Between(_) | Infinite(_)) => {
-            (rank(&left).cmp(&rank(&right)), rank(&left).cmp(&rank(&right)))
-        }
+        (_, Between(_) | Infinite(_), Between(_) | Infinite(_)) => (
+            rank(&left).cmp(&rank(&right)),
+            rank(&left).cmp(&rank(&right)),
+        ),
         _ => return Ok(Unknown),
     };
     let accepted: &[_] = match operator {
@@ -152,27 +191,54 @@ fn binary(operator: &str, left: Item, right: Item) -> Result<Item> {
         _ => return Ok(Unknown),
     };
     // A comparison is decided only if every order that the two sides can have agrees.
-    let possible = [Less, Equal, Greater].into_iter().filter(|order| (least..=most).contains(order));
+    let possible = [Less, Equal, Greater]
+        .into_iter()
+        .filter(|order| (least..=most).contains(order));
     let truth = accepted.contains(&least);
-    Ok(if possible.into_iter().all(|order| accepted.contains(&order) == truth) { Truth(truth) } else { Unknown })
+    Ok(
+        if possible
+            .into_iter()
+            .all(|order| accepted.contains(&order) == truth)
+        {
+            Truth(truth)
+        } else {
+            Unknown
+        },
+    )
 }
 
 fn arithmetic(operator: &str, left: &[Fraction], right: &[Fraction]) -> Result<Item> {
     let bits = |ends: &[Fraction]| u128::from(ends.iter().map(Fraction::bits).max().unwrap_or(0));
-    within_limit(bits(left) + bits(right), 27, "the length of a formula's numbers in bits")?;
+    within_limit(
+        bits(left) + bits(right),
+        27,
+        "the length of a formula's numbers in bits",
+    )?;
     let corners = left.iter().flat_map(|a| right.iter().map(move |b| (a, b)));
     Ok(match (operator, right) {
         ("+", _) => hull(corners.map(|(a, b)| a + b).collect()),
         ("-", _) => hull(corners.map(|(a, b)| a - b).collect()),
         ("*", _) => hull(corners.map(|(a, b)| a * b).collect()),
-        ("/", _) if !holds_zero(right) => hull(corners.map(|(a, b)| a.over(b)).collect::<Result<_>>()?),
+        ("/", _) if !holds_zero(right) => {
+            hull(corners.map(|(a, b)| a.over(b)).collect::<Result<_>>()?)
+        }
         ("^", [power]) if (&power.top % &power.bottom).is_zero() => {
             let size = u32::try_from((&power.top / &power.bottom).magnitude()).unwrap_or(u32::MAX);
-            within_limit(u128::from(size) * bits(left), 25, "the length of a power in bits")?;
-            let raise =
-                |base: &Fraction| Fraction { top: Pow::pow(&base.top, size), bottom: Pow::pow(&base.bottom, size) };
+            within_limit(
+                u128::from(size) * bits(left),
+                25,
+                "the length of a power in bits",
+            )?;
+            let raise = |base: &Fraction| Fraction {
+                top: Pow::pow(&base.top, size),
+                bottom: Pow::pow(&base.bottom, size),
+            };
             let raised = hull(with_zero(left.to_vec()).iter().map(raise).collect());
-            if power.top.is_negative() { binary("/", Between(vec![Fraction::whole(1)]), raised)? } else { raised }
+            if power.top.is_negative() {
+                binary("/", Between(vec![Fraction::whole(1)]), raised)?
+            } else {
+                raised
+            }
         }
         _ => Unknown,
     })

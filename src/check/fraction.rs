@@ -16,11 +16,24 @@ const MOST_DECIMAL_DIGITS: usize = 1000;
 /// Reads `-12` or `0x1f`.
 pub(super) fn integer(text: &str) -> Result<BigInt> {
     let unsigned = text.strip_prefix('-').unwrap_or(text);
-    let (digits, radix) = unsigned.strip_prefix("0x").map_or((unsigned, 10), |digits| (digits, 16));
-    let is_plain = digits.chars().all(|c| c.is_digit(radix)) && (radix == 16 || digits.len() <= MOST_DECIMAL_DIGITS);
-    match is_plain.then(|| BigInt::parse_bytes(digits.as_bytes(), radix)).flatten() {
-        Some(number) => Ok(if text.starts_with('-') { -number } else { number }),
-        None => Err(Rejection::Malformed(format!("{} is not an integer of the format", quoted(text)))),
+    let (digits, radix) = unsigned
+        .strip_prefix("0x")
+        .map_or((unsigned, 10), |digits| (digits, 16));
+    let is_plain = digits.chars().all(|c| c.is_digit(radix))
+        && (radix == 16 || digits.len() <= MOST_DECIMAL_DIGITS);
+    match is_plain
+        .then(|| BigInt::parse_bytes(digits.as_bytes(), radix))
+        .flatten()
+    {
+        Some(number) => Ok(if text.starts_with('-') {
+            -number
+        } else {
+            number
+        }),
+        None => Err(Rejection::Malformed(format!(
+            "{} is not an integer of the format",
+            quoted(text)
+        ))),
     }
 }
 
@@ -30,15 +43,26 @@ pub(super) fn power_of_ten(exponent: u64) -> BigInt {
 
 /// One division first, because num-bigint's gcd takes a step for each bit of the longer number.
 pub(super) fn gcd(one: &BigInt, other: &BigInt) -> BigInt {
-    let (long, short) = if one.bits() < other.bits() { (other, one) } else { (one, other) };
-    if short.is_zero() { long.abs() } else { short.gcd(&(long % short)) }
+    let (long, short) = if one.bits() < other.bits() {
+        (other, one)
+    } else {
+        (one, other)
+    };
+    if short.is_zero() {
+        long.abs()
+    } else {
+        short.gcd(&(long % short))
+    }
 }
 
 pub(super) fn common_multiple<'a>(numbers: impl Iterator<Item = &'a BigInt>) -> BigInt {
-    numbers.fold(
-        1.into(),
-        |common, number| if common == *number { common } else { number / gcd(&common, number) * common },
-    )
+    numbers.fold(1.into(), |common, number| {
+        if common == *number {
+            common
+        } else {
+            number / gcd(&common, number) * common
+        }
+    })
 }
 
 /// The denominator is positive.
@@ -52,11 +76,21 @@ impl Fraction {
     pub(super) fn new(top: impl Into<BigInt>, bottom: impl Into<BigInt>) -> Result<Self> {
         let (top, bottom) = (top.into(), bottom.into());
         super::require(!bottom.is_zero(), || "a denominator is 0".into())?;
-        Ok(if bottom.is_negative() { Self { top: -top, bottom: -bottom } } else { Self { top, bottom } })
+        Ok(if bottom.is_negative() {
+            Self {
+                top: -top,
+                bottom: -bottom,
+            }
+        } else {
+            Self { top, bottom }
+        })
     }
 
     pub(super) fn whole(top: impl Into<BigInt>) -> Self {
-        Self { top: top.into(), bottom: 1.into() }
+        Self {
+            top: top.into(),
+            bottom: 1.into(),
+        }
     }
 
     /// Reads `p` or `p/q`.
@@ -76,7 +110,10 @@ impl Fraction {
             return Self::whole(quotient);
         }
         let common = gcd(&self.bottom, &remainder);
-        Self { top: self.top / &common, bottom: self.bottom / common }
+        Self {
+            top: self.top / &common,
+            bottom: self.bottom / common,
+        }
     }
 
     /// `self += factor · value`, over the least common denominator.
@@ -92,7 +129,10 @@ impl Fraction {
     }
 
     pub(super) fn abs(&self) -> Self {
-        Self { top: self.top.abs(), bottom: self.bottom.clone() }
+        Self {
+            top: self.top.abs(),
+            bottom: self.bottom.clone(),
+        }
     }
 
     pub(super) fn bits(&self) -> u64 {
@@ -101,9 +141,14 @@ impl Fraction {
 
     /// Whether |self| ≤ 10^exponent, without forming a power longer than the fraction.
     pub(super) fn is_within(&self, exponent: &BigInt) -> bool {
-        match u64::try_from(exponent.magnitude()).ok().filter(|&size| size <= self.bits()) {
+        match u64::try_from(exponent.magnitude())
+            .ok()
+            .filter(|&size| size <= self.bits())
+        {
             None => self.top.is_zero() || exponent.is_positive(),
-            Some(size) if exponent.is_negative() => self.top.abs() * power_of_ten(size) <= self.bottom,
+            Some(size) if exponent.is_negative() => {
+                self.top.abs() * power_of_ten(size) <= self.bottom
+            }
             Some(size) => self.top.abs() <= power_of_ten(size) * &self.bottom,
         }
     }
@@ -112,7 +157,10 @@ impl Fraction {
 impl Add for &Fraction {
     type Output = Fraction;
     fn add(self, other: Self) -> Fraction {
-        Fraction { top: &self.top * &other.bottom + &other.top * &self.bottom, bottom: &self.bottom * &other.bottom }
+        Fraction {
+            top: &self.top * &other.bottom + &other.top * &self.bottom,
+            bottom: &self.bottom * &other.bottom,
+        }
     }
 }
 
@@ -126,14 +174,20 @@ impl Sub for &Fraction {
 impl Mul for &Fraction {
     type Output = Fraction;
     fn mul(self, other: Self) -> Fraction {
-        Fraction { top: &self.top * &other.top, bottom: &self.bottom * &other.bottom }
+        Fraction {
+            top: &self.top * &other.top,
+            bottom: &self.bottom * &other.bottom,
+        }
     }
 }
 
 impl Neg for &Fraction {
     type Output = Fraction;
     fn neg(self) -> Fraction {
-        Fraction { top: -&self.top, bottom: self.bottom.clone() }
+        Fraction {
+            top: -&self.top,
+            bottom: self.bottom.clone(),
+        }
     }
 }
 
@@ -169,9 +223,18 @@ impl fmt::Display for Fraction {
             }
         }
         if self.top.bits() > self.bottom.bits() + 200 {
-            return write!(out, "a number of about {} bits", self.top.bits() - self.bottom.bits());
+            return write!(
+                out,
+                "a number of about {} bits",
+                self.top.bits() - self.bottom.bits()
+            );
         }
-        let (whole, decimals) = (self.top.abs() * power_of_ten(12) / &self.bottom).div_rem(&power_of_ten(12));
-        write!(out, "{}{whole}.{decimals:012}…", if self.top.is_negative() { "-" } else { "" })
+        let (whole, decimals) =
+            (self.top.abs() * power_of_ten(12) / &self.bottom).div_rem(&power_of_ten(12));
+        write!(
+            out,
+            "{}{whole}.{decimals:012}…",
+            if self.top.is_negative() { "-" } else { "" }
+        )
     }
 }

@@ -85,12 +85,22 @@ type Result<T> = std::result::Result<T, Rejection>;
 
 /// Rejects the certificate, for `reason`, unless `holds`.
 fn require(holds: bool, reason: impl FnOnce() -> String) -> Result<()> {
-    if holds { Ok(()) } else { Err(Rejection::Refuted(reason())) }
+    if holds {
+        Ok(())
+    } else {
+        Err(Rejection::Refuted(reason()))
+    }
 }
 
 /// Stops, before any work, unless `amount` is at most 2^`limit_log2`.
 fn within_limit(amount: u128, limit_log2: u32, what: &str) -> Result<()> {
-    if amount <= 1 << limit_log2 { Ok(()) } else { Err(Rejection::TooLarge(format!("{what} is over 2^{limit_log2}"))) }
+    if amount <= 1 << limit_log2 {
+        Ok(())
+    } else {
+        Err(Rejection::TooLarge(format!(
+            "{what} is over 2^{limit_log2}"
+        )))
+    }
 }
 
 /// Text from the certificate, made safe and short for a message.
@@ -101,8 +111,14 @@ fn quoted(text: &str) -> String {
 /// A name from the certificate, quoted if it could pass for part of a sentence. Some
 /// letters beyond ASCII look like a space or a sign.
 fn safe(name: &str) -> String {
-    let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "[],-_./".contains(c));
-    if is_plain && !name.is_empty() { name.into() } else { format!("{name:?}") }
+    let is_plain = name
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || "[],-_./".contains(c));
+    if is_plain && !name.is_empty() {
+        name.into()
+    } else {
+        format!("{name:?}")
+    }
 }
 
 /// What an accepted certificate proves.
@@ -110,7 +126,10 @@ fn safe(name: &str) -> String {
 pub struct Verdict {
     statements: Vec<String>,
     /// For each proof, the chain that it built.
-    #[cfg_attr(not(feature = "solver"), expect(dead_code, reason = "only the solver reads files to compare"))]
+    #[cfg_attr(
+        not(feature = "solver"),
+        expect(dead_code, reason = "only the solver reads files to compare")
+    )]
     pub(crate) chains: Vec<Option<Arc<Described>>>,
 }
 
@@ -131,25 +150,59 @@ pub fn verify(certificate: &[u8]) -> std::result::Result<Verdict, Rejection> {
     for (index, proof) in document::read(certificate)?.iter().enumerate() {
         proved.push(check(proof, &proved).map_err(|rejection| rejection.in_proof(index))?);
     }
-    let (statements, chains) = proved.into_iter().map(|proof| (proof.statement, proof.chain)).unzip();
+    let (statements, chains) = proved
+        .into_iter()
+        .map(|proof| (proof.statement, proof.chain))
+        .unzip();
     Ok(Verdict { statements, chains })
 }
 
 fn check(proof: &Proof, earlier: &[Proved]) -> Result<Proved> {
-    let cited = |index: &usize| Ok(model::Cited { index: *index, model: Proved::chain(earlier, *index)? });
+    let cited = |index: &usize| {
+        Ok(model::Cited {
+            index: *index,
+            model: Proved::chain(earlier, *index)?,
+        })
+    };
     let asked = |index: usize, limit| {
         let model = earlier.get(index)?.chain.as_deref()?;
-        Some(functions::Asked { cited: model::Cited { index, model }, family: model.family.as_ref()?, limit })
+        Some(functions::Asked {
+            cited: model::Cited { index, model },
+            family: model.family.as_ref()?,
+            limit,
+        })
     };
     let no_parameter = || Rejection::Malformed("a limit needs a chain with a parameter".into());
     match proof {
-        Proof::Stationary { model, witness, claims } => corners::stationary(model, witness, claims),
+        Proof::Stationary {
+            model,
+            witness,
+            claims,
+        } => corners::stationary(model, witness, claims),
         Proof::After { model, claims } => corners::after(model, claims),
-        Proof::Regions { model, witness, claims } => regions::check(model, witness, claims),
+        Proof::Regions {
+            model,
+            witness,
+            claims,
+        } => regions::check(model, witness, claims),
         Proof::Limit { dice, claims } => theorem::limit(dice, claims),
-        Proof::Bound { model, witness, claims } => bound::check(model, witness, claims, earlier),
-        Proof::Conjecture { dice, formula, verdict, claims } => theorem::conjecture(dice, formula, *verdict, claims),
-        Proof::Threshold { dice, trend, witness, claims } => trend::check(dice, *trend, witness, claims),
+        Proof::Bound {
+            model,
+            witness,
+            claims,
+        } => bound::check(model, witness, claims, earlier),
+        Proof::Conjecture {
+            dice,
+            formula,
+            verdict,
+            claims,
+        } => theorem::conjecture(dice, formula, *verdict, claims),
+        Proof::Threshold {
+            dice,
+            trend,
+            witness,
+            claims,
+        } => trend::check(dice, *trend, witness, claims),
         Proof::Formula { formula, holds } => formula::check(formula, *holds, earlier),
         Proof::Chain(listing) => match &listing.parameter {
             Some(parameter) => family::check(listing, parameter, earlier.len()),
@@ -157,23 +210,45 @@ fn check(proof: &Proof, earlier: &[Proved]) -> Result<Proved> {
         },
         Proof::Ladders(board) => ladders::check(board, earlier.len()),
         Proof::Classic(rules) => classic::check(rules),
-        Proof::Bearoff { position, opponent, claims } => bearoff::check(*position, *opponent, claims),
-        Proof::BearoffRace { position, opponent, claims } => cube::check(*position, *opponent, claims),
+        Proof::Bearoff {
+            position,
+            opponent,
+            claims,
+        } => bearoff::check(*position, *opponent, claims),
+        Proof::BearoffRace {
+            position,
+            opponent,
+            claims,
+        } => cube::check(*position, *opponent, claims),
         Proof::Race(race) => race::check(cited(&race.chain)?, race),
         Proof::Classes { chain, claims } => classes::check(cited(chain)?, claims),
-        Proof::LongRun { chain, from, limit, witness, claims } => match asked(*chain, limit.as_deref()) {
+        Proof::LongRun {
+            chain,
+            from,
+            limit,
+            witness,
+            claims,
+        } => match asked(*chain, limit.as_deref()) {
             Some(asked) => asked.long_run(from.as_ref(), witness, claims),
             None if limit.is_some() => Err(no_parameter()),
             None => long_run::shares(cited(chain)?, from.as_ref(), witness, claims),
         },
-        Proof::Convergence { chain, from, witness, claims } => {
-            long_run::convergence(cited(chain)?, from, witness, claims)
-        }
+        Proof::Convergence {
+            chain,
+            from,
+            witness,
+            claims,
+        } => long_run::convergence(cited(chain)?, from, witness, claims),
         Proof::Reach(journey) => match asked(journey.chain, journey.limit.as_deref()) {
             Some(asked) => asked.reach(journey),
             None if journey.limit.is_some() => Err(no_parameter()),
             None => reach::check(cited(&journey.chain)?, journey),
         },
-        Proof::Distribution { chain, from, steps, claims } => walk::check(cited(chain)?, from, *steps, claims),
+        Proof::Distribution {
+            chain,
+            from,
+            steps,
+            claims,
+        } => walk::check(cited(chain)?, from, *steps, claims),
     }
 }

@@ -26,11 +26,15 @@ impl Polynomial {
     /// Reads `1,-2` as 1 − 2x.
     pub(super) fn read(text: &str) -> Result<Self> {
         let coefficients = text.split(',').map(integer).collect::<Result<Vec<_>>>()?;
-        within_limit(coefficients.len() as u128, 14, "the number of coefficients").map(|()| Self::new(coefficients))
+        within_limit(coefficients.len() as u128, 14, "the number of coefficients")
+            .map(|()| Self::new(coefficients))
     }
 
     pub(super) fn bits(&self) -> u128 {
-        self.0.iter().map(|coefficient| u128::from(64 + coefficient.bits())).sum()
+        self.0
+            .iter()
+            .map(|coefficient| u128::from(64 + coefficient.bits()))
+            .sum()
     }
 
     /// `self += left · right`
@@ -38,7 +42,10 @@ impl Polynomial {
         let mut sum = std::mem::take(&mut self.0);
         sum.resize(sum.len().max(left.0.len() + right.0.len()), BigInt::zero());
         for (shift, factor) in left.0.iter().enumerate() {
-            sum[shift..].iter_mut().zip(&right.0).for_each(|(term, other)| *term += factor * other);
+            sum[shift..]
+                .iter_mut()
+                .zip(&right.0)
+                .for_each(|(term, other)| *term += factor * other);
         }
         *self = Self::new(sum);
     }
@@ -65,21 +72,38 @@ impl Polynomial {
             if !remainder.is_zero() || u128::from(factor.bits()) > most_bits {
                 return None;
             }
-            rest[shift..].iter_mut().zip(&divisor.0).for_each(|(term, other)| *term -= &factor * other);
+            rest[shift..]
+                .iter_mut()
+                .zip(&divisor.0)
+                .for_each(|(term, other)| *term -= &factor * other);
             quotient.push(factor);
         }
-        rest.iter().all(BigInt::is_zero).then(|| Self::new(quotient.into_iter().rev().collect()))
+        rest.iter()
+            .all(BigInt::is_zero)
+            .then(|| Self::new(quotient.into_iter().rev().collect()))
     }
 
     /// The m and c for which this is c·h^m and higher powers, at x = `point` + `side`·h.
     pub(super) fn near(&self, point: &Fraction, side: i8) -> (usize, Fraction) {
-        let (root, mut rest, mut power) = (Self(vec![-&point.top, point.bottom.clone()]), self.clone(), 0);
+        let (root, mut rest, mut power) = (
+            Self(vec![-&point.top, point.bottom.clone()]),
+            self.clone(),
+            0,
+        );
         while let Some(quotient) = rest.over(&root).filter(|quotient| !quotient.0.is_empty()) {
             (rest, power) = (quotient, power + 1);
         }
-        let value =
-            rest.0.into_iter().rev().fold(Fraction::whole(0), |value, next| &(&value * point) + &Fraction::whole(next));
-        (power, &value * &Fraction::whole((&point.bottom * side).pow(power as u32)))
+        let value = rest
+            .0
+            .into_iter()
+            .rev()
+            .fold(Fraction::whole(0), |value, next| {
+                &(&value * point) + &Fraction::whole(next)
+            });
+        (
+            power,
+            &value * &Fraction::whole((&point.bottom * side).pow(power as u32)),
+        )
     }
 }
 
@@ -96,7 +120,10 @@ impl Function {
     }
 
     pub(super) fn constant(value: &Fraction) -> Self {
-        Self { top: Polynomial::constant(value.top.clone()), bottom: Polynomial::constant(value.bottom.clone()) }
+        Self {
+            top: Polynomial::constant(value.top.clone()),
+            bottom: Polynomial::constant(value.bottom.clone()),
+        }
     }
 
     /// Reads `1,-2` or `1,-2/3`.
@@ -106,13 +133,22 @@ impl Function {
     }
 
     pub(super) fn times(&self, other: &Self) -> Self {
-        Self { top: self.top.times(&other.top), bottom: self.bottom.times(&other.bottom) }
+        Self {
+            top: self.top.times(&other.top),
+            bottom: self.bottom.times(&other.bottom),
+        }
     }
 
     /// `self + sign · other`
     pub(super) fn plus(&self, sign: i8, other: &Self) -> Self {
-        let top = self.top.times(&other.bottom).plus(sign, &other.top.times(&self.bottom));
-        Self { top, bottom: self.bottom.times(&other.bottom) }
+        let top = self
+            .top
+            .times(&other.bottom)
+            .plus(sign, &other.top.times(&self.bottom));
+        Self {
+            top,
+            bottom: self.bottom.times(&other.bottom),
+        }
     }
 }
 
@@ -126,18 +162,47 @@ impl fmt::Display for Function {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { top, bottom } = self;
         if top.bits() + bottom.bits() > 1200 {
-            return write!(out, "a ratio of polynomials with {} and {} coefficients", top.0.len(), bottom.0.len());
+            return write!(
+                out,
+                "a ratio of polynomials with {} and {} coefficients",
+                top.0.len(),
+                bottom.0.len()
+            );
         }
         let term = |(power, coefficient): (usize, &BigInt)| {
-            let size =
-                if power > 0 && coefficient.abs() == 1.into() { String::new() } else { coefficient.abs().to_string() };
-            let variable = [String::new(), "x".into()].get(power).cloned().unwrap_or(format!("x^{power}"));
-            format!("{}{size}{variable}", if coefficient.is_negative() { '-' } else { '+' })
+            let size = if power > 0 && coefficient.abs() == 1.into() {
+                String::new()
+            } else {
+                coefficient.abs().to_string()
+            };
+            let variable = [String::new(), "x".into()]
+                .get(power)
+                .cloned()
+                .unwrap_or(format!("x^{power}"));
+            format!(
+                "{}{size}{variable}",
+                if coefficient.is_negative() { '-' } else { '+' }
+            )
         };
         let [top, bottom] = [top, bottom].map(|part| {
-            let terms: String = part.0.iter().enumerate().rev().filter(|(_, own)| !own.is_zero()).map(term).collect();
-            if terms.is_empty() { "0".into() } else { terms.trim_start_matches('+').to_string() }
+            let terms: String = part
+                .0
+                .iter()
+                .enumerate()
+                .rev()
+                .filter(|(_, own)| !own.is_zero())
+                .map(term)
+                .collect();
+            if terms.is_empty() {
+                "0".into()
+            } else {
+                terms.trim_start_matches('+').to_string()
+            }
         });
-        if bottom == "1" { out.write_str(&top) } else { write!(out, "({top})/({bottom})") }
+        if bottom == "1" {
+            out.write_str(&top)
+        } else {
+            write!(out, "({top})/({bottom})")
+        }
     }
 }

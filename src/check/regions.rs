@@ -24,27 +24,44 @@ pub(super) fn check(model: &Model, witness: &Identity, claims: &[Claim]) -> Resu
 
 /// The upper share on a board of twice `half` squares.
 pub(super) fn upper(steps: &Law, half: usize, witness: &Identity) -> Result<Fraction> {
-    within_limit(half as u128 * u128::from(steps.total().bits()), 27, "the length of the shares in bits")?;
+    within_limit(
+        half as u128 * u128::from(steps.total().bits()),
+        27,
+        "the length of the shares in bits",
+    )?;
     within_limit(steps.largest() as u128, 13, "the largest roll")?;
     let resultant = integer(&witness.resultant)?;
-    let cofactor = witness.cofactor.iter().map(|term| integer(term)).collect::<Result<Vec<_>>>()?;
+    let cofactor = witness
+        .cofactor
+        .iter()
+        .map(|term| integer(term))
+        .collect::<Result<Vec<_>>>()?;
 
     // 1. R ≠ 0 and deg V < deg Q.
     require(!resultant.is_zero(), || "the resultant is 0".into())?;
-    require(cofactor.len() == steps.largest(), || format!("the cofactor must have {} coefficients", steps.largest()))?;
+    require(cofactor.len() == steps.largest(), || {
+        format!("the cofactor must have {} coefficients", steps.largest())
+    })?;
 
     // 2. The identity holds. The trials at z = 1 and modulo a number only make a rejection quick.
-    require(cofactor.iter().sum::<BigInt>() * 2 == resultant, || "2·V(1) is not R".into())?;
+    require(cofactor.iter().sum::<BigInt>() * 2 == resultant, || {
+        "2·V(1) is not R".into()
+    })?;
     for modulus in [Some(BigInt::from(u64::MAX - 58)), None] {
         let ring = Ring { steps, modulus };
-        require(ring.has_identity(&cofactor, &resultant, half), || "V·(z^m + 1) is not R modulo Q".into())?;
+        require(ring.has_identity(&cofactor, &resultant, half), || {
+            "V·(z^m + 1) is not R modulo Q".into()
+        })?;
     }
 
     // 3. With U = (R − V·(z^m + 1))/Q, upper = (m − 2 + U(1)/U(0))/n, and
     //    U(1)/U(0) = (2·V'(1) + m·R/2) / (μ·(R − V(0))).
     let derivative: BigInt = cofactor.iter().enumerate().map(|(k, term)| term * k).sum();
-    let ratio =
-        Fraction::new(derivative * 2 + &resultant * (half / 2), &resultant - &cofactor[0])?.over(&steps.moment(1)?)?;
+    let ratio = Fraction::new(
+        derivative * 2 + &resultant * (half / 2),
+        &resultant - &cofactor[0],
+    )?
+    .over(&steps.moment(1)?)?;
     (&ratio + &Fraction::whole(half - 2)).over(&Fraction::whole(2 * half))
 }
 
@@ -89,12 +106,20 @@ impl Ring<'_> {
         for top in (degree..polynomial.len()).rev() {
             // Adds term·z^(top − d)·Q to lead times the polynomial, which cancels the top term.
             let term = self.shorten(polynomial[top].clone());
-            polynomial.iter_mut().chain([&mut factor]).for_each(|coefficient| *coefficient *= lead);
+            polynomial
+                .iter_mut()
+                .chain([&mut factor])
+                .for_each(|coefficient| *coefficient *= lead);
             polynomial[top - degree] += &term * &total;
-            self.steps.0.iter().for_each(|(step, weight)| polynomial[top - degree + step] -= &term * weight);
+            self.steps
+                .0
+                .iter()
+                .for_each(|(step, weight)| polynomial[top - degree + step] -= &term * weight);
             polynomial.truncate(top);
         }
-        polynomial.iter_mut().for_each(|coefficient| *coefficient = self.shorten(std::mem::take(coefficient)));
+        polynomial
+            .iter_mut()
+            .for_each(|coefficient| *coefficient = self.shorten(std::mem::take(coefficient)));
         factor
     }
 

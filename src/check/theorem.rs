@@ -22,7 +22,11 @@ pub(super) fn limit(notation: &str, claims: &[Claim]) -> Result<Proved> {
     );
     let has_rate = claims.iter().any(|claim| claim.name.ends_with("-rate"));
     let opening = opening
-        + if has_rate { " a rate is the limit of n times the share at a fixed fraction of the ring, and" } else { "" };
+        + if has_rate {
+            " a rate is the limit of n times the share at a fixed fraction of the ring, and"
+        } else {
+            ""
+        };
     Proved::from_claims(opening, notation.into(), claims, |name| {
         Ok(match name {
             "limit" => Some(Known::Exact(limit.clone())),
@@ -37,12 +41,22 @@ pub(super) fn limit(notation: &str, claims: &[Claim]) -> Result<Proved> {
     })
 }
 
-pub(super) fn conjecture(notation: &str, postfix: &[Token], claimed: Conclusion, claims: &[Claim]) -> Result<Proved> {
+pub(super) fn conjecture(
+    notation: &str,
+    postfix: &[Token],
+    claimed: Conclusion,
+    claims: &[Claim],
+) -> Result<Proved> {
     let dice = Dice::read(notation)?;
     let mean = dice.law.moment(1)?;
     let (text, value) = formula::evaluate(postfix, &[], |name| match name {
         "mean" => Some(mean.clone()),
-        "min" => dice.law.0.keys().next().map(|&least| Fraction::whole(least)),
+        "min" => dice
+            .law
+            .0
+            .keys()
+            .next()
+            .map(|&least| Fraction::whole(least)),
         "max" => Some(Fraction::whole(dice.law.largest())),
         "w" => dice.fair.map(|(count, _)| Fraction::whole(count)),
         "s" => dice.fair.map(|(_, sides)| Fraction::whole(sides)),
@@ -65,13 +79,20 @@ pub(super) fn conjecture(notation: &str, postfix: &[Token], claimed: Conclusion,
         let factor = dice.common_factor();
         (
             Conclusion::Outside,
-            format!("Every roll of {notation} is a multiple of {factor}, so the theorem says nothing of {text}:"),
+            format!(
+                "Every roll of {notation} is a multiple of {factor}, so the theorem says nothing of {text}:"
+            ),
         )
     };
     require(conclusion == claimed, || {
-        format!("the verdict is {conclusion:?}, not {claimed:?}. {statement} predicted = {predicted}")
+        format!(
+            "the verdict is {conclusion:?}, not {claimed:?}. {statement} predicted = {predicted}"
+        )
     })?;
-    Proved::from_claims(statement, format!("{notation}, by {text}"), claims, |name| {
-        Ok((name == "predicted").then(|| Known::Exact(predicted.clone())))
-    })
+    Proved::from_claims(
+        statement,
+        format!("{notation}, by {text}"),
+        claims,
+        |name| Ok((name == "predicted").then(|| Known::Exact(predicted.clone()))),
+    )
 }

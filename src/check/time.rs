@@ -23,33 +23,49 @@ pub(super) fn derive<'a>(
 ) -> Result<HashMap<&'a str, Known>> {
     // All that ever arrives does so by some time, unless it can go round a cycle first.
     let is_live = |state: usize| matches!(reach.fates[state], Fate::Open | Fate::Certain);
-    let may_linger = Classes::new(reach.chain, is_live).periods.iter().any(|&period| period > 0);
-    let (mut derived, mut times, mut levels, mut seeks_mode) = (HashMap::new(), Vec::new(), Vec::new(), false);
+    let may_linger = Classes::new(reach.chain, is_live)
+        .periods
+        .iter()
+        .any(|&period| period > 0);
+    let (mut derived, mut times, mut levels, mut seeks_mode) =
+        (HashMap::new(), Vec::new(), Vec::new(), false);
     let mut seeks_first = false;
     for name in claims.iter().map(|claim| claim.name.as_str()) {
         match split(name) {
             ("mode", None) => seeks_mode = true,
             ("shortest", None) => seeks_first = true,
             ("median", None) => levels.push((Fraction::new(1, 2)?, name)),
-            ("quantile", Some(level)) => {
-                levels.extend(Some((Fraction::read(level)?, name)).filter(|(level, _)| level.top.is_positive()))
+            ("quantile", Some(level)) => levels.extend(
+                Some((Fraction::read(level)?, name)).filter(|(level, _)| level.top.is_positive()),
+            ),
+            ("within" | "exactly", Some(time)) => {
+                times.extend(time.parse::<usize>().ok().map(|time| (time, name)))
             }
-            ("within" | "exactly", Some(time)) => times.extend(time.parse::<usize>().ok().map(|time| (time, name))),
             _ => {}
         }
     }
     derived.extend(
         levels
-            .extract_if(.., |(level, _)| *level > *probability || (*level == *probability && may_linger))
+            .extract_if(.., |(level, _)| {
+                *level > *probability || (*level == *probability && may_linger)
+            })
             .map(|(_, name)| (name, INFINITE)),
     );
     times.sort_by(|one, other| other.cmp(one));
     levels.sort_by(|one, other| other.cmp(one));
-    within_limit(times.first().map_or(0, |(time, _)| *time as u128), 17, "the number of steps")?;
+    within_limit(
+        times.first().map_or(0, |(time, _)| *time as u128),
+        17,
+        "the number of steps",
+    )?;
 
     // `arrived` and `peak` are numerators over the walk's denominator.
-    let (mut walk, mut arrived, mut peak, mut mode) =
-        (Walk::new(reach.chain, start), BigInt::zero(), BigInt::zero(), INFINITE);
+    let (mut walk, mut arrived, mut peak, mut mode) = (
+        Walk::new(reach.chain, start),
+        BigInt::zero(),
+        BigInt::zero(),
+        INFINITE,
+    );
     loop {
         let arriving: BigInt = walk
             .numerators
@@ -59,9 +75,19 @@ pub(super) fn derive<'a>(
             .sum();
         walk.numerators.retain(|&state, _| is_live(state));
         arrived += &arriving;
-        let chance = |numerator: &BigInt| Fraction { top: numerator.clone(), bottom: walk.denominator.clone() };
+        let chance = |numerator: &BigInt| Fraction {
+            top: numerator.clone(),
+            bottom: walk.denominator.clone(),
+        };
         while let Some((_, name)) = times.pop_if(|(time, _)| *time == walk.time) {
-            derived.insert(name, Known::Exact(chance(if name.starts_with("within") { &arrived } else { &arriving })));
+            derived.insert(
+                name,
+                Known::Exact(chance(if name.starts_with("within") {
+                    &arrived
+                } else {
+                    &arriving
+                })),
+            );
         }
         while let Some((_, name)) = levels.pop_if(|(level, _)| chance(&arrived) >= *level) {
             derived.insert(name, Known::whole(walk.time));
@@ -82,7 +108,11 @@ pub(super) fn derive<'a>(
         if times.is_empty() && levels.is_empty() && !seeks_mode && !seeks_first {
             return Ok(derived);
         }
-        within_limit(walk.time.saturating_sub(reach.chain.states()) as u128, 17, "the number of steps")?;
+        within_limit(
+            walk.time.saturating_sub(reach.chain.states()) as u128,
+            17,
+            "the number of steps",
+        )?;
         let growth = walk.step()?;
         arrived *= &growth;
         peak *= growth;

@@ -6,10 +6,17 @@ use super::document::{Claim, Tail, Trend};
 use super::fraction::Fraction;
 use super::{Result, bound, regions, require, theorem};
 
-pub(super) fn check(notation: &str, trend: Trend, witness: &Tail, claims: &[Claim]) -> Result<Proved> {
+pub(super) fn check(
+    notation: &str,
+    trend: Trend,
+    witness: &Tail,
+    claims: &[Claim],
+) -> Result<Proved> {
     let steps = Dice::read(notation)?.steps()?;
     let (limit, slope) = theorem::limit_and_slope(&steps)?;
-    let (t, whole) = (witness.stride as usize, |number: usize| Fraction::whole(number));
+    let (t, whole) = (witness.stride as usize, |number: usize| {
+        Fraction::whole(number)
+    });
     require(t > 0, || "the stride is 0".into())?;
 
     // 1. The theorem's corollary settles every n ≥ 2t + 2.
@@ -18,10 +25,25 @@ pub(super) fn check(notation: &str, trend: Trend, witness: &Tail, claims: &[Clai
     let (word, meaning, margin, error) = match trend {
         Trend::Leads => {
             let lead = &(&(&limit + &limit) - &whole(1)) * &whole(t + 1);
-            ("leads", "upper(n) > lower(n)", &(&lead + &slope) + &whole(1), error)
+            (
+                "leads",
+                "upper(n) > lower(n)",
+                &(&lead + &slope) + &whole(1),
+                error,
+            )
         }
-        Trend::Rises => ("rises", "upper(n + 4) > upper(n)", -&slope, &error * &whole(2 * t + 1)),
-        Trend::Falls => ("falls", "upper(n + 4) < upper(n)", slope, &error * &whole(2 * t + 1)),
+        Trend::Rises => (
+            "rises",
+            "upper(n + 4) > upper(n)",
+            -&slope,
+            &error * &whole(2 * t + 1),
+        ),
+        Trend::Falls => (
+            "falls",
+            "upper(n + 4) < upper(n)",
+            slope,
+            &error * &whole(2 * t + 1),
+        ),
     };
     require(tau <= Fraction::new(4, 9)? && error < margin, || {
         format!("the bound with stride {t} does not settle the large boards")
@@ -29,9 +51,16 @@ pub(super) fn check(notation: &str, trend: Trend, witness: &Tail, claims: &[Clai
     let settled = (2 * t + 2).next_multiple_of(4);
 
     // 2. The exact boards carry it down from there, until it fails or they run out.
-    require(4 * witness.boards.len() <= settled, || "there are more boards than sizes".into())?;
+    require(4 * witness.boards.len() <= settled, || {
+        "there are more boards than sizes".into()
+    })?;
     let (mut from, mut has_failed, mut above) = (settled, false, None);
-    for (identity, n) in witness.boards.iter().rev().zip((4..=settled).rev().step_by(4)) {
+    for (identity, n) in witness
+        .boards
+        .iter()
+        .rev()
+        .zip((4..=settled).rev().step_by(4))
+    {
         let upper = regions::upper(&steps, n / 2, identity)?;
         if let Some(above) = &above {
             has_failed |= match trend {
@@ -44,9 +73,17 @@ pub(super) fn check(notation: &str, trend: Trend, witness: &Tail, claims: &[Clai
         above = Some(upper);
     }
 
-    let name = format!("{word}-from{}", if has_failed || from == 4 { "" } else { "-at-most" });
-    let opening =
-        format!("By the theorem and exact values, with the dice {notation}, {meaning} for every n from {from} on:");
+    let name = format!(
+        "{word}-from{}",
+        if has_failed || from == 4 {
+            ""
+        } else {
+            "-at-most"
+        }
+    );
+    let opening = format!(
+        "By the theorem and exact values, with the dice {notation}, {meaning} for every n from {from} on:"
+    );
     Proved::from_claims(opening, notation.into(), claims, |claimed| {
         Ok(match claimed {
             _ if claimed == name => Some(Known::Exact(whole(from))),

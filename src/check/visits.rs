@@ -48,9 +48,17 @@ impl<'a> Visits<'a> {
         let pairs: Vec<Pair> = seen.into_iter().collect();
         let equation = |&(state, time): &Pair| {
             let earlier = |(from, weight): &'a (usize, BigInt)| {
-                Some((pairs.binary_search(&(*from, (time + period - 1) % period)).ok()?, weight))
+                Some((
+                    pairs
+                        .binary_search(&(*from, (time + period - 1) % period))
+                        .ok()?,
+                    weight,
+                ))
             };
-            let at_start = start.binary_search_by_key(&state, |(state, _)| *state).ok().filter(|_| time == 0);
+            let at_start = start
+                .binary_search_by_key(&state, |(state, _)| *state)
+                .ok()
+                .filter(|_| time == 0);
             let constant = at_start.map_or(Fraction::whole(0), |place| start[place].1.clone());
             Equation {
                 total: &chain.totals[state],
@@ -58,21 +66,35 @@ impl<'a> Visits<'a> {
                 links: chain.incoming[state].iter().filter_map(earlier).collect(),
             }
         };
-        let units = Solved::new(&pairs.iter().map(equation).collect::<Vec<_>>(), &1.into(), witness)?;
-        Ok(Self { chain, start, period, pairs, units })
+        let units = Solved::new(
+            &pairs.iter().map(equation).collect::<Vec<_>>(),
+            &1.into(),
+            witness,
+        )?;
+        Ok(Self {
+            chain,
+            start,
+            period,
+            pairs,
+            units,
+        })
     }
 
     /// The expected visits to `states`, if the period is 1.
     pub(super) fn to(&self, states: &[usize]) -> Fraction {
-        self.units.sum(
-            states
-                .iter()
-                .filter_map(|&state| Some((self.pairs.binary_search(&(state, 0)).ok()?, &self.chain.totals[state]))),
-        )
+        self.units.sum(states.iter().filter_map(|&state| {
+            Some((
+                self.pairs.binary_search(&(state, 0)).ok()?,
+                &self.chain.totals[state],
+            ))
+        }))
     }
 
     /// The chance of first being outside the set at each `key` of a pair. It is `None` inside.
-    pub(super) fn exits<Key: Ord>(&self, key: impl Fn(Pair) -> Option<Key>) -> BTreeMap<Key, Fraction> {
+    pub(super) fn exits<Key: Ord>(
+        &self,
+        key: impl Fn(Pair) -> Option<Key>,
+    ) -> BTreeMap<Key, Fraction> {
         let mut flows: BTreeMap<Key, Vec<(usize, &BigInt)>> = BTreeMap::new();
         for (unknown, &(state, time)) in self.pairs.iter().enumerate() {
             for (to, weight) in &self.chain.outgoing[state] {
@@ -81,10 +103,19 @@ impl<'a> Visits<'a> {
                     .for_each(|key| flows.entry(key).or_default().push((unknown, weight)));
             }
         }
-        let mut exits: BTreeMap<Key, Fraction> =
-            flows.into_iter().map(|(key, terms)| (key, self.units.sum(terms))).collect();
-        for (key, weight) in self.start.iter().filter_map(|(state, weight)| Some((key((*state, 0))?, weight))) {
-            exits.entry(key).or_insert(Fraction::whole(0)).add_product(&1.into(), weight);
+        let mut exits: BTreeMap<Key, Fraction> = flows
+            .into_iter()
+            .map(|(key, terms)| (key, self.units.sum(terms)))
+            .collect();
+        for (key, weight) in self
+            .start
+            .iter()
+            .filter_map(|(state, weight)| Some((key((*state, 0))?, weight)))
+        {
+            exits
+                .entry(key)
+                .or_insert(Fraction::whole(0))
+                .add_product(&1.into(), weight);
         }
         exits
     }

@@ -77,15 +77,24 @@ pub(crate) struct Use {
 
 impl Command {
     fn read(text: &str, parameters: &[String]) -> Result<Self> {
-        let labelled = text.split_once(':').filter(|(label, _)| is_plain_name(label.trim()));
-        let (prefix, line) =
-            labelled.map_or((String::new(), text), |(label, line)| (format!("{}.", label.trim()), line));
+        let labelled = text
+            .split_once(':')
+            .filter(|(label, _)| is_plain_name(label.trim()));
+        let (prefix, line) = labelled.map_or((String::new(), text), |(label, line)| {
+            (format!("{}.", label.trim()), line)
+        });
         // Words are split before anything is substituted, so no value can become two of them.
-        let words = split_words(line)
-            .ok_or_else(|| Error::Input(format!("{} has a quote that is never closed", quoted(line))))?;
-        let words =
-            words.iter().skip_while(|word| *word == "markovq").map(|word| Template::of_braces(word, parameters));
-        Ok(Self { prefix, words: words.collect::<Result<_>>()? })
+        let words = split_words(line).ok_or_else(|| {
+            Error::Input(format!("{} has a quote that is never closed", quoted(line)))
+        })?;
+        let words = words
+            .iter()
+            .skip_while(|word| *word == "markovq")
+            .map(|word| Template::of_braces(word, parameters));
+        Ok(Self {
+            prefix,
+            words: words.collect::<Result<_>>()?,
+        })
     }
 }
 
@@ -98,8 +107,8 @@ fn split_words(line: &str) -> Option<Vec<String>> {
             (Some(open), _) if open == character => quote = None,
             (None, _) if character.is_whitespace() && depth <= 0 => words.extend(word.take()),
             _ => {
-                depth +=
-                    i32::from(quote.is_none() && character == '{') - i32::from(quote.is_none() && character == '}');
+                depth += i32::from(quote.is_none() && character == '{')
+                    - i32::from(quote.is_none() && character == '}');
                 word.get_or_insert_default().push(character);
             }
         }
@@ -122,77 +131,125 @@ impl Claim {
                         .filter(|&holds| holds)
                         .map(|_| case))
                 };
-                cases.into_iter().map(keep).filter_map(Result::transpose).collect()
+                cases
+                    .into_iter()
+                    .map(keep)
+                    .filter_map(Result::transpose)
+                    .collect()
             })?;
         }
-        let empty = || Error::Input("the claim has no cases; widen its ranges".into()).within(&statement.holds.place);
+        let empty = || {
+            Error::Input("the claim has no cases; widen its ranges".into())
+                .within(&statement.holds.place)
+        };
         let first = cases.first().ok_or_else(empty)?;
 
-        let (mut commands, mut answers, mut names) = (Vec::<Command>::new(), Vec::new(), parameters.clone());
+        let (mut commands, mut answers, mut names) =
+            (Vec::<Command>::new(), Vec::new(), parameters.clone());
         for run in &statement.runs {
             run.with(|text| {
                 let command = Command::read(text, &parameters)?;
                 if commands.iter().any(|other| other.prefix == command.prefix) {
                     return Err(Error::Input(
-                        "give each further run its own label, as in 'next: monopoly regions …'".into(),
+                        "give each further run its own label, as in 'next: monopoly regions …'"
+                            .into(),
                     ));
                 }
-                let answer = runs
-                    .answer(command.words.iter().map(|word| word.fill(&parameters, first)).collect::<Result<_>>()?)?;
-                names.extend(answer.stems().iter().map(|stem| format!("{}{stem}", command.prefix)));
+                let answer = runs.answer(
+                    command
+                        .words
+                        .iter()
+                        .map(|word| word.fill(&parameters, first))
+                        .collect::<Result<_>>()?,
+                )?;
+                names.extend(
+                    answer
+                        .stems()
+                        .iter()
+                        .map(|stem| format!("{}{stem}", command.prefix)),
+                );
                 answers.push(answer);
                 commands.push(command);
                 Ok(())
             })?;
         }
 
-        let formula = statement.holds.with(|text| Formula::condition(text, &names))?;
+        let formula = statement
+            .holds
+            .with(|text| Formula::condition(text, &names))?;
         let mut sources = HashMap::new();
         for name in formula.names() {
-            let fitting = commands
-                .iter()
-                .enumerate()
-                .filter_map(|(number, command)| Some((number, name.strip_prefix(&command.prefix)?)));
+            let fitting = commands.iter().enumerate().filter_map(|(number, command)| {
+                Some((number, name.strip_prefix(&command.prefix)?))
+            });
             let source = fitting.min_by_key(|(_, rest)| rest.len());
             statement.holds.with(|_| match source {
                 Some((number, rest)) if parameters.iter().any(|known| known == name) => {
                     match answers[number].require_name(rest) {
-                        Ok(()) => {
-                            Err(Error::Input(format!("{name} is both a parameter and a value; rename the parameter")))
-                        }
+                        Ok(()) => Err(Error::Input(format!(
+                            "{name} is both a parameter and a value; rename the parameter"
+                        ))),
                         Err(_) => Ok(()),
                     }
                 }
                 Some((number, rest)) => {
                     let template = Template::of_name(rest, &parameters)?;
-                    let is_constant =
-                        template.is_constant() && commands[number].words.iter().all(Template::is_constant);
+                    let is_constant = template.is_constant()
+                        && commands[number].words.iter().all(Template::is_constant);
                     sources.insert(name.to_string(), (number, template));
-                    if is_constant { answers[number].require_name(rest) } else { Ok(()) }
+                    if is_constant {
+                        answers[number].require_name(rest)
+                    } else {
+                        Ok(())
+                    }
                 }
                 None => Ok(()),
             })?;
         }
         let notices = answers.iter().flat_map(|answer| answer.notices()).collect();
-        Ok(Self { statement, cases, notices, parameters, commands, formula, sources, runs })
+        Ok(Self {
+            statement,
+            cases,
+            notices,
+            parameters,
+            commands,
+            formula,
+            sources,
+            runs,
+        })
     }
 
     /// `n = 64, w = 4`; empty for a claim without parameters.
     pub(crate) fn describe(&self, case: usize) -> String {
         let setting = |(name, value): (&String, &Value)| match value {
-            Value::Exact(number) if !number.is_integer() => format!("{name} = {}", in_brief(number)),
+            Value::Exact(number) if !number.is_integer() => {
+                format!("{name} = {}", in_brief(number))
+            }
             _ => format!("{name} = {value}"),
         };
-        self.parameters.iter().zip(&self.cases[case]).map(setting).collect::<Vec<_>>().join(", ")
+        self.parameters
+            .iter()
+            .zip(&self.cases[case])
+            .map(setting)
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     /// Where the value `written` comes from in `case`.
     fn source(&self, written: &str, case: &Case) -> Option<Result<Source<'_>>> {
         let (number, name) = self.sources.get(written)?;
         let command = &self.commands[*number];
-        let words = command.words.iter().map(|word| word.fill(&self.parameters, case)).collect::<Result<_>>();
+        let words = command
+            .words
+            .iter()
+            .map(|word| word.fill(&self.parameters, case))
+            .collect::<Result<_>>();
         Some(words.and_then(|words| {
-            Ok((self.runs.answer(words)?, command.prefix.as_str(), name.fill(&self.parameters, case)?))
+            Ok((
+                self.runs.answer(words)?,
+                command.prefix.as_str(),
+                name.fill(&self.parameters, case)?,
+            ))
         }))
     }
 
@@ -207,7 +264,9 @@ impl Claim {
                 return parameters::lookup(&self.parameters, case, written);
             };
             let (answer, prefix, name) = source?;
-            let value = answer.require_name(&name).and_then(|()| answer.value(&name))?;
+            let value = answer
+                .require_name(&name)
+                .and_then(|()| answer.value(&name))?;
             uses.borrow_mut().push(Use {
                 written: written.into(),
                 name: format!("{prefix}{name}"),
@@ -220,7 +279,13 @@ impl Claim {
 
     /// Adds the proofs of one case's values and of its outcome, if it has one.
     pub(crate) fn certify(&self, case: usize, certificate: &mut Certificate) -> Result<()> {
-        let (Outcome { holds: Some(holds), .. }, uses) = self.decide(case)? else {
+        let (
+            Outcome {
+                holds: Some(holds), ..
+            },
+            uses,
+        ) = self.decide(case)?
+        else {
             return Ok(());
         };
         let mut operands = Vec::new();
@@ -230,11 +295,21 @@ impl Claim {
             }
         }
         for used in uses {
-            let (answer, _, name) = self.source(&used.written, &self.cases[case]).expect("it was just used")?;
-            let unsupported = || Error::Input(format!("certificates do not cover {name}; leave out --certificate"));
+            let (answer, _, name) = self
+                .source(&used.written, &self.cases[case])
+                .expect("it was just used")?;
+            let unsupported = || {
+                Error::Input(format!(
+                    "certificates do not cover {name}; leave out --certificate"
+                ))
+            };
             operands.push((
                 used.written,
-                Operand::Cited(answer.certify_value(&name, certificate)?.ok_or_else(unsupported)?),
+                Operand::Cited(
+                    answer
+                        .certify_value(&name, certificate)?
+                        .ok_or_else(unsupported)?,
+                ),
             ));
         }
         certificate.formula(&self.formula, &operands, holds);

@@ -45,41 +45,74 @@ enum Expectation {
 /// The title and the claims in `text`, which came from `file`.
 pub(crate) fn read(text: &str, file: &str) -> Result<(Option<String>, Vec<Statement>)> {
     let toml = TomlFile { name: file, text };
-    let (place, mistake) = (|offset: usize| toml.place(offset), |offset: usize, why: &str| toml.mistake(offset, why));
-    let File { title, claim: entries, .. } = toml.read(VERSION)?;
+    let (place, mistake) = (
+        |offset: usize| toml.place(offset),
+        |offset: usize, why: &str| toml.mistake(offset, why),
+    );
+    let File {
+        title,
+        claim: entries,
+        ..
+    } = toml.read(VERSION)?;
     if entries.is_empty() {
-        return Err(Error::Input(format!("{file} has no claims; start each with [[claim]]")));
+        return Err(Error::Input(format!(
+            "{file} has no claims; start each with [[claim]]"
+        )));
     }
 
-    let sourced = |field: Spanned<String>| Sourced { place: place(field.span().start), text: field.into_inner() };
+    let sourced = |field: Spanned<String>| Sourced {
+        place: place(field.span().start),
+        text: field.into_inner(),
+    };
     let mut statements: Vec<Statement> = Vec::new();
     for entry in entries {
         let start = entry.name.as_ref().unwrap_or(&entry.holds).span().start;
-        let name = entry.name.map_or_else(|| format!("claim-{}", statements.len() + 1), Spanned::into_inner);
+        let name = entry.name.map_or_else(
+            || format!("claim-{}", statements.len() + 1),
+            Spanned::into_inner,
+        );
         if name.is_empty() || statements.iter().any(|other| other.name == name) {
             return Err(mistake(
                 start,
-                &format!("the name {} is empty or taken; give each claim its own", quoted(&name)),
+                &format!(
+                    "the name {} is empty or taken; give each claim its own",
+                    quoted(&name)
+                ),
             ));
         }
         // A range may use the parameters written before it.
         let mut declared: Vec<_> = entry.parameters.into_iter().collect();
         declared.sort_by_key(|(_, values)| values.span().start);
         let declaration = |(name, values): (String, Spanned<Toml>)| match list(values.get_ref()) {
-            Some(list) => Ok(Sourced { text: format!("{name}={list}"), place: place(values.span().start) }),
+            Some(list) => Ok(Sourced {
+                text: format!("{name}={list}"),
+                place: place(values.span().start),
+            }),
             None => Err(mistake(
                 values.span().start,
                 "write a range in quotes, a whole number, or a list of numbers or of words",
             )),
         };
         let runs = entry.run.map(|run| match commands(run.get_ref()) {
-            Some(lines) => Ok(lines.into_iter().map(|text| Sourced { text, place: place(run.span().start) }).collect()),
-            None => Err(mistake(run.span().start, "run is a command in quotes, or a table of labelled commands")),
+            Some(lines) => Ok(lines
+                .into_iter()
+                .map(|text| Sourced {
+                    text,
+                    place: place(run.span().start),
+                })
+                .collect()),
+            None => Err(mistake(
+                run.span().start,
+                "run is a command in quotes, or a table of labelled commands",
+            )),
         });
         statements.push(Statement {
             name,
             says: entry.says,
-            parameters: declared.into_iter().map(declaration).collect::<Result<_>>()?,
+            parameters: declared
+                .into_iter()
+                .map(declaration)
+                .collect::<Result<_>>()?,
             only_where: entry.only_where.map(sourced),
             runs: runs.transpose()?.unwrap_or_default(),
             holds: sourced(entry.holds),
@@ -94,12 +127,21 @@ fn list(values: &Toml) -> Option<String> {
     match values {
         Toml::String(range) => Some(range.clone()),
         Toml::Integer(number) => Some(number.to_string()),
-        Toml::Array(items) if items.first()?.is_str() => {
-            Some(format!("[{}]", items.iter().map(Toml::as_str).collect::<Option<Vec<_>>>()?.join(", ")))
-        }
-        Toml::Array(items) => {
-            Some(items.iter().map(|item| Some(item.as_integer()?.to_string())).collect::<Option<Vec<_>>>()?.join(", "))
-        }
+        Toml::Array(items) if items.first()?.is_str() => Some(format!(
+            "[{}]",
+            items
+                .iter()
+                .map(Toml::as_str)
+                .collect::<Option<Vec<_>>>()?
+                .join(", ")
+        )),
+        Toml::Array(items) => Some(
+            items
+                .iter()
+                .map(|item| Some(item.as_integer()?.to_string()))
+                .collect::<Option<Vec<_>>>()?
+                .join(", "),
+        ),
         _ => None,
     }
 }
@@ -108,9 +150,10 @@ fn list(values: &Toml) -> Option<String> {
 fn commands(run: &Toml) -> Option<Vec<String>> {
     match run {
         Toml::String(line) => Some(vec![line.clone()]),
-        Toml::Table(labelled) => {
-            labelled.iter().map(|(label, line)| Some(format!("{label}: {}", line.as_str()?))).collect()
-        }
+        Toml::Table(labelled) => labelled
+            .iter()
+            .map(|(label, line)| Some(format!("{label}: {}", line.as_str()?)))
+            .collect(),
         _ => None,
     }
 }

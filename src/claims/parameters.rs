@@ -24,10 +24,14 @@ pub(super) fn enumerate(declarations: &[Sourced]) -> Result<(Vec<String>, Vec<Ca
     for declaration in declarations {
         declaration.with(|text| {
             let mistake = |why: &str| Error::Input(format!("{} {why}", quoted(text)));
-            let (name, list) = text.split_once('=').ok_or_else(|| mistake("is not of the form n=1..10"))?;
+            let (name, list) = text
+                .split_once('=')
+                .ok_or_else(|| mistake("is not of the form n=1..10"))?;
             let name = name.trim().to_string();
             if !is_plain_name(&name) || names.contains(&name) {
-                return Err(mistake("needs a new name of letters, digits and _ before its ="));
+                return Err(mistake(
+                    "needs a new name of letters, digits and _ before its =",
+                ));
             }
             cases = extend(&cases, &names, list.trim())?;
             names.push(name);
@@ -39,10 +43,17 @@ pub(super) fn enumerate(declarations: &[Sourced]) -> Result<(Vec<String>, Vec<Ca
 
 /// Each of `cases` with each value of `list`: ranges between commas, or `[word, word]`.
 fn extend(cases: &[Case], names: &[String], list: &str) -> Result<Vec<Case>> {
-    let (words, ranges): (Vec<Value>, Vec<Range>) = match list.strip_prefix('[').and_then(|list| list.strip_suffix(']'))
+    let (words, ranges): (Vec<Value>, Vec<Range>) = match list
+        .strip_prefix('[')
+        .and_then(|list| list.strip_suffix(']'))
     {
         Some(words) => (items(words).map(Value::text).collect(), Vec::new()),
-        None => (Vec::new(), items(list).map(|range| Range::parse(range, names)).collect::<Result<_>>()?),
+        None => (
+            Vec::new(),
+            items(list)
+                .map(|range| Range::parse(range, names))
+                .collect::<Result<_>>()?,
+        ),
     };
     let mut extended = Vec::new();
     for case in cases {
@@ -54,11 +65,17 @@ fn extend(cases: &[Case], names: &[String], list: &str) -> Result<Vec<Case>> {
             }
         }
         if extended.len() + numbers.len() + words.len() > MOST_VALUES {
-            return Err(Error::Limit(format!("a claim has at most {MOST_VALUES} cases; narrow {}", quoted(list))));
+            return Err(Error::Limit(format!(
+                "a claim has at most {MOST_VALUES} cases; narrow {}",
+                quoted(list)
+            )));
         }
         numbers.sort();
         numbers.dedup();
-        let values = numbers.into_iter().map(Value::from).chain(words.iter().cloned());
+        let values = numbers
+            .into_iter()
+            .map(Value::from)
+            .chain(words.iter().cloned());
         extended.extend(values.map(|value| [&case[..], &[value]].concat()));
     }
     Ok(extended)

@@ -22,13 +22,18 @@ pub(crate) struct Runs {
 
 impl Runs {
     pub(crate) fn new(runner: Runner) -> Self {
-        Self { runner, kept: Mutex::default() }
+        Self {
+            runner,
+            kept: Mutex::default(),
+        }
     }
 
     pub(super) fn answer(&self, words: Vec<String>) -> Result<Arc<dyn Answer>> {
         let lock = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         let find = |kept: &VecDeque<Kept>| {
-            kept.iter().find(|(known, _)| *known == words).map(|(_, answer)| Arc::clone(answer))
+            kept.iter()
+                .find(|(known, _)| *known == words)
+                .map(|(_, answer)| Arc::clone(answer))
         };
         // Reading a command may read a large file, so no lock is held meanwhile.
         let known = find(&lock());

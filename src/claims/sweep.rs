@@ -39,7 +39,10 @@ fn try_case(claim: &Claim, case: usize) -> Result<Finding> {
         Ok((outcome, _)) => Ok(match outcome.holds {
             Some(true) => Finding::Holds,
             Some(false) => Finding::Fails(Box::new(outcome.comparison)),
-            None => Finding::Undecided(format!("the enclosures do not settle {}", outcome.comparison.text)),
+            None => Finding::Undecided(format!(
+                "the enclosures do not settle {}",
+                outcome.comparison.text
+            )),
         }),
         Err(Error::Limit(reason) | Error::Undecided(reason)) => Ok(Finding::Undecided(reason)),
         Err(error) => Err(match claim.describe(case) {
@@ -55,16 +58,24 @@ impl Sweep {
     /// That of the first case with bad input, unless an earlier one refutes the claim.
     pub(crate) fn run(claim: &Arc<Claim>) -> Result<Self> {
         // The pool is its own, so that cases which are abandoned half way hold up nothing else.
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).stack_size(STACK_BYTES).build();
-        let pool = pool.map_err(|cause| Error::Limit(format!("cannot start the threads: {cause}; lower --threads")))?;
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(rayon::current_num_threads())
+            .stack_size(STACK_BYTES)
+            .build();
+        let pool = pool.map_err(|cause| {
+            Error::Limit(format!(
+                "cannot start the threads: {cause}; lower --threads"
+            ))
+        })?;
         let end = Arc::new(AtomicUsize::new(claim.cases.len()));
         let (sender, receiver) = mpsc::channel();
         let (shared, shared_end, next) = (Arc::clone(claim), Arc::clone(&end), AtomicUsize::new(0));
         let task = Task::start("cases", Some(claim.cases.len()));
         pool.spawn_broadcast(move |_| {
             let cases = std::iter::repeat_with(|| next.fetch_add(1, SeqCst));
-            for case in cases.take_while(|&case| case < shared_end.load(SeqCst) && !interrupt::is_requested()) {
+            for case in cases
+                .take_while(|&case| case < shared_end.load(SeqCst) && !interrupt::is_requested())
+            {
                 let found = try_case(&shared, case);
                 if matches!(found, Err(_) | Ok(Finding::Fails(_))) {
                     shared_end.fetch_min(case + 1, SeqCst);
@@ -87,9 +98,14 @@ impl Sweep {
             }
         }
         let end = end.load(SeqCst);
-        let findings =
-            found.into_iter().take_while(|(case, _)| *case < end).map(|(case, finding)| Ok((case, finding?)));
-        Ok(Self { findings: findings.collect::<Result<_>>()?, was_interrupted: in_a_row < end })
+        let findings = found
+            .into_iter()
+            .take_while(|(case, _)| *case < end)
+            .map(|(case, finding)| Ok((case, finding?)));
+        Ok(Self {
+            findings: findings.collect::<Result<_>>()?,
+            was_interrupted: in_a_row < end,
+        })
     }
 
     pub(crate) fn counterexample(&self) -> Option<(usize, &Comparison)> {
@@ -100,10 +116,12 @@ impl Sweep {
     }
 
     pub(crate) fn undecided(&self) -> impl Iterator<Item = (usize, &str)> {
-        self.findings.iter().filter_map(|(case, finding)| match finding {
-            Finding::Undecided(reason) => Some((*case, reason.as_str())),
-            _ => None,
-        })
+        self.findings
+            .iter()
+            .filter_map(|(case, finding)| match finding {
+                Finding::Undecided(reason) => Some((*case, reason.as_str())),
+                _ => None,
+            })
     }
 
     pub(crate) fn verdict(&self) -> Status {

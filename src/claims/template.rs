@@ -33,8 +33,13 @@ impl Template {
     pub(super) fn of_braces(text: &str, names: &[String]) -> Result<Self> {
         let mut pieces = Vec::new();
         for part in text.split_inclusive('}') {
-            let braced = part.strip_suffix('}').and_then(|part| part.rsplit_once('{'));
-            match braced.map(|(before, inside)| Ok((before, place(inside, names)?))).transpose()? {
+            let braced = part
+                .strip_suffix('}')
+                .and_then(|part| part.rsplit_once('{'));
+            match braced
+                .map(|(before, inside)| Ok((before, place(inside, names)?)))
+                .transpose()?
+            {
                 Some((before, Some(place))) => pieces.extend([Piece::Text(before.into()), place]),
                 _ => pieces.push(Piece::Text(part.into())),
             }
@@ -49,7 +54,11 @@ impl Template {
         };
         let mut pieces = Vec::new();
         for part in items(index) {
-            pieces.push(Piece::Text(if pieces.is_empty() { format!("{stem}[") } else { ",".into() }));
+            pieces.push(Piece::Text(if pieces.is_empty() {
+                format!("{stem}[")
+            } else {
+                ",".into()
+            }));
             match place(part, names)? {
                 Some(place) => pieces.push(place),
                 None => pieces.extend(Self::of_braces(part, names)?.0),
@@ -67,7 +76,9 @@ impl Template {
         let text = |piece: &Piece| match piece {
             Piece::Text(text) => Ok(text.clone()),
             Piece::Parameter(number) => Ok(case[*number].to_string()),
-            Piece::Formula(formula) => Ok(formula.exact(&|name| lookup(names, case, name))?.to_string()),
+            Piece::Formula(formula) => Ok(formula
+                .exact(&|name| lookup(names, case, name))?
+                .to_string()),
         };
         self.0.iter().map(text).collect()
     }
@@ -79,14 +90,35 @@ mod tests {
 
     #[test]
     fn only_declared_names_are_substituted() {
-        let (names, case) = (["n", "d"].map(String::from), [Value::whole(8), Value::text("2d6")]);
-        for (text, expected) in [("{n}d{3}", "8d{3}"), ("d{1,{n/2}:2}{m}", "d{1,4:2}{m}"), ("}{d}{", "}2d6{")] {
-            assert_eq!(Template::of_braces(text, &names).unwrap().fill(&names, &case).unwrap(), expected);
+        let (names, case) = (
+            ["n", "d"].map(String::from),
+            [Value::whole(8), Value::text("2d6")],
+        );
+        for (text, expected) in [
+            ("{n}d{3}", "8d{3}"),
+            ("d{1,{n/2}:2}{m}", "d{1,4:2}{m}"),
+            ("}{d}{", "}2d6{"),
+        ] {
+            assert_eq!(
+                Template::of_braces(text, &names)
+                    .unwrap()
+                    .fill(&names, &case)
+                    .unwrap(),
+                expected
+            );
         }
-        for (name, expected) in
-            [("pi[n+1]", "pi[9]"), ("upper[{n}, d]", "upper[8,2d6]"), ("upper[40,{n}d{1,2}]", "upper[40,8d{1,2}]")]
-        {
-            assert_eq!(Template::of_name(name, &names).unwrap().fill(&names, &case).unwrap(), expected);
+        for (name, expected) in [
+            ("pi[n+1]", "pi[9]"),
+            ("upper[{n}, d]", "upper[8,2d6]"),
+            ("upper[40,{n}d{1,2}]", "upper[40,8d{1,2}]"),
+        ] {
+            assert_eq!(
+                Template::of_name(name, &names)
+                    .unwrap()
+                    .fill(&names, &case)
+                    .unwrap(),
+                expected
+            );
         }
     }
 }

@@ -13,7 +13,10 @@ use crate::runtime::error::{Error, Result};
 /// The files of the chain, written but not yet in their places.
 pub(super) fn draft(format: Format, model: &Model, path: &Path) -> Result<Vec<PendingFile>> {
     let export = write::export(model, format, path)?;
-    export.notices.iter().for_each(|notice| super::tell("note", notice));
+    export
+        .notices
+        .iter()
+        .for_each(|notice| super::tell("note", notice));
     let mut drafts = Vec::new();
     for (path, write) in export.files {
         let mut file = PendingFile::create(&path)?;
@@ -29,7 +32,10 @@ pub(super) fn convert(arguments: &convert::Arguments, options: &Options) -> Resu
             "convert makes no report; give it -o FILE, or --to FORMAT for standard output".into(),
         ));
     }
-    let path = options.output.as_deref().filter(|path| path.as_os_str() != "-");
+    let path = options
+        .output
+        .as_deref()
+        .filter(|path| path.as_os_str() != "-");
     let format = match (arguments.to, options.format, path) {
         (Some(format), None, _) => format,
         (None, Some(report::Format::Json), _) => Format::Json,
@@ -37,18 +43,29 @@ pub(super) fn convert(arguments: &convert::Arguments, options: &Options) -> Resu
         (None, None, Some(path)) => Format::suggested_by(path)?,
         _ => {
             return Err(Error::Input(
-                "choose one format with --to: csv, matrix, edges, json, drn, tra, pexp or dot".into(),
+                "choose one format with --to: csv, matrix, edges, json, drn, tra, pexp or dot"
+                    .into(),
             ));
         }
     };
     let file = arguments.read()?;
-    file.notices().iter().for_each(|notice| super::tell("note", notice));
+    file.notices()
+        .iter()
+        .for_each(|notice| super::tell("note", notice));
     match path {
-        Some(path) => draft(format, &file.model, path)?.into_iter().try_for_each(PendingFile::commit)?,
+        Some(path) => draft(format, &file.model, path)?
+            .into_iter()
+            .try_for_each(PendingFile::commit)?,
         None => {
             let export = write::export(&file.model, format, Path::new("-"))?;
-            export.notices.iter().for_each(|notice| super::tell("note", notice));
-            export.files.into_iter().try_for_each(|(_, write)| output::to_standard_output(write))?;
+            export
+                .notices
+                .iter()
+                .for_each(|notice| super::tell("note", notice));
+            export
+                .files
+                .into_iter()
+                .try_for_each(|(_, write)| output::to_standard_output(write))?;
         }
     }
     Ok(Status::Holds)

@@ -27,7 +27,10 @@ const UNDECIDED: u8 = 3;
 pub fn run_command_line() -> ExitCode {
     let outcome = match CommandLine::try_parse() {
         Ok(line) => execute(line),
-        Err(error) if error.use_stderr() && error.kind() != ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+        Err(error)
+            if error.use_stderr()
+                && error.kind() != ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand =>
+        {
             Err(usage_error(&error))
         }
         Err(help) => help.exit(),
@@ -47,7 +50,10 @@ fn execute(line: CommandLine) -> Result<Status> {
     match line.action {
         Action::Ask(command) => {
             let mut answer = command.read(Path::new(""))?;
-            line.options.digits()?.into_iter().for_each(|digits| answer.aim_for_digits(digits));
+            line.options
+                .digits()?
+                .into_iter()
+                .for_each(|digits| answer.aim_for_digits(digits));
             run::answer(&*answer, &line.options)
         }
         Action::Appendix(arguments) => run::appendix(&arguments, &line.options),
@@ -63,7 +69,13 @@ fn execute(line: CommandLine) -> Result<Status> {
 
 /// Writes one line to standard error. If that is closed, the exit status still tells.
 fn tell(kind: &str, message: &str) {
-    monitor::above_progress(|| drop(writeln!(io::stderr(), "{kind}: {}", crate::report::on_one_line(message))));
+    monitor::above_progress(|| {
+        drop(writeln!(
+            io::stderr(),
+            "{kind}: {}",
+            crate::report::on_one_line(message)
+        ))
+    });
 }
 
 /// Reports `error`, and gives its exit status.

@@ -26,7 +26,9 @@ fn line() -> MutexGuard<'static, Option<ProgressBar>> {
 pub(super) fn start() {
     if io::stderr().is_terminal() {
         let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}");
-        *line() = style.ok().map(|style| ProgressBar::new_spinner().with_style(style));
+        *line() = style
+            .ok()
+            .map(|style| ProgressBar::new_spinner().with_style(style));
     }
     // Without the handler or the thread the work is as right, only less tidy when it is stopped.
     let _ = ctrlc::set_handler(|| {

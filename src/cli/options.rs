@@ -87,9 +87,9 @@ pub(super) struct Options {
 impl Options {
     pub(super) fn digits(&self) -> Result<Option<usize>> {
         match self.digits {
-            Some(digits) if digits > MOST_DIGITS => {
-                Err(Error::Limit(format!("--digits {digits} is past the limit; ask for at most {MOST_DIGITS}")))
-            }
+            Some(digits) if digits > MOST_DIGITS => Err(Error::Limit(format!(
+                "--digits {digits} is past the limit; ask for at most {MOST_DIGITS}"
+            ))),
             digits => Ok(digits.map(|digits| digits as usize)),
         }
     }
@@ -109,7 +109,11 @@ impl Options {
         }
         // 0 is rayon's word for all cores.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0) as usize);
-        pool.build_global().map_err(|cause| Error::Limit(format!("cannot start the threads: {cause}; lower --threads")))
+        pool.build_global().map_err(|cause| {
+            Error::Limit(format!(
+                "cannot start the threads: {cause}; lower --threads"
+            ))
+        })
     }
 }
 
@@ -118,11 +122,21 @@ fn bytes(text: &str) -> std::result::Result<u64, &'static str> {
     let amount = text.trim_end_matches(char::is_alphabetic);
     let unit = text[amount.len()..].to_lowercase();
     let unit = unit.strip_suffix('b').unwrap_or(&unit);
-    let (prefix, base) = unit.strip_suffix('i').map_or((unit, 1000u64), |prefix| (prefix, 1024));
-    let power = ["", "k", "m", "g", "t"].iter().position(|known| *known == prefix).ok_or(MEND)?;
-    let amount = Formula::number(amount, &[]).and_then(|formula| formula.exact(&|name| Err(Error::Input(name.into()))));
+    let (prefix, base) = unit
+        .strip_suffix('i')
+        .map_or((unit, 1000u64), |prefix| (prefix, 1024));
+    let power = ["", "k", "m", "g", "t"]
+        .iter()
+        .position(|known| *known == prefix)
+        .ok_or(MEND)?;
+    let amount = Formula::number(amount, &[])
+        .and_then(|formula| formula.exact(&|name| Err(Error::Input(name.into()))));
     let bytes = (amount.map_err(|_| MEND)? * base.pow(power as u32)).floor();
-    bytes.numer().to_u64().filter(|&bytes| bytes > 0).ok_or(MEND)
+    bytes
+        .numer()
+        .to_u64()
+        .filter(|&bytes| bytes > 0)
+        .ok_or(MEND)
 }
 
 #[cfg(test)]
@@ -131,9 +145,18 @@ mod tests {
 
     #[test]
     fn sizes_of_memory_have_decimal_and_binary_units() {
-        for (text, expected) in [("1000", 1000), ("500MB", 500_000_000), ("1.5 g", 1_500_000_000), ("2KiB", 2048)] {
+        for (text, expected) in [
+            ("1000", 1000),
+            ("500MB", 500_000_000),
+            ("1.5 g", 1_500_000_000),
+            ("2KiB", 2048),
+        ] {
             assert_eq!(bytes(text), Ok(expected));
         }
-        assert!(["", "0", "-1G", "G", "5 parsecs"].iter().all(|text| bytes(text).is_err()));
+        assert!(
+            ["", "0", "-1G", "G", "5 parsecs"]
+                .iter()
+                .all(|text| bytes(text).is_err())
+        );
     }
 }

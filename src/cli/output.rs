@@ -25,14 +25,19 @@ pub(super) fn abandon(status: i32) -> ! {
     std::process::exit(status)
 }
 
-fn buffered(sink: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+fn buffered(
+    sink: impl Write,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
     let mut buffer = BufWriter::with_capacity(1 << 16, sink);
     write(&mut buffer)?;
     buffer.flush()
 }
 
 /// A reader that stops early, as `head` does, is no error.
-pub(super) fn to_standard_output(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+pub(super) fn to_standard_output(
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
     if io::stdout().is_terminal() {
         monitor::hide_progress();
     }
@@ -64,28 +69,44 @@ impl PendingFile {
             // Renaming would replace a file that the user may not write, so that is tried first.
             let file = File::options().write(true).open(name)?;
             if !metadata.is_file() {
-                return Ok(Self { name: name.into(), file, replacement: None });
+                return Ok(Self {
+                    name: name.into(),
+                    file,
+                    replacement: None,
+                });
             }
         }
         // A symbolic link is followed, not replaced.
         let destination = fs::canonicalize(name).or_else(|_| {
             let absolute = std::path::absolute(name)?;
-            let parts = absolute.parent().zip(absolute.file_name()).ok_or(io::ErrorKind::InvalidFilename)?;
+            let parts = absolute
+                .parent()
+                .zip(absolute.file_name())
+                .ok_or(io::ErrorKind::InvalidFilename)?;
             fs::canonicalize(parts.0).map(|folder| folder.join(parts.1))
         })?;
         let mut drafts = drafts();
         let mut builder = tempfile::Builder::new();
         builder.prefix(".markovq-").suffix(".part");
         let create = |path: &Path| File::create_new(path);
-        let (file, draft) = builder.make_in(destination.parent().unwrap_or(name), create)?.into_parts();
+        let (file, draft) = builder
+            .make_in(destination.parent().unwrap_or(name), create)?
+            .into_parts();
         drafts.push(draft.to_path_buf());
         if let Some(metadata) = existing {
             file.set_permissions(metadata.permissions())?;
         }
-        Ok(Self { name: name.into(), file, replacement: Some((draft, destination)) })
+        Ok(Self {
+            name: name.into(),
+            file,
+            replacement: Some((draft, destination)),
+        })
     }
 
-    pub(super) fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    pub(super) fn write(
+        &mut self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
         buffered(&self.file, write).map_err(|cause| Error::io("write", &self.name, &cause))
     }
 
@@ -105,7 +126,10 @@ pub(super) fn require_distinct<'a>(files: impl Iterator<Item = &'a PendingFile>)
     let mut seen = Vec::new();
     for (_, destination) in files.filter_map(|file| file.replacement.as_ref()) {
         if seen.contains(&destination) {
-            return Err(Error::Input(format!("two outputs go to {}; give each its own file", destination.display())));
+            return Err(Error::Input(format!(
+                "two outputs go to {}; give each its own file",
+                destination.display()
+            )));
         }
         seen.push(destination);
     }

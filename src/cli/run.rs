@@ -16,31 +16,61 @@ use crate::runtime::interrupt;
 pub(super) fn answer(answer: &dyn Answer, options: &Options) -> Result<Status> {
     // Whatever can be refused is refused before the work.
     let digits = options.digits()?;
-    options.get.iter().try_for_each(|name| answer.require_name(name))?;
-    let mut output =
-        options.output.as_deref().filter(|path| path.as_os_str() != "-").map(PendingFile::create).transpose()?;
-    let mut proof = options.certificate.as_deref().map(PendingFile::create).transpose()?;
-    if let Some(name) =
-        options.plot.as_deref().filter(|name| name.extension().is_some_and(|end| !end.eq_ignore_ascii_case("svg")))
-    {
+    options
+        .get
+        .iter()
+        .try_for_each(|name| answer.require_name(name))?;
+    let mut output = options
+        .output
+        .as_deref()
+        .filter(|path| path.as_os_str() != "-")
+        .map(PendingFile::create)
+        .transpose()?;
+    let mut proof = options
+        .certificate
+        .as_deref()
+        .map(PendingFile::create)
+        .transpose()?;
+    if let Some(name) = options.plot.as_deref().filter(|name| {
+        name.extension()
+            .is_some_and(|end| !end.eq_ignore_ascii_case("svg"))
+    }) {
         return Err(Error::Input(format!(
             "--plot draws SVG, so it cannot write {}; end the name with .svg",
             name.display()
         )));
     }
-    let mut plot = options.plot.as_deref().map(PendingFile::create).transpose()?;
+    let mut plot = options
+        .plot
+        .as_deref()
+        .map(PendingFile::create)
+        .transpose()?;
     let mut exported = match &options.export {
         Some(path) => export::draft(write::Format::suggested_by(path)?, &answer.model()?, path)?,
         None => Vec::new(),
     };
-    output::require_distinct([&output, &proof, &plot].into_iter().flatten().chain(&exported))?;
+    output::require_distinct(
+        [&output, &proof, &plot]
+            .into_iter()
+            .flatten()
+            .chain(&exported),
+    )?;
     let notices = answer.notices();
-    notices.iter().for_each(|notice| super::tell("note", notice));
+    notices
+        .iter()
+        .for_each(|notice| super::tell("note", notice));
 
-    let lines = options.get.iter().map(|name| line(name, &answer.value(name)?, digits)).collect::<Result<Vec<_>>>()?;
+    let lines = options
+        .get
+        .iter()
+        .map(|name| line(name, &answer.value(name)?, digits))
+        .collect::<Result<Vec<_>>>()?;
     let mut report = lines.is_empty().then(|| answer.report()).transpose()?;
     if interrupt::is_requested() {
-        super::tell("note", "interrupted; what was finished goes to standard output, and no file is written");
+        super::tell(
+            "note",
+            "interrupted; what was finished goes to standard output, and no file is written",
+        );
         (output, proof, plot, exported) = (None, None, None, Vec::new());
     }
     let layout = layout(options, digits, output.is_none());
@@ -57,16 +87,25 @@ pub(super) fn answer(answer: &dyn Answer, options: &Options) -> Result<Status> {
             && io::stdout().is_terminal()
             && io::stderr().is_terminal())
         {
-            report.parts.splice(0..0, notices.iter().map(|notice| Part::Paragraph(prose!("Note: {}.", notice))));
+            report.parts.splice(
+                0..0,
+                notices
+                    .iter()
+                    .map(|notice| Part::Paragraph(prose!("Note: {}.", notice))),
+            );
         }
     }
     if let Some(file) = &mut proof {
         let mut certificate = Certificate::default();
         answer.certify(&mut certificate)?;
-        options.get.iter().try_for_each(|name| answer.certify_value(name, &mut certificate).map(drop))?;
+        options
+            .get
+            .iter()
+            .try_for_each(|name| answer.certify_value(name, &mut certificate).map(drop))?;
         if certificate.is_empty() {
             return Err(Error::Undecided(
-                "nothing was decided, so there is nothing to certify; leave out --certificate".into(),
+                "nothing was decided, so there is nothing to certify; leave out --certificate"
+                    .into(),
             ));
         }
         file.write(|out| certificate.write(out))?;
@@ -85,19 +124,29 @@ pub(super) fn answer(answer: &dyn Answer, options: &Options) -> Result<Status> {
         Some(file) => file.write(write)?,
         None => output::to_standard_output(write)?,
     }
-    [output, proof, plot].into_iter().flatten().chain(exported).try_for_each(PendingFile::commit)?;
+    [output, proof, plot]
+        .into_iter()
+        .flatten()
+        .chain(exported)
+        .try_for_each(PendingFile::commit)?;
     Ok(status)
 }
 
 pub(super) fn appendix(arguments: &appendix::Arguments, options: &Options) -> Result<Status> {
-    let folder = options.output.as_deref().ok_or_else(|| Error::Input("appendix needs a folder; add -o DIR".into()))?;
+    let folder = options
+        .output
+        .as_deref()
+        .ok_or_else(|| Error::Input("appendix needs a folder; add -o DIR".into()))?;
     if options.need_a_report() || options.format.is_some_and(|format| format != Format::Latex) {
         return Err(Error::Input(
             "appendix writes its own tables, figures and certificates; give it only -o and --digits".into(),
         ));
     }
     if folder.exists() && !folder.is_dir() {
-        return Err(Error::Input(format!("{} is a file; give -o a folder", folder.display())));
+        return Err(Error::Input(format!(
+            "{} is a file; give -o a folder",
+            folder.display()
+        )));
     }
     let (files, status) = arguments.build(options.digits()?.unwrap_or(USUAL_DIGITS))?;
     std::fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, &cause))?;
@@ -105,10 +154,25 @@ pub(super) fn appendix(arguments: &appendix::Arguments, options: &Options) -> Re
         let mut file = PendingFile::create(&folder.join(name))?;
         file.write(|out| out.write_all(contents)).map(|()| file)
     };
-    files.iter().map(draft).collect::<Result<Vec<_>>>()?.into_iter().try_for_each(PendingFile::commit)?;
-    super::tell("note", &format!("wrote {} files; in {}, run pdflatex appendix twice", files.len(), folder.display()));
+    files
+        .iter()
+        .map(draft)
+        .collect::<Result<Vec<_>>>()?
+        .into_iter()
+        .try_for_each(PendingFile::commit)?;
+    super::tell(
+        "note",
+        &format!(
+            "wrote {} files; in {}, run pdflatex appendix twice",
+            files.len(),
+            folder.display()
+        ),
+    );
     if status != Status::Holds {
-        super::tell("note", "not every claim came out as expected; claims.tex has the verdicts");
+        super::tell(
+            "note",
+            "not every claim came out as expected; claims.tex has the verdicts",
+        );
     }
     Ok(status)
 }
@@ -131,10 +195,15 @@ fn line(name: &str, value: &Value, digits: Option<usize>) -> Result<String> {
 }
 
 fn layout(options: &Options, digits: Option<usize>, to_screen: bool) -> Layout {
-    let extension = options.output.as_deref().and_then(|path| path.extension()?.to_str());
+    let extension = options
+        .output
+        .as_deref()
+        .and_then(|path| path.extension()?.to_str());
     let terminal = terminal_size::terminal_size_of(io::stdout()).filter(|_| to_screen);
     Layout {
-        format: options.format.unwrap_or_else(|| Format::suggested_by(extension.unwrap_or_default())),
+        format: options
+            .format
+            .unwrap_or_else(|| Format::suggested_by(extension.unwrap_or_default())),
         digits: digits.unwrap_or(USUAL_DIGITS),
         width: terminal.map_or(80, |(width, _)| usize::from(width.0).clamp(40, 120)),
     }

@@ -35,22 +35,34 @@ impl Edition {
 
 /// The sizes that `40`, `2^14`, `2^6..2^14` or `40..400` stands for.
 pub(super) fn sizes(text: &str) -> Result<Vec<Integer>> {
-    let values = Range::parse(text, &[]).and_then(|range| range.values(4, &|name| Err(Error::Input(name.into()))));
-    let mistake =
-        |why: String| Error::Input(format!("--squares: {why}; sizes look like 40, 2^14, 2^6..2^14 or 40..400"));
+    let values = Range::parse(text, &[])
+        .and_then(|range| range.values(4, &|name| Err(Error::Input(name.into()))));
+    let mistake = |why: String| {
+        Error::Input(format!(
+            "--squares: {why}; sizes look like 40, 2^14, 2^6..2^14 or 40..400"
+        ))
+    };
     let values = values.map_err(|error| match error {
         Error::Input(why) => mistake(why.replace("; write a number", "")),
         other => other,
     })?;
     if let Some(fraction) = values.iter().find(|value| !value.is_integer()) {
-        return Err(mistake(format!("{} is not a whole number", in_brief(fraction))));
+        return Err(mistake(format!(
+            "{} is not a whole number",
+            in_brief(fraction)
+        )));
     }
     // A range that starts below 4 means every valid size from there.
     let is_plain_range = text.contains("..") && !text.contains([':', '^']);
-    let sizes = values.into_iter().filter(|value| !is_plain_range || value.is_positive());
+    let sizes = values
+        .into_iter()
+        .filter(|value| !is_plain_range || value.is_positive());
     let sizes: Vec<Integer> = sizes.map(|value| value.into_numer_denom().0).collect();
     if sizes.is_empty() {
-        return Err(mistake(format!("there is no multiple of 4 in {}", quoted(text))));
+        return Err(mistake(format!(
+            "there is no multiple of 4 in {}",
+            quoted(text)
+        )));
     }
     Ok(sizes)
 }
@@ -65,14 +77,21 @@ pub(super) fn notices<'a>(boards: impl Iterator<Item = &'a CornerBoard> + Clone)
             1 => " (and one other board)".into(),
             more => format!(" (and {more} other boards)"),
         };
-        Some(format!("on {} squares with {}{others} {what}", first.squares(), first.dice()))
+        Some(format!(
+            "on {} squares with {}{others} {what}",
+            first.squares(),
+            first.dice()
+        ))
     };
     let notices = [
         about(
             |board| !board.meets_papers_condition(),
             "a roll can pass half the board, which the paper excludes (12w ≤ n)",
         ),
-        about(CornerBoard::has_several_classes, "the chain has several closed classes; the shares are those from Go"),
+        about(
+            CornerBoard::has_several_classes,
+            "the chain has several closed classes; the shares are those from Go",
+        ),
     ];
     notices.into_iter().flatten().collect()
 }

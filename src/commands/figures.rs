@@ -22,12 +22,21 @@ fn log10(value: &Rational) -> f64 {
 }
 
 pub(super) fn heat_map(board: &CornerBoard, shares: &Distribution) -> Drawing {
-    let share = |region: Region| format!("{} {}", region.name(), decimal::fixed(&region.share(shares), 5));
+    let share = |region: Region| {
+        format!(
+            "{} {}",
+            region.name(),
+            decimal::fixed(&region.share(shares), 5)
+        )
+    };
     let (squares, side) = (shares.states(), shares.states() / 4);
     ring(
         shares,
         [side, 3 * side],
-        vec![format!("{squares} squares, {}", board.dice()), Region::ALL.map(share).join(", ")],
+        vec![
+            format!("{squares} squares, {}", board.dice()),
+            Region::ALL.map(share).join(", "),
+        ],
     )
     .draw()
 }
@@ -39,7 +48,9 @@ pub(super) fn ring(shares: &Distribution, jumps: [usize; 2], mut legend: Vec<Str
     let mut tiles = Vec::new();
     for corner in (0..squares).step_by(side) {
         let edge = |group: usize| corner + 1 + group * (side - 1) / groups;
-        for span in std::iter::once(corner..corner + 1).chain((0..groups).map(|group| edge(group)..edge(group + 1))) {
+        for span in std::iter::once(corner..corner + 1)
+            .chain((0..groups).map(|group| edge(group)..edge(group + 1)))
+        {
             let mean = shares.total(span.clone()) / span.len();
             let percent = format!("{}%", decimal::fixed(&(mean.clone() * 100u32), 2));
             let is_jump = jumps.iter().any(|square| span.contains(square));
@@ -69,9 +80,16 @@ fn series(
 ) -> Result<Vec<Series>> {
     let mut heights = grid.map(height)?.into_iter();
     let of_dice = |(colour, cells): (usize, &[Cell])| {
-        let points =
-            cells.iter().zip(&mut heights).filter_map(|(cell, height)| Some((cell.board.squares().to_f64(), height?)));
-        Series { name: format!("{}{name}", cells[0].board.dice()), points: points.collect(), colour, is_dashed }
+        let points = cells
+            .iter()
+            .zip(&mut heights)
+            .filter_map(|(cell, height)| Some((cell.board.squares().to_f64(), height?)));
+        Series {
+            name: format!("{}{name}", cells[0].board.dice()),
+            points: points.collect(),
+            colour,
+            is_dashed,
+        }
     };
     Ok(grid.by_dice().enumerate().map(of_dice).collect())
 }
@@ -94,14 +112,26 @@ pub(super) fn shares(grid: &Grid) -> Result<Drawing> {
 /// An error or a bound of exactly 0 has no place on the scale, and is left out.
 pub(super) fn errors(grid: &Grid) -> Result<Drawing> {
     let error = |cell: &Cell| {
-        let error = (cell.is_exact() && cell.theorem().is_ok()).then(|| cell.error()).transpose()?;
-        Ok(error.filter(|error| !error.is_zero()).map(|error| log10(&error)))
+        let error = (cell.is_exact() && cell.theorem().is_ok())
+            .then(|| cell.error())
+            .transpose()?;
+        Ok(error
+            .filter(|error| !error.is_zero())
+            .map(|error| log10(&error)))
     };
     let bound = |cell: &Cell| match cell.bound_exponent() {
         Ok(Value::Exact(exponent)) => Ok(Some(exponent.to_f64())),
         _ => Ok(None),
     };
-    let pairs = series(grid, true, " bound", bound)?.into_iter().zip(series(grid, false, " error", error)?);
+    let pairs = series(grid, true, " bound", bound)?
+        .into_iter()
+        .zip(series(grid, false, " error", error)?);
     let series = pairs.flat_map(|(bound, error)| [bound, error]).collect();
-    Ok(Chart { x_name: "squares n", y_name: "|upper − limit − slope/n|", y_scale: Scale::Exponent, series }.draw())
+    Ok(Chart {
+        x_name: "squares n",
+        y_name: "|upper − limit − slope/n|",
+        y_scale: Scale::Exponent,
+        series,
+    }
+    .draw())
 }

@@ -56,7 +56,11 @@ impl Grid {
             if dice_seen.insert(dice.to_string()) {
                 let theorem = Arc::new(Asymptotics::new(&dice));
                 for size in &sizes {
-                    cells.push(Cell::new(CornerBoard::new(size, dice.clone())?, None, Arc::clone(&theorem)));
+                    cells.push(Cell::new(
+                        CornerBoard::new(size, dice.clone())?,
+                        None,
+                        Arc::clone(&theorem),
+                    ));
                 }
             }
         }
@@ -76,7 +80,8 @@ impl Grid {
     }
 
     pub(super) fn by_dice(&self) -> impl Iterator<Item = &[Cell]> {
-        self.cells.chunk_by(|one, other| Arc::ptr_eq(&one.theorem, &other.theorem))
+        self.cells
+            .chunk_by(|one, other| Arc::ptr_eq(&one.theorem, &other.theorem))
     }
 
     pub(super) fn notices(&self) -> Vec<String> {
@@ -93,11 +98,19 @@ impl Grid {
     /// `work` on every board, in parallel. The first board's error is the one reported.
     pub(super) fn map<T: Send>(&self, work: impl Fn(&Cell) -> Result<T> + Sync) -> Result<Vec<T>> {
         // What cannot fit is refused before the boards that can are begun.
-        let mut general = self.cells.iter().filter(|cell| matches!(cell.board.route(), Route::GeneralSolver));
+        let mut general = self
+            .cells
+            .iter()
+            .filter(|cell| matches!(cell.board.route(), Route::GeneralSolver));
         general.try_for_each(|cell| cell.board.require_room_for_shares())?;
         let task = Task::start("boards", Some(self.cells.len()));
-        let results: Vec<Result<T>> =
-            self.cells.par_iter().with_max_len(1).map(&work).inspect(|_| task.advance(1)).collect();
+        let results: Vec<Result<T>> = self
+            .cells
+            .par_iter()
+            .with_max_len(1)
+            .map(&work)
+            .inspect(|_| task.advance(1))
+            .collect();
         results.into_iter().collect()
     }
 
@@ -115,10 +128,15 @@ impl Grid {
         let parsed = dice.parse::<Dice>().ok();
         let fitting = |is_same_dice: &dyn Fn(&Dice, &Dice) -> bool| -> Vec<&Cell> {
             let fits = |cell: &&Cell| {
-                let fits_dice =
-                    dice.is_empty() || parsed.as_ref().is_some_and(|dice| is_same_dice(dice, cell.board.dice()));
+                let fits_dice = dice.is_empty()
+                    || parsed
+                        .as_ref()
+                        .is_some_and(|dice| is_same_dice(dice, cell.board.dice()));
                 (edition.is_some() && cell.edition == edition)
-                    || (fits_dice && size.as_ref().is_none_or(|size| size == cell.board.squares()))
+                    || (fits_dice
+                        && size
+                            .as_ref()
+                            .is_none_or(|size| size == cell.board.squares()))
             };
             self.cells.iter().filter(fits).collect()
         };
@@ -142,7 +160,10 @@ impl Grid {
                 "{} is not among the boards asked for; one of them is {example}",
                 quoted(name)
             ))),
-            _ => Err(Error::Input(format!("{} fits several boards; name one, as in {example}", quoted(name)))),
+            _ => Err(Error::Input(format!(
+                "{} fits several boards; name one, as in {example}",
+                quoted(name)
+            ))),
         }
     }
 
@@ -156,8 +177,18 @@ impl Grid {
 }
 
 impl Cell {
-    fn new(board: CornerBoard, edition: Option<Edition>, theorem: Arc<Result<Asymptotics>>) -> Self {
-        Self { board, edition, theorem, exact: Cached::default(), bound: Cached::default() }
+    fn new(
+        board: CornerBoard,
+        edition: Option<Edition>,
+        theorem: Arc<Result<Asymptotics>>,
+    ) -> Self {
+        Self {
+            board,
+            edition,
+            theorem,
+            exact: Cached::default(),
+            bound: Cached::default(),
+        }
     }
 
     pub(super) fn theorem(&self) -> Result<&Asymptotics> {
@@ -173,16 +204,22 @@ impl Cell {
     }
 
     fn bound(&self) -> Result<&Bound> {
-        self.bound.get(|| Ok(self.theorem()?.bound(self.board.squares())))
+        self.bound
+            .get(|| Ok(self.theorem()?.bound(self.board.squares())))
     }
 
     pub(super) fn bound_exponent(&self) -> Result<Value> {
-        Ok(self.bound()?.exponent.clone().map_or(Value::Infinite { negative: true }, Value::whole))
+        Ok(self
+            .bound()?
+            .exponent
+            .clone()
+            .map_or(Value::Infinite { negative: true }, Value::whole))
     }
 
     /// upper − limit − slope/n, which has been compared with its bound.
     pub(super) fn error(&self) -> Result<Rational> {
-        self.theorem()?.checked_error(self.board.squares(), &self.exact()?.upper, self.bound()?)
+        self.theorem()?
+            .checked_error(self.board.squares(), &self.exact()?.upper, self.bound()?)
     }
 
     pub(super) fn share(&self, region: Region) -> Result<Value> {
@@ -193,10 +230,15 @@ impl Cell {
         if self.is_exact() {
             return Ok(self.exact()?.share(region).clone().into());
         }
-        let centre = Regions::from_upper(self.theorem()?.approximation(squares), squares).share(region).clone();
+        let centre = Regions::from_upper(self.theorem()?.approximation(squares), squares)
+            .share(region)
+            .clone();
         match self.bound()?.exponent.clone() {
             None => Ok(centre.into()),
-            Some(radius_exponent) if radius_exponent < 0 => Ok(Value::Enclosed(Enclosure { centre, radius_exponent })),
+            Some(radius_exponent) if radius_exponent < 0 => Ok(Value::Enclosed(Enclosure {
+                centre,
+                radius_exponent,
+            })),
             Some(_) => Err(Error::Limit(format!(
                 "{squares} squares are too many for exact shares with {}, and these dice mix too slowly for an enclosure; use fewer squares",
                 self.board.dice()
@@ -204,7 +246,11 @@ impl Cell {
         }
     }
 
-    pub(super) fn certify_share(&self, region: Region, certificate: &mut Certificate) -> Result<Citation> {
+    pub(super) fn certify_share(
+        &self,
+        region: Region,
+        certificate: &mut Certificate,
+    ) -> Result<Citation> {
         let board = &self.board;
         let proof = match board.route() {
             Route::Enclosure => certificate.bound(board, self.bound()?, None)?,
@@ -217,8 +263,14 @@ impl Cell {
     }
 
     /// The proof of the bound, which the checker compares with the exact share if `is_compared`.
-    pub(super) fn bound_proof(&self, is_compared: bool, certificate: &mut Certificate) -> Result<usize> {
-        let exact = is_compared.then(|| self.certify_share(Region::Upper, certificate)).transpose()?;
+    pub(super) fn bound_proof(
+        &self,
+        is_compared: bool,
+        certificate: &mut Certificate,
+    ) -> Result<usize> {
+        let exact = is_compared
+            .then(|| self.certify_share(Region::Upper, certificate))
+            .transpose()?;
         certificate.bound(&self.board, self.bound()?, exact.as_ref())
     }
 }

@@ -141,7 +141,12 @@ impl Command {
 
 /// A command without the options for output, which a claim has no use for.
 #[derive(Parser)]
-#[command(name = "markovq", no_binary_name = true, disable_help_flag = true, disable_help_subcommand = true)]
+#[command(
+    name = "markovq",
+    no_binary_name = true,
+    disable_help_flag = true,
+    disable_help_subcommand = true
+)]
 struct Inner {
     #[command(subcommand)]
     command: Command,
@@ -150,15 +155,18 @@ struct Inner {
 /// Reads a command that a claim or the appendix runs.
 pub(crate) fn read_words(words: &[String], folder: &Path) -> Result<Box<dyn Answer>> {
     match Inner::try_parse_from(words) {
-        Ok(Inner { command: Command::Verify(_) | Command::Check(_) }) => {
-            Err(Error::Input(format!("a claim cannot run {}", words[0])))
-        }
-        Ok(_) if words.iter().any(|word| word == "-") => {
-            Err(Error::Input("a claim cannot read standard input; name a file".into()))
-        }
+        Ok(Inner {
+            command: Command::Verify(_) | Command::Check(_),
+        }) => Err(Error::Input(format!("a claim cannot run {}", words[0]))),
+        Ok(_) if words.iter().any(|word| word == "-") => Err(Error::Input(
+            "a claim cannot read standard input; name a file".into(),
+        )),
         Ok(inner) => inner.command.read(folder),
         Err(error) if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
-            Err(Error::Input(format!("{} is not a whole command; see --help", quoted(&words.join(" ")))))
+            Err(Error::Input(format!(
+                "{} is not a whole command; see --help",
+                quoted(&words.join(" "))
+            )))
         }
         Err(error) => Err(usage_error(&error)),
     }
@@ -167,7 +175,14 @@ pub(crate) fn read_words(words: &[String], folder: &Path) -> Result<Box<dyn Answ
 /// clap's complaint and its tip, on one line.
 pub(crate) fn usage_error(error: &clap::Error) -> Error {
     let text = error.render().to_string();
-    let paragraphs = text.split("\n\n").filter(|part| !part.starts_with("Usage:") && !part.starts_with("For more"));
-    let sentences: Vec<String> = paragraphs.map(|part| part.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
-    Error::Input(format!("{}; see --help", sentences.join("; ").trim_start_matches("error: ")))
+    let paragraphs = text
+        .split("\n\n")
+        .filter(|part| !part.starts_with("Usage:") && !part.starts_with("For more"));
+    let sentences: Vec<String> = paragraphs
+        .map(|part| part.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect();
+    Error::Input(format!(
+        "{}; see --help",
+        sentences.join("; ").trim_start_matches("error: ")
+    ))
 }

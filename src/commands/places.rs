@@ -37,11 +37,20 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub(super) fn read(self) -> Result<Places> {
         let grid = Grid::new(&self.squares, &self.dice)?;
-        grid.cells.iter().try_for_each(|cell| cell.board.require_room_for_shares())?;
+        grid.cells
+            .iter()
+            .try_for_each(|cell| cell.board.require_room_for_shares())?;
         let places =
-            indexmap::IndexSet::<usize>::from_iter(self.place.into_iter().map(usize::from)).into_iter().collect();
+            indexmap::IndexSet::<usize>::from_iter(self.place.into_iter().map(usize::from))
+                .into_iter()
+                .collect();
         let shares = grid.cells.iter().map(|_| Cached::default()).collect();
-        Ok(Places { grid, places, shares, classic: monopoly::open("us", Path::new(""))?.0 })
+        Ok(Places {
+            grid,
+            places,
+            shares,
+            classic: monopoly::open("us", Path::new(""))?.0,
+        })
     }
 }
 
@@ -80,7 +89,9 @@ impl Places {
         if !STEMS.contains(&stem) {
             return Err(unknown_name(name, &self.stems()));
         }
-        let (place, board) = index.map(|index| index.split_once(',').unwrap_or((index, ""))).unwrap_or_default();
+        let (place, board) = index
+            .map(|index| index.split_once(',').unwrap_or((index, "")))
+            .unwrap_or_default();
         let first = &self.grid.cells[0].board;
         let unknown = || {
             Error::Input(format!(
@@ -91,8 +102,19 @@ impl Places {
                 first.dice()
             ))
         };
-        let place = place.trim().parse().ok().filter(|place| self.places.contains(place)).ok_or_else(unknown)?;
-        Ok((stem, place, self.grid.locate(&format!("{stem}[{board}]"), stem == "limit").map_err(|_| unknown())?))
+        let place = place
+            .trim()
+            .parse()
+            .ok()
+            .filter(|place| self.places.contains(place))
+            .ok_or_else(unknown)?;
+        Ok((
+            stem,
+            place,
+            self.grid
+                .locate(&format!("{stem}[{board}]"), stem == "limit")
+                .map_err(|_| unknown())?,
+        ))
     }
 
     fn share(&self, place: usize, cell: &Cell) -> Result<Rational> {
@@ -106,14 +128,26 @@ impl Places {
             .1;
         let shares = own.get(|| {
             let all = solve(cell)?;
-            self.places.iter().map(|&place| Ok(all.probability(square(cell, place)?))).collect()
+            self.places
+                .iter()
+                .map(|&place| Ok(all.probability(square(cell, place)?)))
+                .collect()
         })?;
-        Ok(self.places.iter().zip(shares).filter(|(other, _)| **other == place).map(|(_, share)| share).sum())
+        Ok(self
+            .places
+            .iter()
+            .zip(shares)
+            .filter(|(other, _)| **other == place)
+            .map(|(_, share)| share)
+            .sum())
     }
 
     /// An empty text where there is no such value.
     fn of(&self, stem: &str, place: usize, cell: &Cell) -> Result<Value> {
-        let street = self.classic.squares[place].property.as_ref().filter(|property| property.kind == Kind::Street);
+        let street = self.classic.squares[place]
+            .property
+            .as_ref()
+            .filter(|property| property.kind == Kind::Street);
         Ok(match (stem, street) {
             ("share", _) => self.share(place, cell)?.into(),
             ("rate", _) => (self.share(place, cell)? * cell.board.squares()).into(),
@@ -127,19 +161,38 @@ impl Places {
     }
 
     fn rows(&self) -> impl Iterator<Item = (usize, &Cell)> {
-        self.places.iter().flat_map(|&place| self.grid.cells.iter().map(move |cell| (place, cell)))
+        self.places
+            .iter()
+            .flat_map(|&place| self.grid.cells.iter().map(move |cell| (place, cell)))
     }
 
-    fn claim(&self, stem: &str, place: usize, cell: &Cell, certificate: &mut Certificate) -> Result<Option<Citation>> {
+    fn claim(
+        &self,
+        stem: &str,
+        place: usize,
+        cell: &Cell,
+        certificate: &mut Certificate,
+    ) -> Result<Option<Citation>> {
         let (proof, claimed) = match stem {
             "recoup" => return Ok(None),
-            "limit" => (certificate.limit(cell.board.dice())?, limit(cell, place)?.0.into()),
+            "limit" => (
+                certificate.limit(cell.board.dice())?,
+                limit(cell, place)?.0.into(),
+            ),
             _ => (
                 certificate.stationary(&cell.board, || solve(cell))?,
-                format!("{}[{}]", if stem == "share" { "pi" } else { stem }, square(cell, place)?),
+                format!(
+                    "{}[{}]",
+                    if stem == "share" { "pi" } else { stem },
+                    square(cell, place)?
+                ),
             ),
         };
-        Ok(Some(certificate.claim(proof, &claimed, &self.of(stem, place, cell)?)))
+        Ok(Some(certificate.claim(
+            proof,
+            &claimed,
+            &self.of(stem, place, cell)?,
+        )))
     }
 }
 
@@ -152,9 +205,15 @@ impl Answer for Places {
         match self.parse(name)? {
             ("limit", place, cell) => limit(cell, place).map(drop),
             ("recoup", place, _)
-                if self.classic.squares[place].property.as_ref().is_none_or(|own| own.kind != Kind::Street) =>
+                if self.classic.squares[place]
+                    .property
+                    .as_ref()
+                    .is_none_or(|own| own.kind != Kind::Street) =>
             {
-                Err(Error::Input(format!("there is no value {}; square {place} is no street", quoted(name))))
+                Err(Error::Input(format!(
+                    "there is no value {}; square {place} is no street",
+                    quoted(name)
+                )))
             }
             _ => Ok(()),
         }
@@ -162,7 +221,8 @@ impl Answer for Places {
 
     fn value(&self, name: &str) -> Result<Value> {
         self.require_name(name)?;
-        self.parse(name).and_then(|(stem, place, cell)| self.of(stem, place, cell))
+        self.parse(name)
+            .and_then(|(stem, place, cell)| self.of(stem, place, cell))
     }
 
     fn notices(&self) -> Vec<String> {
@@ -187,7 +247,10 @@ impl Answer for Places {
                 Value::whole(cell.board.squares()),
                 Value::whole(square(cell, place)?),
             ];
-            keys.into_iter().map(Ok).chain(STEMS.map(|stem| self.of(stem, place, cell))).collect()
+            keys.into_iter()
+                .map(Ok)
+                .chain(STEMS.map(|stem| self.of(stem, place, cell)))
+                .collect()
         };
         let table = Table::new(
             "places",
@@ -203,8 +266,17 @@ impl Answer for Places {
         );
         Ok(Report {
             command: "monopoly places",
-            title: prose!("Monopoly's corner model: the return of a place, as the board and the dice grow"),
-            parameters: vec![("places", self.places.iter().map(usize::to_string).collect::<Vec<_>>().join(" "))],
+            title: prose!(
+                "Monopoly's corner model: the return of a place, as the board and the dice grow"
+            ),
+            parameters: vec![(
+                "places",
+                self.places
+                    .iter()
+                    .map(usize::to_string)
+                    .collect::<Vec<_>>()
+                    .join(" "),
+            )],
             values: Vec::new(),
             parts: vec![
                 Part::Paragraph(boards::model_in_words()),
@@ -221,7 +293,10 @@ impl Answer for Places {
         for (order, &place) in self.places.iter().enumerate() {
             for (colour, cells) in self.grid.by_dice().enumerate() {
                 let point = |cell: &Cell| {
-                    Ok((cell.board.squares().to_f64(), (self.share(place, cell)? * cell.board.squares()).to_f64()))
+                    Ok((
+                        cell.board.squares().to_f64(),
+                        (self.share(place, cell)? * cell.board.squares()).to_f64(),
+                    ))
                 };
                 let (name, points) = (
                     format!("place {place}, {}", cells[0].board.dice()),
@@ -235,7 +310,13 @@ impl Answer for Places {
                 });
             }
         }
-        Ok(Chart { x_name: "squares n", y_name: "share × n", y_scale: Scale::Linear, series }.draw())
+        Ok(Chart {
+            x_name: "squares n",
+            y_name: "share × n",
+            y_scale: Scale::Linear,
+            series,
+        }
+        .draw())
     }
 
     fn certify(&self, certificate: &mut Certificate) -> Result<()> {
@@ -248,6 +329,7 @@ impl Answer for Places {
     }
 
     fn certify_value(&self, name: &str, certificate: &mut Certificate) -> Result<Option<Citation>> {
-        self.parse(name).and_then(|(stem, place, cell)| self.claim(stem, place, cell, certificate))
+        self.parse(name)
+            .and_then(|(stem, place, cell)| self.claim(stem, place, cell, certificate))
     }
 }

@@ -7,7 +7,9 @@ use crate::certificate::{Certificate, Citation};
 use crate::games::monopoly::Region;
 use crate::number::Value;
 use crate::report::figure::Drawing;
-use crate::report::{Answer, Column, Part, Report, Row, Style, Table, prose, split_name, unknown_name};
+use crate::report::{
+    Answer, Column, Part, Report, Row, Style, Table, prose, split_name, unknown_name,
+};
 use crate::runtime::error::Result;
 
 #[derive(clap::Args)]
@@ -30,7 +32,10 @@ impl Arguments {
         } else {
             Grid::of_editions(&self.edition)
         }?;
-        Ok(RegionTable { grid, arguments: self })
+        Ok(RegionTable {
+            grid,
+            arguments: self,
+        })
     }
 }
 
@@ -41,13 +46,21 @@ pub(super) struct RegionTable {
 
 impl RegionTable {
     fn locate(&self, name: &str) -> Result<(Region, &Cell)> {
-        let region = Region::named(split_name(name).0).ok_or_else(|| unknown_name(name, &self.stems()))?;
+        let region =
+            Region::named(split_name(name).0).ok_or_else(|| unknown_name(name, &self.stems()))?;
         Ok((region, self.grid.locate(name, false)?))
     }
 
     fn row(cell: &Cell) -> Result<Row> {
-        let mut row: Row = cell.edition.map(|edition| Value::text(format!("{edition:?}"))).into_iter().collect();
-        row.extend([Value::whole(cell.board.squares()), Value::text(cell.board.dice())]);
+        let mut row: Row = cell
+            .edition
+            .map(|edition| Value::text(format!("{edition:?}")))
+            .into_iter()
+            .collect();
+        row.extend([
+            Value::whole(cell.board.squares()),
+            Value::text(cell.board.dice()),
+        ]);
         for region in Region::ALL {
             row.push(cell.share(region)?);
         }
@@ -81,7 +94,11 @@ impl Answer for RegionTable {
                 values.push((self.grid.name(region.name(), cell), cell.share(region)?));
             }
         }
-        let Arguments { squares, dice, edition } = &self.arguments;
+        let Arguments {
+            squares,
+            dice,
+            edition,
+        } = &self.arguments;
         let mut columns = vec![
             Column::new("squares", Style::Count),
             Column::new("dice", Style::Label),
@@ -92,7 +109,10 @@ impl Answer for RegionTable {
         let mut parameters = vec![("squares", squares.join(" ")), ("dice", dice.join(" "))];
         if !edition.is_empty() {
             columns.insert(0, Column::new("edition", Style::Label));
-            let names: Vec<String> = edition.iter().map(|edition| format!("{edition:?}").to_lowercase()).collect();
+            let names: Vec<String> = edition
+                .iter()
+                .map(|edition| format!("{edition:?}").to_lowercase())
+                .collect();
             parameters = vec![("edition", names.join(" "))];
         }
         Ok(Report {
@@ -102,7 +122,12 @@ impl Answer for RegionTable {
             values,
             parts: vec![
                 Part::Paragraph(boards::model_in_words()),
-                Part::Table(Table::new("regions", prose!("Long-run shares of the time"), columns, rows)),
+                Part::Table(Table::new(
+                    "regions",
+                    prose!("Long-run shares of the time"),
+                    columns,
+                    rows,
+                )),
             ],
             main_table: "regions",
         })

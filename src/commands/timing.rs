@@ -10,7 +10,9 @@ use crate::report::figure::{Chart, Drawing, Scale, Series};
 use crate::report::{Audience, Column, Part, Style, Table, prose, split_name};
 use crate::runtime::error::{Error, Result, quoted};
 
-pub(super) const STEMS: [&str; 6] = ["median", "mode", "shortest", "quantile", "within", "exactly"];
+pub(super) const STEMS: [&str; 6] = [
+    "median", "mode", "shortest", "quantile", "within", "exactly",
+];
 /// The quantiles of a report, in hundredths.
 const LEVELS: [u32; 7] = [10, 25, 50, 75, 90, 95, 99];
 
@@ -26,7 +28,8 @@ pub(super) enum Name {
 impl Name {
     /// `None` if it is none of [`STEMS`].
     pub(super) fn parse(name: &str) -> Option<Result<Self>> {
-        let unknown = |form: &str| Error::Input(format!("there is no value {}; write {form}", quoted(name)));
+        let unknown =
+            |form: &str| Error::Input(format!("there is no value {}; write {form}", quoted(name)));
         let time = |index: Option<&str>| {
             let time = index
                 .and_then(|index| index.trim().parse().ok())
@@ -38,8 +41,9 @@ impl Name {
             ("shortest", None) => Ok(Self::Shortest),
             ("median", None) => Ok(Self::Quantile((1, 2).into())),
             ("quantile", index) => {
-                let level =
-                    index.and_then(|index| Literal::read(index.trim()).ok()).map(|level| level.value.to_rational());
+                let level = index
+                    .and_then(|index| Literal::read(index.trim()).ok())
+                    .map(|level| level.value.to_rational());
                 level
                     .filter(|level| *level > 0 && *level <= 1)
                     .map(Self::Quantile)
@@ -90,12 +94,20 @@ fn unless_past_limit(value: Result<Value>) -> Result<Option<Value>> {
 impl Outline {
     /// The median and the mode, as far as they were found.
     pub(super) fn headline(&self) -> impl Iterator<Item = (String, Value)> {
-        self.values().into_iter().map(|(name, value)| (name.claimed(), value)).filter(|(name, _)| !name.contains('['))
+        self.values()
+            .into_iter()
+            .map(|(name, value)| (name.claimed(), value))
+            .filter(|(name, _)| !name.contains('['))
     }
 
     pub(super) fn values(&self) -> Vec<(Name, Value)> {
-        let quantiles = self.quantiles.iter().map(|(level, time)| (Name::Quantile(level.clone()), time.clone()));
-        quantiles.chain(self.mode.clone().map(|mode| (Name::Mode, mode))).collect()
+        let quantiles = self
+            .quantiles
+            .iter()
+            .map(|(level, time)| (Name::Quantile(level.clone()), time.clone()));
+        quantiles
+            .chain(self.mode.clone().map(|mode| (Name::Mode, mode)))
+            .collect()
     }
 }
 
@@ -110,7 +122,9 @@ impl<'a> Timing<'a> {
             Name::Shortest => Ok(self
                 .reach
                 .shortest_path(self.start)
-                .map_or(Value::Infinite { negative: false }, |path| Value::whole(path.len() - 1))),
+                .map_or(Value::Infinite { negative: false }, |path| {
+                    Value::whole(path.len() - 1)
+                })),
             Name::Quantile(level) => self.clock().quantile(self.start, level, Effort::Full),
             Name::Within(time) => Ok(self.clock().at(*time).within().into()),
             Name::Exactly(time) => Ok(self.clock().at(*time).exactly().into()),
@@ -120,22 +134,43 @@ impl<'a> Timing<'a> {
     pub(super) fn outline(self, effort: Effort) -> Result<Outline> {
         let (mut clock, mut quantiles) = (self.clock(), Vec::new());
         for level in LEVELS.map(|hundredths| Rational::from((hundredths, 100))) {
-            quantiles.extend(unless_past_limit(clock.quantile(self.start, &level, effort))?.map(|time| (level, time)));
+            quantiles.extend(
+                unless_past_limit(clock.quantile(self.start, &level, effort))?
+                    .map(|time| (level, time)),
+            );
         }
         // If the target may be missed, go as far as most of what does arrive.
-        if let Value::Exact(chance) = self.reach.value(crate::chain::Quantity::Probability, self.start)?
+        if let Value::Exact(chance) = self
+            .reach
+            .value(crate::chain::Quantity::Probability, self.start)?
             && chance > 0
         {
-            unless_past_limit(clock.quantile(self.start, &(chance * Rational::from((99, 100))), effort))?;
+            unless_past_limit(clock.quantile(
+                self.start,
+                &(chance * Rational::from((99, 100))),
+                effort,
+            ))?;
         }
-        let horizon = if quantiles.len() == LEVELS.len() { clock.time } else { clock.time.min(100) };
-        Ok(Outline { quantiles, mode: unless_past_limit(self.clock().mode(effort))?, horizon })
+        let horizon = if quantiles.len() == LEVELS.len() {
+            clock.time
+        } else {
+            clock.time.min(100)
+        };
+        Ok(Outline {
+            quantiles,
+            mode: unless_past_limit(self.clock().mode(effort))?,
+            horizon,
+        })
     }
 
     /// The quantiles, and the distribution, which readers see only up to a `horizon` that they ask for.
     pub(super) fn parts(self, outline: &Outline, horizon: Option<usize>) -> Vec<Part<'a>> {
         let is_finite = |(_, time): &(Rational, Value)| matches!(time, Value::Exact(_));
-        let quantiles = outline.quantiles.iter().any(is_finite).then(|| Part::Table(self.table_of_quantiles(outline)));
+        let quantiles = outline
+            .quantiles
+            .iter()
+            .any(is_finite)
+            .then(|| Part::Table(self.table_of_quantiles(outline)));
         let lack = (outline.quantiles.len() < LEVELS.len() || outline.mode.is_none()).then(|| {
             Part::Paragraph(prose!(
                 "The mode or some quantiles lie too many {} ahead for a report; `--get` goes further.",
@@ -144,9 +179,15 @@ impl<'a> Timing<'a> {
         });
         let times = match horizon {
             Some(horizon) => self.table_of_times(horizon),
-            None => self.table_of_times(outline.horizon).meant_for(Audience::Programs),
+            None => self
+                .table_of_times(outline.horizon)
+                .meant_for(Audience::Programs),
         };
-        quantiles.into_iter().chain(lack).chain([Part::Table(times)]).collect()
+        quantiles
+            .into_iter()
+            .chain(lack)
+            .chain([Part::Table(times)])
+            .collect()
     }
 
     fn table_of_quantiles(self, outline: &Outline) -> Table<'a> {
@@ -154,10 +195,17 @@ impl<'a> Timing<'a> {
             Column::headed("level", prose!("chance"), Style::Fraction),
             Column::headed("time", prose!("{}", self.unit), Style::Count),
         ];
-        let rows = outline.quantiles.iter().map(|(level, time)| vec![level.clone().into(), time.clone()]).collect();
+        let rows = outline
+            .quantiles
+            .iter()
+            .map(|(level, time)| vec![level.clone().into(), time.clone()])
+            .collect();
         Table::new(
             "quantiles",
-            prose!("Quantiles: the fewest {} that suffice with at least this chance", self.unit),
+            prose!(
+                "Quantiles: the fewest {} that suffice with at least this chance",
+                self.unit
+            ),
             columns,
             rows,
         )
@@ -173,11 +221,18 @@ impl<'a> Timing<'a> {
     }
 
     /// The values of the table of times, if there is one.
-    pub(super) fn values_up_to(self, horizon: Option<usize>) -> impl Iterator<Item = (Name, Value)> {
+    pub(super) fn values_up_to(
+        self,
+        horizon: Option<usize>,
+    ) -> impl Iterator<Item = (Name, Value)> {
         let both = |clock: &Clock| {
-            [(Name::Exactly(clock.time), clock.exactly().into()), (Name::Within(clock.time), clock.within().into())]
+            [
+                (Name::Exactly(clock.time), clock.exactly().into()),
+                (Name::Within(clock.time), clock.within().into()),
+            ]
         };
-        self.readings(0..horizon.map_or(0, |horizon| horizon + 1), both).flatten()
+        self.readings(0..horizon.map_or(0, |horizon| horizon + 1), both)
+            .flatten()
     }
 
     fn table_of_times(self, horizon: usize) -> Table<'a> {
@@ -186,10 +241,19 @@ impl<'a> Timing<'a> {
             Column::new("exactly", Style::Number),
             Column::new("within", Style::Decimal),
         ];
-        let row = |clock: &Clock| vec![Value::whole(clock.time), clock.exactly().into(), clock.within().into()];
+        let row = |clock: &Clock| {
+            vec![
+                Value::whole(clock.time),
+                clock.exactly().into(),
+                clock.within().into(),
+            ]
+        };
         Table::lazy(
             "time",
-            prose!("The chance of taking exactly $t$ {}, and at most $t$", self.unit),
+            prose!(
+                "The chance of taking exactly $t$ {}, and at most $t$",
+                self.unit
+            ),
             columns,
             horizon + 1,
             move |times| self.readings(times, row),
@@ -197,8 +261,23 @@ impl<'a> Timing<'a> {
     }
 
     pub(super) fn figure(self, horizon: usize) -> Drawing {
-        let points = self.readings(0..horizon + 1, |clock| (clock.time as f64, clock.exactly().to_f64())).collect();
-        let series = vec![Series { name: "exactly".into(), points, colour: 0, is_dashed: false }];
-        Chart { x_name: self.unit, y_name: "chance", y_scale: Scale::Linear, series }.draw()
+        let points = self
+            .readings(0..horizon + 1, |clock| {
+                (clock.time as f64, clock.exactly().to_f64())
+            })
+            .collect();
+        let series = vec![Series {
+            name: "exactly".into(),
+            points,
+            colour: 0,
+            is_dashed: false,
+        }];
+        Chart {
+            x_name: self.unit,
+            y_name: "chance",
+            y_scale: Scale::Linear,
+            series,
+        }
+        .draw()
     }
 }

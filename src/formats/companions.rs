@@ -13,8 +13,14 @@ use crate::runtime::error::{Error, Result};
 /// A file's name without any compression, as its stem and its extension in lower case.
 pub(super) fn split_name(path: &Path) -> Option<(&str, String)> {
     let (stem, extension) = path.file_name()?.to_str()?.rsplit_once('.')?;
-    let is_packed = ["gz", "xz"].iter().any(|packed| extension.eq_ignore_ascii_case(packed));
-    let (stem, extension) = if is_packed { stem.rsplit_once('.')? } else { (stem, extension) };
+    let is_packed = ["gz", "xz"]
+        .iter()
+        .any(|packed| extension.eq_ignore_ascii_case(packed));
+    let (stem, extension) = if is_packed {
+        stem.rsplit_once('.')?
+    } else {
+        (stem, extension)
+    };
     Some((stem, extension.to_ascii_lowercase()))
 }
 
@@ -23,7 +29,11 @@ pub(super) fn split_name(path: &Path) -> Option<(&str, String)> {
 enum Role {
     Labels,
     Variables,
-    Reward { number: usize, name: String, part: String },
+    Reward {
+        number: usize,
+        name: String,
+        part: String,
+    },
 }
 
 /// The role, for the chain `stem`.tra, of the file `other`.`extension`.
@@ -37,8 +47,15 @@ fn role(stem: &str, other: &str, extension: &str) -> Option<Role> {
             part: extension.into(),
         }),
         (rest, "rew") if rest.is_empty() || rest.starts_with('.') => {
-            let name = rest.strip_suffix(".state").or(rest.strip_suffix(".trans")).unwrap_or(rest);
-            Some(Role::Reward { number: 0, name: name.trim_start_matches('.').into(), part: rest[name.len()..].into() })
+            let name = rest
+                .strip_suffix(".state")
+                .or(rest.strip_suffix(".trans"))
+                .unwrap_or(rest);
+            Some(Role::Reward {
+                number: 0,
+                name: name.trim_start_matches('.').into(),
+                part: rest[name.len()..].into(),
+            })
         }
         _ => None,
     }
@@ -49,14 +66,24 @@ fn find(path: &Path) -> Result<BTreeMap<Role, PathBuf>> {
     let Some((stem, _)) = split_name(path).filter(|(_, extension)| extension == "tra") else {
         return Ok(BTreeMap::new());
     };
-    let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
-    let listing =
-        std::fs::read_dir(folder).map_err(|cause| Error::io("look for labels and rewards in", folder, &cause))?;
-    let mut files: Vec<PathBuf> = listing.flatten().map(|entry| path.with_file_name(entry.file_name())).collect();
+    let folder = path
+        .parent()
+        .filter(|folder| *folder != "")
+        .unwrap_or(Path::new("."));
+    let listing = std::fs::read_dir(folder)
+        .map_err(|cause| Error::io("look for labels and rewards in", folder, &cause))?;
+    let mut files: Vec<PathBuf> = listing
+        .flatten()
+        .map(|entry| path.with_file_name(entry.file_name()))
+        .collect();
     files.retain(|file| split_name(file).is_some_and(|(other, _)| other.starts_with(stem)));
     // Of a file and its compressed copy, the plain one comes first.
     files.sort();
-    let named = || files.iter().filter_map(|file| Some((file, split_name(file)?)));
+    let named = || {
+        files
+            .iter()
+            .filter_map(|file| Some((file, split_name(file)?)))
+    };
     // m1.srew is the first reward of m.tra, unless there is an m1.tra.
     let rivals: Vec<&str> = named()
         .filter(|(_, (other, extension))| *other != stem && extension == "tra")
@@ -64,9 +91,11 @@ fn find(path: &Path) -> Result<BTreeMap<Role, PathBuf>> {
         .collect();
     let mut found = BTreeMap::new();
     for (file, (other, extension)) in named() {
-        if let Some(role) = role(stem, other, &extension)
-            .filter(|_| rivals.iter().all(|rival| role(rival, other, &extension).is_none()))
-        {
+        if let Some(role) = role(stem, other, &extension).filter(|_| {
+            rivals
+                .iter()
+                .all(|rival| role(rival, other, &extension).is_none())
+        }) {
             found.entry(role).or_insert_with(|| file.clone());
         }
     }
@@ -86,11 +115,17 @@ pub(super) fn read(path: &Path, draft: &mut Draft) -> Result<()> {
             Role::Labels => read_labels(source.lines(), draft)?,
             Role::Variables => read_variables(source.lines(), draft)?,
             Role::Reward { number, name, .. } => {
-                let continued = last.replace((number, name.clone())).filter(|last| *last == (number, name.clone()));
-                let mut reward =
-                    continued.and_then(|_| draft.rewards.pop()).unwrap_or_else(|| DraftReward::named(&name));
-                if let Some(heading) =
-                    source.lines().next().and_then(|line| rewards::heading(line.text)).filter(|name| !name.is_empty())
+                let continued = last
+                    .replace((number, name.clone()))
+                    .filter(|last| *last == (number, name.clone()));
+                let mut reward = continued
+                    .and_then(|_| draft.rewards.pop())
+                    .unwrap_or_else(|| DraftReward::named(&name));
+                if let Some(heading) = source
+                    .lines()
+                    .next()
+                    .and_then(|line| rewards::heading(line.text))
+                    .filter(|name| !name.is_empty())
                 {
                     reward.name = DraftReward::named(heading).name;
                 }

@@ -19,28 +19,54 @@ pub(super) enum Format {
 /// `is_tra` settles only what the contents leave open: Storm's file without its line of type is
 /// also an edge list, in which a state without moves would be a mistake.
 pub(super) fn format(source: &Source, is_tra: bool) -> Result<Format> {
-    let first = source.lines().next().ok_or_else(|| source.mistake("is empty"))?;
-    let mut content = source.lines().filter(|line| !line.text.starts_with('#') && !line.text.starts_with("//"));
+    let first = source
+        .lines()
+        .next()
+        .ok_or_else(|| source.mistake("is empty"))?;
+    let mut content = source
+        .lines()
+        .filter(|line| !line.text.starts_with('#') && !line.text.starts_with("//"));
     let (head, second) = (content.next().unwrap_or(first), content.next());
-    let start = head.text.chars().take(40).collect::<String>().to_ascii_lowercase();
+    let start = head
+        .text
+        .chars()
+        .take(40)
+        .collect::<String>()
+        .to_ascii_lowercase();
     let is_not_a_chain = |what: &str| Err(head.place.mistake(format!("this is {what}")));
-    let is_source = |line: Line| ["module ", "endmodule"].iter().any(|keyword| line.text.starts_with(keyword));
+    let is_source = |line: Line| {
+        ["module ", "endmodule"]
+            .iter()
+            .any(|keyword| line.text.starts_with(keyword))
+    };
     let opens_json = |line: Line| {
-        line.text
-            .strip_prefix(['[', '{'])
-            .is_some_and(|rest| rest.is_empty() || rest.trim_start().starts_with(['[', '{', '"', ']', '}']))
+        line.text.strip_prefix(['[', '{']).is_some_and(|rest| {
+            rest.is_empty() || rest.trim_start().starts_with(['[', '{', '"', ']', '}'])
+        })
     };
     Ok(match () {
         () if start.contains("%matrixmarket") => Format::Market,
-        () if ["@type", "@value_type", "@parameters", "@nr_states", "@model"]
-            .iter()
-            .any(|key| start.starts_with(key)) =>
+        () if [
+            "@type",
+            "@value_type",
+            "@parameters",
+            "@nr_states",
+            "@model",
+        ]
+        .iter()
+        .any(|key| start.starts_with(key)) =>
         {
             Format::Drn
         }
-        () if opens_json(head) || (head.text.starts_with("```") && second.is_some_and(opens_json)) => Format::Json,
+        () if opens_json(head)
+            || (head.text.starts_with("```") && second.is_some_and(opens_json)) =>
+        {
+            Format::Json
+        }
         () if start.replace(' ', "").contains("=sparse(") => {
-            return is_not_a_chain("a MATLAB script; export the chain as a plain .tra, or save the matrix as CSV");
+            return is_not_a_chain(
+                "a MATLAB script; export the chain as a plain .tra, or save the matrix as CSV",
+            );
         }
         () if start.starts_with("digraph") && head.text.contains('{') => {
             return is_not_a_chain("a Graphviz drawing, which markovq writes but does not read");
@@ -55,8 +81,12 @@ pub(super) fn format(source: &Source, is_tra: bool) -> Result<Format> {
         {
             Format::Prism
         }
-        () if require_dtmc(head.text, head.place).is_some() && source.lines().take(1000).any(is_source) => {
-            return is_not_a_chain("a model in PRISM's language; export it first, with prism -exportmodel out.pexp");
+        () if require_dtmc(head.text, head.place).is_some()
+            && source.lines().take(1000).any(is_source) =>
+        {
+            return is_not_a_chain(
+                "a model in PRISM's language; export it first, with prism -exportmodel out.pexp",
+            );
         }
         () if require_dtmc(head.text, head.place).is_some()
             && second.is_none_or(|line| !line.text.contains([',', ';'])) =>
@@ -72,7 +102,11 @@ pub(super) fn format(source: &Source, is_tra: bool) -> Result<Format> {
 /// Whether `head` gives the sizes of a chain or a decision model, and is no matrix's row or header.
 fn has_prism_counts(head: Line, second: Option<Line>, is_tra: bool) -> bool {
     let counts: Option<Vec<usize>> = head.text.split_whitespace().take(5).map(count).collect();
-    let words: Vec<&str> = second.iter().flat_map(|line| line.text.split_whitespace()).take(6).collect();
+    let words: Vec<&str> = second
+        .iter()
+        .flat_map(|line| line.text.split_whitespace())
+        .take(6)
+        .collect();
     let is_row = words.get(1).is_some_and(|word| word.contains(':'));
     let starts_at_zero = matches!(words.first(), Some(&"0" | &"-"));
     match counts.as_deref() {

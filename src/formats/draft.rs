@@ -85,25 +85,35 @@ impl Draft {
 
     pub(super) fn declare_states(&mut self, text: &str, place: Place) -> Result<()> {
         self.states = declared(text, "states", MOST_STATES, place)?;
-        memory::require(self.states as u128 * 32, || format!("a chain of {text} states"))
-            .map_err(|error| place.locate(error))
+        memory::require(self.states as u128 * 32, || {
+            format!("a chain of {text} states")
+        })
+        .map_err(|error| place.locate(error))
     }
 
     /// The state that `text` names.
     #[inline(always)]
     pub(super) fn state(&self, text: &str, place: Place) -> Result<usize> {
         let number = match self.names {
-            Names::Numbered { first } => text::count(text).and_then(|number| number.checked_sub(first)),
+            Names::Numbered { first } => {
+                text::count(text).and_then(|number| number.checked_sub(first))
+            }
             Names::Given(_) => self.names.find(&text::tidy(text), self.states),
         };
-        number.filter(|&state| state < self.states).ok_or_else(|| self.no_state(text, place))
+        number
+            .filter(|&state| state < self.states)
+            .ok_or_else(|| self.no_state(text, place))
     }
 
     #[cold]
     fn no_state(&self, text: &str, place: Place) -> Error {
         place.mistake(match (&self.names, self.states) {
             (Names::Numbered { first }, 1..) => {
-                format!("{} is not a state; they are {first} to {}", quoted(text), first + self.states - 1)
+                format!(
+                    "{} is not a state; they are {first} to {}",
+                    quoted(text),
+                    first + self.states - 1
+                )
             }
             _ => format!("{} is not one of the states", quoted(text)),
         })
@@ -112,14 +122,26 @@ impl Draft {
     #[inline]
     pub(super) fn push(&mut self, from: usize, to: usize, value: &str, place: Place) -> Result<()> {
         let entry = self.entries.read(value, place)?;
-        self.moves.push(Move { from: from as u32, to: to as u32, entry, line: place.line });
+        self.moves.push(Move {
+            from: from as u32,
+            to: to as u32,
+            entry,
+            line: place.line,
+        });
         Ok(())
     }
 
     /// An entry of a full matrix. Zeros are dropped, but for one that marks the row's line.
-    pub(super) fn push_cell(&mut self, from: usize, to: usize, value: &str, place: Place) -> Result<()> {
+    pub(super) fn push_cell(
+        &mut self,
+        from: usize,
+        to: usize,
+        value: &str,
+        place: Place,
+    ) -> Result<()> {
         self.push(from, to, if value.is_empty() { "0" } else { value }, place)?;
-        self.moves.pop_if(|last| from != to && self.entries.value(last.entry).is_zero());
+        self.moves
+            .pop_if(|last| from != to && self.entries.value(last.entry).is_zero());
         Ok(())
     }
 
@@ -134,7 +156,10 @@ impl Draft {
     }
 
     pub(super) fn at(&self, line: u32) -> Place<'_> {
-        Place { file: &self.file, line }
+        Place {
+            file: &self.file,
+            line,
+        }
     }
 }
 
@@ -147,16 +172,19 @@ pub(super) fn require_count(declared: usize, found: usize, what: &str, place: Pl
     if declared == found {
         Ok(())
     } else {
-        Err(place.mistake(format!("{declared} {what} are declared here, but the file has {found}")))
+        Err(place.mistake(format!(
+            "{declared} {what} are declared here, but the file has {found}"
+        )))
     }
 }
 
 fn declared(text: &str, what: &str, most: usize, place: Place) -> Result<usize> {
     match text::count(text) {
         None => Err(place.mistake(format!("{} is not a number of {what}", quoted(text)))),
-        Some(count) if count > most => {
-            Err(place.locate(Error::Limit(format!("{} {what} are past the limit of {most}", quoted(text)))))
-        }
+        Some(count) if count > most => Err(place.locate(Error::Limit(format!(
+            "{} {what} are past the limit of {most}",
+            quoted(text)
+        )))),
         Some(count) => Ok(count),
     }
 }

@@ -22,9 +22,17 @@ struct Reader<'a> {
 }
 
 pub(super) fn read(source: &Source, parameter: Option<&Parameter>) -> Result<Draft> {
-    let draft = Draft { expects_repeats: true, ..Draft::new(&source.name, Custom::List).with_parameter(parameter) };
-    let mut reader =
-        Reader { draft, placeholders: HashMap::default(), has_named_rewards: false, states: 0, actions: 0 };
+    let draft = Draft {
+        expects_repeats: true,
+        ..Draft::new(&source.name, Custom::List).with_parameter(parameter)
+    };
+    let mut reader = Reader {
+        draft,
+        placeholders: HashMap::default(),
+        has_named_rewards: false,
+        states: 0,
+        actions: 0,
+    };
     let mut lines = source.lines().filter(|line| !line.text.starts_with("//"));
     let declaration = reader.read_header(&mut lines, source)?;
     lines.try_for_each(|line| reader.read_line(line))?;
@@ -34,7 +42,11 @@ pub(super) fn read(source: &Source, parameter: Option<&Parameter>) -> Result<Dra
 
 impl<'a> Reader<'a> {
     /// Reads up to `@model`, and returns where the number of states stands.
-    fn read_header(&mut self, lines: &mut impl Iterator<Item = Line<'a>>, source: &Source) -> Result<Place<'a>> {
+    fn read_header(
+        &mut self,
+        lines: &mut impl Iterator<Item = Line<'a>>,
+        source: &Source,
+    ) -> Result<Place<'a>> {
         let (mut key, mut is_typed, mut declaration) = (String::new(), false, None);
         for line in lines {
             let mut value = line.text;
@@ -43,10 +55,15 @@ impl<'a> Reader<'a> {
                 (key, value) = (name.trim().to_ascii_lowercase(), after.trim());
             }
             match key.as_str() {
-                "model" if !is_typed => return Err(line.place.mistake("@type must come before @model")),
-                "model" => return declaration.ok_or_else(|| line.place.mistake("@nr_states must come before @model")),
-                "type" | "value_type" | "parameters" | "placeholders" | "reward_models" | "nr_states"
-                | "nr_choices"
+                "model" if !is_typed => {
+                    return Err(line.place.mistake("@type must come before @model"));
+                }
+                "model" => {
+                    return declaration
+                        .ok_or_else(|| line.place.mistake("@nr_states must come before @model"));
+                }
+                "type" | "value_type" | "parameters" | "placeholders" | "reward_models"
+                | "nr_states" | "nr_choices"
                     if value.is_empty() => {}
                 "type" => {
                     is_typed = require_dtmc(value, line.place)
@@ -57,27 +74,43 @@ impl<'a> Reader<'a> {
                     return Err(line.place.mistake(refusal("an interval model")));
                 }
                 "parameters" if is_plain_name(value) => {
-                    let asked = self.draft.entries.parameter.get_or_insert_with(|| Parameter::named(value));
+                    let asked = self
+                        .draft
+                        .entries
+                        .parameter
+                        .get_or_insert_with(|| Parameter::named(value));
                     if asked.name != value {
-                        return Err(line.place.mistake(format!("the parameter is {value}, not {}", asked.name)));
+                        return Err(line
+                            .place
+                            .mistake(format!("the parameter is {value}, not {}", asked.name)));
                     }
                 }
-                "parameters" if !value.contains(char::is_whitespace) => return Err(line.unlike("a parameter's name")),
+                "parameters" if !value.contains(char::is_whitespace) => {
+                    return Err(line.unlike("a parameter's name"));
+                }
                 "parameters" => {
                     let names: Vec<&str> = value.split_whitespace().collect();
-                    let kind = if names.len() == 2 { "two".into() } else { names.len().to_string() };
+                    let kind = if names.len() == 2 {
+                        "two".into()
+                    } else {
+                        names.len().to_string()
+                    };
                     return Err(line.place.mistake(format!(
                         "this is a parametric model with {kind} parameters ({}), and markovq takes only one",
                         quoted(&names.join(", "))
                     )));
                 }
                 "placeholders" => {
-                    let (name, text) = value.split_once(':').ok_or_else(|| line.unlike("'$0 : value'"))?;
+                    let (name, text) = value
+                        .split_once(':')
+                        .ok_or_else(|| line.unlike("'$0 : value'"))?;
                     self.placeholders.insert(name.trim(), text.trim());
                 }
                 "reward_models" => {
                     self.has_named_rewards = true;
-                    self.draft.rewards.extend(words(value).map(DraftReward::named));
+                    self.draft
+                        .rewards
+                        .extend(words(value).map(DraftReward::named));
                 }
                 "nr_states" => {
                     self.draft.declare_states(value, line.place)?;
@@ -108,24 +141,37 @@ impl<'a> Reader<'a> {
             self.actions = 1;
             return Ok(());
         }
-        let (head, rest) = line.text.split_at(line.text.bytes().take_while(u8::is_ascii_alphanumeric).count());
+        let (head, rest) = line.text.split_at(
+            line.text
+                .bytes()
+                .take_while(u8::is_ascii_alphanumeric)
+                .count(),
+        );
         let rest = rest.trim_start();
         match rest.strip_prefix(':') {
             Some(value) if self.actions > 0 => {
                 let value = self.resolved(value.trim_start());
-                self.draft.push(self.states - 1, self.draft.state(head, line.place)?, value, line.place)
+                self.draft.push(
+                    self.states - 1,
+                    self.draft.state(head, line.place)?,
+                    value,
+                    line.place,
+                )
             }
             None if head.eq_ignore_ascii_case("state") => self.read_state(rest, line),
             None if head.eq_ignore_ascii_case("action") && self.states > 0 => {
                 self.actions += 1;
                 if self.actions > 1 {
-                    return Err(line
-                        .place
-                        .mistake(format!("a state has a second action, so {}", refusal("a decision model"))));
+                    return Err(line.place.mistake(format!(
+                        "a state has a second action, so {}",
+                        refusal("a decision model")
+                    )));
                 }
                 rest.bytes()
                     .position(|byte| byte == b'[')
-                    .map_or(Ok(()), |at| self.read_rewards(&rest[at + 1..], line).map(drop))
+                    .map_or(Ok(()), |at| {
+                        self.read_rewards(&rest[at + 1..], line).map(drop)
+                    })
             }
             _ => Err(line.unlike("'state N', then 'action 0', then 'successor : probability'")),
         }
@@ -133,7 +179,11 @@ impl<'a> Reader<'a> {
 
     #[inline]
     fn resolved(&self, value: &'a str) -> &'a str {
-        if value.starts_with('$') { self.placeholders.get(value).copied().unwrap_or(value) } else { value }
+        if value.starts_with('$') {
+            self.placeholders.get(value).copied().unwrap_or(value)
+        } else {
+            value
+        }
     }
 
     fn read_state(&mut self, text: &'a str, line: Line<'a>) -> Result<()> {
@@ -141,7 +191,11 @@ impl<'a> Reader<'a> {
         if count(number) != Some(self.states) || rest.starts_with(|c: char| !c.is_whitespace()) {
             return Err(line.unlike(&format!("state {}", self.states)));
         }
-        let state = if self.states < self.draft.states { self.states } else { self.draft.state(number, line.place)? };
+        let state = if self.states < self.draft.states {
+            self.states
+        } else {
+            self.draft.state(number, line.place)?
+        };
         (self.states, self.actions) = (state + 1, 0);
         loop {
             rest = rest.trim_start();
@@ -149,15 +203,18 @@ impl<'a> Reader<'a> {
             (label, rest) = match rest.as_bytes().first() {
                 None => return Ok(()),
                 Some(b'!') => {
-                    return Err(line
-                        .place
-                        .mistake(format!("a state has a rate, so {}", refusal("a continuous-time chain"))));
+                    return Err(line.place.mistake(format!(
+                        "a state has a rate, so {}",
+                        refusal("a continuous-time chain")
+                    )));
                 }
                 Some(b'[') => {
                     rest = self.read_rewards(&rest[1..], line)?;
                     continue;
                 }
-                Some(b'"') => rest[1..].split_once('"').ok_or_else(|| line.unlike("a closing quote"))?,
+                Some(b'"') => rest[1..]
+                    .split_once('"')
+                    .ok_or_else(|| line.unlike("a closing quote"))?,
                 Some(_) => rest.split_once(char::is_whitespace).unwrap_or((rest, "")),
             };
             self.draft.label(label).push(state);
@@ -166,11 +223,20 @@ impl<'a> Reader<'a> {
 
     /// Reads `1, 5/2]`, and returns what follows it.
     fn read_rewards(&mut self, text: &'a str, line: Line<'a>) -> Result<&'a str> {
-        let end = text.bytes().position(|byte| byte == b']').ok_or_else(|| line.unlike("a closing ]"))?;
+        let end = text
+            .bytes()
+            .position(|byte| byte == b']')
+            .ok_or_else(|| line.unlike("a closing ]"))?;
         let mut found = 0;
-        for value in text[..end].split(',').map(str::trim).filter(|value| !value.is_empty()) {
+        for value in text[..end]
+            .split(',')
+            .map(str::trim)
+            .filter(|value| !value.is_empty())
+        {
             if found == self.draft.rewards.len() && !self.has_named_rewards {
-                self.draft.rewards.push(DraftReward::named(&format!("rew{found}")));
+                self.draft
+                    .rewards
+                    .push(DraftReward::named(&format!("rew{found}")));
             }
             if value != "0" {
                 let entry = self.draft.entries.read(self.resolved(value), line.place)?;

@@ -34,9 +34,17 @@ impl Entries {
 
     fn read_new(&mut self, text: &str) -> Result<Entry> {
         if text.starts_with('[') {
-            return Err(Error::Input(format!("{} starts an interval; {}", quoted(text), refusal("an interval model"))));
+            return Err(Error::Input(format!(
+                "{} starts an interval; {}",
+                quoted(text),
+                refusal("an interval model")
+            )));
         }
-        let literal = match self.parameter.as_ref().filter(|_| !Literal::is_spelt_by(text)) {
+        let literal = match self
+            .parameter
+            .as_ref()
+            .filter(|_| !Literal::is_spelt_by(text))
+        {
             None => Literal::read(text)?,
             Some(parameter) => {
                 let function = parameter.read(text)?;
@@ -47,11 +55,15 @@ impl Entries {
                 }))
             }
         };
-        Ok(Entry(self.numbers.insert_full(text.into(), literal).0 as u32))
+        Ok(Entry(
+            self.numbers.insert_full(text.into(), literal).0 as u32,
+        ))
     }
 
     pub(super) fn text(&self, entry: Entry) -> &str {
-        self.numbers.get_index(entry.0 as usize).map_or("", |(text, _)| text)
+        self.numbers
+            .get_index(entry.0 as usize)
+            .map_or("", |(text, _)| text)
     }
 
     pub(super) fn literal(&self, entry: Entry) -> &Literal {
@@ -64,7 +76,10 @@ impl Entries {
 
     /// The value of each entry.
     pub(super) fn values(&self) -> Vec<Ratio> {
-        self.numbers.values().map(|literal| literal.value.clone()).collect()
+        self.numbers
+            .values()
+            .map(|literal| literal.value.clone())
+            .collect()
     }
 
     pub(super) fn polynomial(&self, entry: Entry) -> Option<&Function> {
@@ -74,7 +89,9 @@ impl Entries {
 
 /// Why a `kind` of model is not read.
 pub(super) fn refusal(kind: &str) -> String {
-    format!("this is {kind}, and markovq reads only discrete-time Markov chains with exact probabilities")
+    format!(
+        "this is {kind}, and markovq reads only discrete-time Markov chains with exact probabilities"
+    )
 }
 
 /// Refuses the types of model that PRISM and Storm have beside DTMC. `None` if `name` is no type.
@@ -88,5 +105,8 @@ pub(super) fn require_dtmc(name: &str, place: Place) -> Option<Result<()>> {
         "IMDP" | "IPOMDP" => "an interval decision model",
         _ => return None,
     };
-    Some(Err(place.mistake(refusal(&format!("{kind} ({})", name.to_ascii_uppercase())))))
+    Some(Err(place.mistake(refusal(&format!(
+        "{kind} ({})",
+        name.to_ascii_uppercase()
+    )))))
 }

@@ -33,7 +33,10 @@ impl<'de> Visitor<'de> for Fields<'de> {
         out.write_str("an object")
     }
 
-    fn visit_map<Map: MapAccess<'de>>(mut self, mut map: Map) -> std::result::Result<Self, Map::Error> {
+    fn visit_map<Map: MapAccess<'de>>(
+        mut self,
+        mut map: Map,
+    ) -> std::result::Result<Self, Map::Error> {
         while let Some(field) = map.next_entry()? {
             self.0.push(field);
         }
@@ -47,20 +50,33 @@ struct Reader<'a> {
 }
 
 pub(super) fn read(source: &Source, parameter: Option<&Parameter>) -> Result<Draft> {
-    let reader = Reader { source, line_ends: memchr::memchr_iter(b'\n', source.text.as_bytes()).collect() };
+    let reader = Reader {
+        source,
+        line_ends: memchr::memchr_iter(b'\n', source.text.as_bytes()).collect(),
+    };
     reader.require_shallow()?;
-    let broken = |error: serde_json::Error| source.at(error.line() as u32).mistake(format!("broken JSON: {error}"));
+    let broken = |error: serde_json::Error| {
+        source
+            .at(error.line() as u32)
+            .mistake(format!("broken JSON: {error}"))
+    };
     let root: &RawValue = serde_json::from_str(&source.text).map_err(broken)?;
     let mut draft = Draft::new(&source.name, Custom::Matrix).with_parameter(parameter);
     let is_document = |(key, value): &(String, &RawValue)| match key.to_lowercase().as_str() {
         "format" => value.get().starts_with('"'),
-        key => ["matrix", "data", "p", "transitions"].contains(&key) && value.get().starts_with('['),
+        key => {
+            ["matrix", "data", "p", "transitions"].contains(&key) && value.get().starts_with('[')
+        }
     };
     if root.get().starts_with('{') && reader.fields(root)?.iter().any(is_document) {
         reader.read_document(root, &mut draft)?;
     } else if root.get().starts_with('{') {
         reader.read_rows_by_name(root, &mut draft)?;
-    } else if reader.items(root)?.first().is_some_and(|first| first.get().starts_with('{')) {
+    } else if reader
+        .items(root)?
+        .first()
+        .is_some_and(|first| first.get().starts_with('{'))
+    {
         reader.read_transitions(root, &mut draft)?;
     } else {
         reader.read_matrix(root, &mut draft)?;
@@ -70,7 +86,8 @@ pub(super) fn read(source: &Source, parameter: Option<&Parameter>) -> Result<Dra
 
 impl<'a> Reader<'a> {
     fn at(&self, offset: usize) -> Place<'a> {
-        self.source.at(1 + self.line_ends.partition_point(|&end| end < offset) as u32)
+        self.source
+            .at(1 + self.line_ends.partition_point(|&end| end < offset) as u32)
     }
 
     fn place(&self, node: &RawValue) -> Place<'a> {
@@ -78,15 +95,16 @@ impl<'a> Reader<'a> {
     }
 
     fn require_shallow(&self) -> Result<()> {
-        let (mut depth, mut in_string, mut bytes) = (0usize, false, self.source.text.bytes().enumerate());
+        let (mut depth, mut in_string, mut bytes) =
+            (0usize, false, self.source.text.bytes().enumerate());
         while let Some((offset, byte)) = bytes.next() {
             match (byte, in_string) {
                 (b'\\', true) => drop(bytes.next()),
                 (b'"', _) => in_string = !in_string,
                 (b'[' | b'{', false) if depth == MOST_NESTING => {
-                    return Err(self
-                        .at(offset)
-                        .locate(Error::Limit(format!("the JSON is nested past the limit of {MOST_NESTING}"))));
+                    return Err(self.at(offset).locate(Error::Limit(format!(
+                        "the JSON is nested past the limit of {MOST_NESTING}"
+                    ))));
                 }
                 (b'[' | b'{', false) => depth += 1,
                 (b']' | b'}', false) => depth = depth.saturating_sub(1),
@@ -97,7 +115,8 @@ impl<'a> Reader<'a> {
     }
 
     fn unlike(&self, node: &RawValue, form: &str) -> Error {
-        self.place(node).mistake(format!("expected {form}, but found {}", quoted(node.get())))
+        self.place(node)
+            .mistake(format!("expected {form}, but found {}", quoted(node.get())))
     }
 
     fn items(&self, node: &'a RawValue) -> Result<Vec<&'a RawValue>> {
@@ -105,10 +124,13 @@ impl<'a> Reader<'a> {
     }
 
     fn fields(&self, node: &'a RawValue) -> Result<Vec<(String, &'a RawValue)>> {
-        let Fields(fields) = serde_json::from_str(node.get()).map_err(|_| self.unlike(node, "an object"))?;
+        let Fields(fields) =
+            serde_json::from_str(node.get()).map_err(|_| self.unlike(node, "an object"))?;
         let mut keys = foldhash::HashSet::default();
         match fields.iter().find(|(key, _)| !keys.insert(tidy(key))) {
-            Some((key, value)) => Err(self.place(value).mistake(format!("the key {} is repeated", quoted(key)))),
+            Some((key, value)) => Err(self
+                .place(value)
+                .mistake(format!("the key {} is repeated", quoted(key)))),
             None => Ok(fields),
         }
     }
@@ -121,12 +143,15 @@ impl<'a> Reader<'a> {
     ) -> Result<[Option<&'a RawValue>; COUNT]> {
         let mut values = [None; COUNT];
         for (key, value) in self.fields(node)? {
-            let place = keys.iter().position(|spellings| spellings.contains(&key.to_lowercase().as_str()));
+            let place = keys
+                .iter()
+                .position(|spellings| spellings.contains(&key.to_lowercase().as_str()));
             if place.is_none_or(|place| values[place].replace(value).is_some()) {
                 let known = keys.map(|spellings| spellings[0]).join(", ");
-                return Err(self
-                    .place(value)
-                    .mistake(format!("the key {} is unknown or repeats another; the keys are {known}", quoted(&key))));
+                return Err(self.place(value).mistake(format!(
+                    "the key {} is unknown or repeats another; the keys are {known}",
+                    quoted(&key)
+                )));
             }
         }
         Ok(values)
@@ -134,22 +159,34 @@ impl<'a> Reader<'a> {
 
     /// A string's contents, or a number as it is spelt.
     fn text(&self, node: &RawValue) -> Result<Box<str>> {
-        if node.get().starts_with(|c: char| c == '-' || c.is_ascii_digit()) {
+        if node
+            .get()
+            .starts_with(|c: char| c == '-' || c.is_ascii_digit())
+        {
             return Ok(node.get().into());
         }
         let text = serde_json::from_str::<String>(node.get()).map(|text| tidy(&text));
-        text.ok().filter(|text| !text.is_empty()).ok_or_else(|| self.unlike(node, "a number or a name"))
+        text.ok()
+            .filter(|text| !text.is_empty())
+            .ok_or_else(|| self.unlike(node, "a number or a name"))
     }
 
     fn read_document(&self, root: &'a RawValue, draft: &mut Draft) -> Result<()> {
-        let field =
-            |name: &str| Ok(self.fields(root)?.into_iter().find(|(key, _)| key == name).map(|(_, value)| value));
-        if let Some(format) = field("format")?.filter(|format| self.text(format).as_deref() != Ok(FORMAT)) {
+        let field = |name: &str| {
+            Ok(self
+                .fields(root)?
+                .into_iter()
+                .find(|(key, _)| key == name)
+                .map(|(_, value)| value))
+        };
+        if let Some(format) =
+            field("format")?.filter(|format| self.text(format).as_deref() != Ok(FORMAT))
+        {
             return Err(self.unlike(format, &format!("a chain, whose format is \"{FORMAT}\"")));
         }
-        if let Some(version) = field("version")?
-            .filter(|version| version.get().trim_matches('"').trim_end_matches(".0") != VERSION.to_string())
-        {
+        if let Some(version) = field("version")?.filter(|version| {
+            version.get().trim_matches('"').trim_end_matches(".0") != VERSION.to_string()
+        }) {
             return Err(self.place(version).mistake(format!(
                 "version {} is unknown; this markovq reads version {VERSION}",
                 quoted(version.get())
@@ -167,13 +204,29 @@ impl<'a> Reader<'a> {
             &["version"],
             &["title", "name", "description"],
         ];
-        let [states, matrix, transitions, initial, labels, rewards, columns, ..] = self.record(root, keys)?;
+        let [
+            states,
+            matrix,
+            transitions,
+            initial,
+            labels,
+            rewards,
+            columns,
+            ..,
+        ] = self.record(root, keys)?;
         if let Some(states) = states.or(columns) {
             let names = |list: &'a RawValue| {
-                self.items(list)?.into_iter().map(|name| self.text(name)).collect::<Result<Vec<_>>>()
+                self.items(list)?
+                    .into_iter()
+                    .map(|name| self.text(name))
+                    .collect::<Result<Vec<_>>>()
             };
             let listed = names(states)?;
-            if columns.map(names).transpose()?.is_some_and(|columns| columns != listed) {
+            if columns
+                .map(names)
+                .transpose()?
+                .is_some_and(|columns| columns != listed)
+            {
                 return Err(self
                     .place(states)
                     .mistake("the rows and the columns must have the same names, in one order"));
@@ -186,19 +239,39 @@ impl<'a> Reader<'a> {
         match (matrix, transitions) {
             (Some(matrix), None) => self.read_matrix(matrix, draft)?,
             (None, Some(transitions)) => self.read_transitions(transitions, draft)?,
-            _ => return Err(self.place(root).mistake("give either \"matrix\" or \"transitions\"")),
+            _ => {
+                return Err(self
+                    .place(root)
+                    .mistake("give either \"matrix\" or \"transitions\""));
+            }
         }
-        let labels = labels.map(|labels| self.fields(labels)).transpose()?.unwrap_or_default();
-        for (name, members) in initial.map(|initial| ("init".into(), initial)).into_iter().chain(labels) {
-            let members = if members.get().starts_with('[') { self.items(members)? } else { vec![members] };
+        let labels = labels
+            .map(|labels| self.fields(labels))
+            .transpose()?
+            .unwrap_or_default();
+        for (name, members) in initial
+            .map(|initial| ("init".into(), initial))
+            .into_iter()
+            .chain(labels)
+        {
+            let members = if members.get().starts_with('[') {
+                self.items(members)?
+            } else {
+                vec![members]
+            };
             let states = members
                 .into_iter()
                 .map(|state| draft.state(&self.text(state)?, self.place(state)))
                 .collect::<Result<Vec<_>>>()?;
             draft.label(&name).extend(states);
         }
-        let rewards = rewards.map(|rewards| self.fields(rewards)).transpose()?.unwrap_or_default();
-        rewards.into_iter().try_for_each(|(name, reward)| self.read_reward(&name, reward, draft))
+        let rewards = rewards
+            .map(|rewards| self.fields(rewards))
+            .transpose()?
+            .unwrap_or_default();
+        rewards
+            .into_iter()
+            .try_for_each(|(name, reward)| self.read_reward(&name, reward, draft))
     }
 
     fn read_matrix(&self, node: &'a RawValue, draft: &mut Draft) -> Result<()> {
@@ -229,14 +302,23 @@ impl<'a> Reader<'a> {
         draft.name_states(rows.iter().map(|(name, _)| tidy(name)));
         for (from, (_, row)) in rows.into_iter().enumerate() {
             for (to, cell) in self.fields(row)? {
-                draft.push_cell(from, draft.state(&to, self.place(cell))?, &self.text(cell)?, self.place(cell))?;
+                draft.push_cell(
+                    from,
+                    draft.state(&to, self.place(cell))?,
+                    &self.text(cell)?,
+                    self.place(cell),
+                )?;
             }
         }
         Ok(())
     }
 
     /// Each item as `[from, to, value]`. It may be such an array, or an object.
-    fn triples(&self, list: &'a RawValue, value_keys: &[&str]) -> Result<Vec<(Place<'a>, [Box<str>; 3])>> {
+    fn triples(
+        &self,
+        list: &'a RawValue,
+        value_keys: &[&str],
+    ) -> Result<Vec<(Place<'a>, [Box<str>; 3])>> {
         let triple = |item: &'a RawValue| {
             let parts = match item.get().starts_with('[') {
                 true => self.items(item)?,
@@ -249,7 +331,10 @@ impl<'a> Reader<'a> {
             let [from, to, value] = parts[..] else {
                 return Err(self.unlike(item, &format!("from, to and {}", value_keys[0])));
             };
-            Ok((self.place(item), [self.text(from)?, self.text(to)?, self.text(value)?]))
+            Ok((
+                self.place(item),
+                [self.text(from)?, self.text(to)?, self.text(value)?],
+            ))
         };
         self.items(list)?.into_iter().map(triple).collect()
     }
@@ -258,25 +343,43 @@ impl<'a> Reader<'a> {
         let triples = self.triples(list, &["probability", "p", "weight", "value"])?;
         draft.custom = Custom::List;
         if draft.states == 0 {
-            let names: IndexSet<&Box<str>> =
-                [0, 1].iter().flat_map(|&end| triples.iter().map(move |(_, parts)| &parts[end])).collect();
+            let names: IndexSet<&Box<str>> = [0, 1]
+                .iter()
+                .flat_map(|&end| triples.iter().map(move |(_, parts)| &parts[end]))
+                .collect();
             draft.name_states(names.into_iter().cloned());
         }
         triples.iter().try_for_each(|(place, [from, to, value])| {
-            draft.push(draft.state(from, *place)?, draft.state(to, *place)?, value, *place)
+            draft.push(
+                draft.state(from, *place)?,
+                draft.state(to, *place)?,
+                value,
+                *place,
+            )
         })
     }
 
     fn read_reward(&self, name: &str, node: &'a RawValue, draft: &mut Draft) -> Result<()> {
         let [of_states, of_moves] = self.record(node, [&["states"], &["transitions"]])?;
-        let of_states = of_states.map(|states| self.fields(states)).transpose()?.unwrap_or_default();
+        let of_states = of_states
+            .map(|states| self.fields(states))
+            .transpose()?
+            .unwrap_or_default();
         let of_states = of_states
             .into_iter()
             .map(|(state, value)| Ok((self.place(value), state, self.text(value)?)))
             .collect::<Result<Vec<_>>>()?;
-        let of_moves = of_moves.map(|moves| self.triples(moves, &["reward", "value"])).transpose()?.unwrap_or_default();
-        let states =
-            of_states.iter().map(|(place, from, value)| Item { place: *place, from, to: None, value, action: None });
+        let of_moves = of_moves
+            .map(|moves| self.triples(moves, &["reward", "value"]))
+            .transpose()?
+            .unwrap_or_default();
+        let states = of_states.iter().map(|(place, from, value)| Item {
+            place: *place,
+            from,
+            to: None,
+            value,
+            action: None,
+        });
         let moves = of_moves.iter().map(|(place, [from, to, value])| Item {
             place: *place,
             from,

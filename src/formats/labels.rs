@@ -8,8 +8,12 @@ use super::text::words;
 use crate::chain::Variables;
 use crate::runtime::error::{Result, quoted};
 
-pub(super) fn read_labels<'a>(lines: impl Iterator<Item = Line<'a>>, draft: &mut Draft) -> Result<()> {
-    let is_comment = |line: &Line| line.text.starts_with('#') && !line.text.eq_ignore_ascii_case("#DECLARATION");
+pub(super) fn read_labels<'a>(
+    lines: impl Iterator<Item = Line<'a>>,
+    draft: &mut Draft,
+) -> Result<()> {
+    let is_comment =
+        |line: &Line| line.text.starts_with('#') && !line.text.eq_ignore_ascii_case("#DECLARATION");
     let mut lines = lines.skip_while(is_comment);
     let Some(first) = lines.next() else {
         return Ok(());
@@ -18,7 +22,10 @@ pub(super) fn read_labels<'a>(lines: impl Iterator<Item = Line<'a>>, draft: &mut
     let mut declared: HashMap<&str, &str> = HashMap::default();
     if first.text.starts_with('#') {
         loop {
-            match lines.next().ok_or_else(|| first.place.mistake("#DECLARATION has no #END"))? {
+            match lines
+                .next()
+                .ok_or_else(|| first.place.mistake("#DECLARATION has no #END"))?
+            {
                 line if line.text.eq_ignore_ascii_case("#END") => break,
                 line => {
                     for name in words(line.text) {
@@ -31,23 +38,32 @@ pub(super) fn read_labels<'a>(lines: impl Iterator<Item = Line<'a>>, draft: &mut
     } else {
         let mut rest = first.text;
         while !rest.is_empty() {
-            let declaration = rest.split_once("=\"").and_then(|(number, rest)| Some((number, rest.split_once('"')?)));
+            let declaration = rest
+                .split_once("=\"")
+                .and_then(|(number, rest)| Some((number, rest.split_once('"')?)));
             let (number, (name, after)) =
                 declaration.ok_or_else(|| first.unlike("labels such as 0=\"init\" 1=\"won\""))?;
             if declared.insert(number.trim(), name).is_some() {
-                return Err(first.place.mistake(format!("two labels have the number {}", quoted(number.trim()))));
+                return Err(first.place.mistake(format!(
+                    "two labels have the number {}",
+                    quoted(number.trim())
+                )));
             }
             draft.label(name);
             rest = after;
         }
     }
     for line in lines.filter(|line| !line.text.starts_with('#')) {
-        let (state, labels) = line.text.split_once(|c: char| c == ':' || c.is_whitespace()).unwrap_or((line.text, ""));
+        let (state, labels) = line
+            .text
+            .split_once(|c: char| c == ':' || c.is_whitespace())
+            .unwrap_or((line.text, ""));
         let state = draft.state(state, line.place)?;
         for label in words(labels.trim_start().trim_start_matches(':')) {
-            let name = declared
-                .get(label)
-                .ok_or_else(|| line.place.mistake(format!("the label {} is not declared", quoted(label))))?;
+            let name = declared.get(label).ok_or_else(|| {
+                line.place
+                    .mistake(format!("the label {} is not declared", quoted(label)))
+            })?;
             draft.label(name).push(state);
         }
     }
@@ -55,7 +71,10 @@ pub(super) fn read_labels<'a>(lines: impl Iterator<Item = Line<'a>>, draft: &mut
 }
 
 /// PRISM's `.sta`: `(x,ok)`, then `0:(3,false)` and so on.
-pub(super) fn read_variables<'a>(lines: impl Iterator<Item = Line<'a>>, draft: &mut Draft) -> Result<()> {
+pub(super) fn read_variables<'a>(
+    lines: impl Iterator<Item = Line<'a>>,
+    draft: &mut Draft,
+) -> Result<()> {
     let inside = |text: &'a str| {
         Some(
             text.trim()
@@ -75,10 +94,21 @@ pub(super) fn read_variables<'a>(lines: impl Iterator<Item = Line<'a>>, draft: &
         .collect();
     let mut values: Vec<Box<str>> = Vec::new();
     for line in lines {
-        let parts = line.text.split_once(':').and_then(|(state, values)| Some((state.trim(), inside(values)?)));
+        let parts = line
+            .text
+            .split_once(':')
+            .and_then(|(state, values)| Some((state.trim(), inside(values)?)));
         match parts.filter(|(_, values)| values.split(',').count() == names.len()) {
-            Some((state, of_state)) if draft.state(state, line.place)? == values.len() => values.push(of_state.into()),
-            _ => return Err(line.unlike(&format!("{}:(…) with {} values", values.len(), names.len()))),
+            Some((state, of_state)) if draft.state(state, line.place)? == values.len() => {
+                values.push(of_state.into())
+            }
+            _ => {
+                return Err(line.unlike(&format!(
+                    "{}:(…) with {} values",
+                    values.len(),
+                    names.len()
+                )));
+            }
         }
     }
     if values.len() != draft.states {

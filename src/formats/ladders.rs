@@ -14,8 +14,14 @@ use crate::runtime::error::{Error, Result, quoted};
 
 const VERSION: i64 = 1;
 const BUILT_IN: [(&str, &str); 3] = [
-    ("chutes-48", include_str!("../../data/boards/chutes-48.toml")),
-    ("chutes-47", include_str!("../../data/boards/chutes-47.toml")),
+    (
+        "chutes-48",
+        include_str!("../../data/boards/chutes-48.toml"),
+    ),
+    (
+        "chutes-47",
+        include_str!("../../data/boards/chutes-47.toml"),
+    ),
     ("empty", ""),
 ];
 
@@ -52,13 +58,23 @@ impl BoardFile {
     pub(crate) fn open(name: &str, folder: &Path) -> Result<Self> {
         if let Some((name, text)) = BUILT_IN.into_iter().find(|(known, _)| *known == name) {
             let mut board = Self::of_toml(TomlFile { name, text })?;
-            board.jumps.iter_mut().for_each(|jump| jump.place = name.into());
+            board
+                .jumps
+                .iter_mut()
+                .for_each(|jump| jump.place = name.into());
             return Ok(board);
         }
-        let path = if name == "-" { name.into() } else { folder.join(name) };
+        let path = if name == "-" {
+            name.into()
+        } else {
+            folder.join(name)
+        };
         if name != "-" && !path.exists() {
             let known = BUILT_IN.map(|(name, _)| name).join(", ");
-            return Err(Error::Input(format!("there is no board {}; name a file, or one of {known}", quoted(name))));
+            return Err(Error::Input(format!(
+                "there is no board {}; name a file, or one of {known}",
+                quoted(name)
+            )));
         }
         Self::read(&Source::open(&path)?)
     }
@@ -66,23 +82,49 @@ impl BoardFile {
     pub(crate) fn read(source: &Source) -> Result<Self> {
         let is_key = |line: &str| {
             let key = line.split_once('=').map(|(key, _)| key.trim());
-            key.is_some_and(|key| key != "sep" && !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic()))
+            key.is_some_and(|key| {
+                key != "sep" && !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic())
+            })
         };
         if source.name.to_lowercase().ends_with(".toml") || source.text.lines().any(is_key) {
             return match source.text.trim() {
                 "" => Err(source.mistake("is empty")),
-                _ => Self::of_toml(TomlFile { name: &source.name, text: &source.text }),
+                _ => Self::of_toml(TomlFile {
+                    name: &source.name,
+                    text: &source.text,
+                }),
             };
         }
         let (pairs, notices) = table::read_pairs(source)?;
-        let jump = |(line, from, to)| Jump { from, to, place: format!("{}, line {line}", source.name) };
-        Ok(Self { jumps: pairs.into_iter().map(jump).collect(), notices, ..Self::default() })
+        let jump = |(line, from, to)| Jump {
+            from,
+            to,
+            place: format!("{}, line {line}", source.name),
+        };
+        Ok(Self {
+            jumps: pairs.into_iter().map(jump).collect(),
+            notices,
+            ..Self::default()
+        })
     }
 
     fn of_toml(file: TomlFile) -> Result<Self> {
-        let Contents { squares, dice, overshoot, ladders, chutes, jumps, .. } = file.read(VERSION)?;
+        let Contents {
+            squares,
+            dice,
+            overshoot,
+            ladders,
+            chutes,
+            jumps,
+            ..
+        } = file.read(VERSION)?;
         let dice = dice.map(|dice| file.parse(&dice));
-        let mut board = Self { squares, dice: dice.transpose()?, overshoot, ..Self::default() };
+        let mut board = Self {
+            squares,
+            dice: dice.transpose()?,
+            overshoot,
+            ..Self::default()
+        };
         for (pairs, goes_up) in [(ladders, Some(true)), (chutes, Some(false)), (jumps, None)] {
             for pair in pairs {
                 let start = pair.span().start;
@@ -90,10 +132,18 @@ impl BoardFile {
                     return Err(file.mistake(start, "a jump is two squares, such as [4, 14]"));
                 };
                 if goes_up.is_some_and(|goes_up| goes_up != (to > from)) {
-                    return Err(file
-                        .mistake(start, &format!("[{from}, {to}] goes the wrong way; ladders go up and chutes down")));
+                    return Err(file.mistake(
+                        start,
+                        &format!(
+                            "[{from}, {to}] goes the wrong way; ladders go up and chutes down"
+                        ),
+                    ));
                 }
-                board.jumps.push(Jump { from, to, place: file.place(start) });
+                board.jumps.push(Jump {
+                    from,
+                    to,
+                    place: file.place(start),
+                });
             }
         }
         Ok(board)

@@ -8,7 +8,9 @@ use super::draft::{Custom, Draft};
 use super::reading::{self, Reading, Settled};
 use super::rewards::{self, DraftReward};
 use super::source::Source;
-use super::{FamilyFile, Options, Parameter, companions, drn, json, market, parameter, prism, storm, table};
+use super::{
+    FamilyFile, Options, Parameter, companions, drn, json, market, parameter, prism, storm, table,
+};
 use crate::chain::{Chain, Family, Model};
 use crate::runtime::error::{Error, Result, quoted};
 
@@ -85,13 +87,27 @@ impl ChainFile {
     }
 
     fn assemble(mut draft: Draft, settled: Settled, options: &Options) -> Result<Self> {
-        let Settled { chain, reading, values } = settled;
+        let Settled {
+            chain,
+            reading,
+            values,
+        } = settled;
         let mut names = foldhash::HashSet::default();
-        if let Some(repeated) = draft.rewards.iter().find(|reward| !names.insert(&reward.name)) {
-            return Err(Error::Input(format!("{} has two rewards named {}; rename one", draft.file, repeated.name)));
+        if let Some(repeated) = draft
+            .rewards
+            .iter()
+            .find(|reward| !names.insert(&reward.name))
+        {
+            return Err(Error::Input(format!(
+                "{} has two rewards named {}; rename one",
+                draft.file, repeated.name
+            )));
         }
-        if let Some(entry) =
-            draft.rewards.iter().flat_map(DraftReward::entries).find(|&entry| draft.entries.polynomial(entry).is_some())
+        if let Some(entry) = draft
+            .rewards
+            .iter()
+            .flat_map(DraftReward::entries)
+            .find(|&entry| draft.entries.polynomial(entry).is_some())
         {
             let reward = quoted(draft.entries.text(entry));
             return Err(Error::Input(format!(
@@ -99,18 +115,26 @@ impl ChainFile {
                 draft.file
             )));
         }
-        let rewards = draft.rewards.iter().map(|reward| reward.settle(&draft, &values)).collect();
+        let rewards = draft
+            .rewards
+            .iter()
+            .map(|reward| reward.settle(&draft, &values))
+            .collect();
         let notices = [std::mem::take(&mut draft.notices), reading.notices(&draft)].concat();
         for states in draft.labels.values_mut() {
             states.sort_unstable();
             states.dedup();
         }
         // Without labels, PRISM starts at state 0.
-        let initial = draft.labels.shift_remove("init").unwrap_or(if draft.custom == Custom::Explicit {
-            vec![0]
-        } else {
-            Vec::new()
-        });
+        let initial =
+            draft
+                .labels
+                .shift_remove("init")
+                .unwrap_or(if draft.custom == Custom::Explicit {
+                    vec![0]
+                } else {
+                    Vec::new()
+                });
         let labels = draft.labels.into_iter().collect();
         let model = Model {
             chain: Arc::new(chain),
@@ -121,7 +145,13 @@ impl ChainFile {
             variables: draft.variables,
             family: None,
         };
-        Ok(Self { name: draft.file, model, options: options.clone(), reading, notices })
+        Ok(Self {
+            name: draft.file,
+            model,
+            options: options.clone(),
+            reading,
+            notices,
+        })
     }
 }
 
@@ -170,14 +200,19 @@ impl Opened {
         named: Option<&str>,
     ) -> Result<Self> {
         let is_tra = companions::split_name(path).is_some_and(|(_, extension)| extension == "tra");
-        let format = if options.layout.is_some() { Format::Table } else { detect::format(&source, is_tra)? };
+        let format = if options.layout.is_some() {
+            Format::Table
+        } else {
+            detect::format(&source, is_tra)?
+        };
         let stated = options.at.clone().or(named.map(Parameter::named));
         let guessed = match (&stated, format) {
             (None, Format::Table | Format::Json) => parameter::guess(&source.text),
             _ => Vec::new(),
         };
-        let attempt =
-            |parameter: Option<&Parameter>| first_chain(drafts(&source, format, options, parameter)?, options);
+        let attempt = |parameter: Option<&Parameter>| {
+            first_chain(drafts(&source, format, options, parameter)?, options)
+        };
         let (mut draft, settled, family) = match &guessed[..] {
             [] => {
                 let drafts = drafts(&source, format, options, stated.as_ref())?;
@@ -191,39 +226,55 @@ impl Opened {
                 Err(fault) => attempt(None).or(Err(fault))?,
             },
             [one, other, ..] => attempt(None).map_err(|error| match error {
-                Error::Input(why) => {
-                    Error::Input(format!("{why}; if {one} and {other} are two parameters, markovq takes only one"))
-                }
+                Error::Input(why) => Error::Input(format!(
+                    "{why}; if {one} and {other} are two parameters, markovq takes only one"
+                )),
                 other => other,
             })?,
         };
         if draft.custom == Custom::Explicit {
             companions::read(path, &mut draft)?;
         }
-        for (index, reward) in draft.rewards.iter_mut().enumerate().filter(|(_, reward)| reward.name.is_empty()) {
+        for (index, reward) in draft
+            .rewards
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, reward)| reward.name.is_empty())
+        {
             reward.name = (index + 1).to_string();
         }
-        if let Some((name, file)) =
-            reward.filter(|(name, file)| draft.rewards.iter().all(|known| known.name != *name) && file.exists())
-        {
+        if let Some((name, file)) = reward.filter(|(name, file)| {
+            draft.rewards.iter().all(|known| known.name != *name) && file.exists()
+        }) {
             let outside = read_reward(name, file, &mut draft, options)?;
             draft.rewards.push(outside);
         }
-        if let Some(stated) =
-            stated.filter(|stated| family.is_none() && (stated.value.is_none() || !draft.entries.has_formula))
-        {
-            return Err(Error::Input(format!("{} has no parameter {}", draft.file, stated.name)));
+        if let Some(stated) = stated.filter(|stated| {
+            family.is_none() && (stated.value.is_none() || !draft.entries.has_formula)
+        }) {
+            return Err(Error::Input(format!(
+                "{} has no parameter {}",
+                draft.file, stated.name
+            )));
         }
         let file = ChainFile::assemble(draft, settled, options)?;
         Ok(match family {
-            Some(family) => Self::Parametric(FamilyFile { support: file, family: Arc::new(family) }),
+            Some(family) => Self::Parametric(FamilyFile {
+                support: file,
+                family: Arc::new(family),
+            }),
             None => Self::Plain(file),
         })
     }
 }
 
 /// The ways to read a file, the likeliest first. There is at least one.
-fn drafts(source: &Source, format: Format, options: &Options, parameter: Option<&Parameter>) -> Result<Vec<Draft>> {
+fn drafts(
+    source: &Source,
+    format: Format,
+    options: &Options,
+    parameter: Option<&Parameter>,
+) -> Result<Vec<Draft>> {
     Ok(match format {
         Format::Drn => vec![drn::read(source, parameter)?],
         Format::Json => vec![json::read(source, parameter)?],
@@ -236,22 +287,37 @@ fn drafts(source: &Source, format: Format, options: &Options, parameter: Option<
 
 fn first_chain(drafts: Vec<Draft>, options: &Options) -> Result<(Draft, Settled, Option<Family>)> {
     reading::first_success(drafts.into_iter().map(|draft| {
-        let is_used = |_: &&Parameter| draft.moves.iter().any(|one| draft.entries.polynomial(one.entry).is_some());
+        let is_used = |_: &&Parameter| {
+            draft
+                .moves
+                .iter()
+                .any(|one| draft.entries.polynomial(one.entry).is_some())
+        };
         let (settled, family) = match draft.entries.parameter.as_ref().filter(is_used) {
-            Some(used) => {
-                parameter::settle(&draft, &used.name, options).map(|(settled, family)| (settled, Some(family)))?
-            }
+            Some(used) => parameter::settle(&draft, &used.name, options)
+                .map(|(settled, family)| (settled, Some(family)))?,
             None => (reading::settle(&draft, options)?, None),
         };
         Ok((draft, settled, family))
     }))
 }
 
-fn read_reward(name: &str, file: &Path, draft: &mut Draft, options: &Options) -> Result<DraftReward> {
+fn read_reward(
+    name: &str,
+    file: &Path,
+    draft: &mut Draft,
+    options: &Options,
+) -> Result<DraftReward> {
     let (source, mut reward) = (Source::open(file)?, DraftReward::named(name));
     reward.is_outside = true;
-    let is_explicit = companions::split_name(file).is_some_and(|(_, extension)| extension.ends_with("rew"));
-    if is_explicit || source.lines().next().is_some_and(|line| rewards::heading(line.text).is_some()) {
+    let is_explicit =
+        companions::split_name(file).is_some_and(|(_, extension)| extension.ends_with("rew"));
+    if is_explicit
+        || source
+            .lines()
+            .next()
+            .is_some_and(|line| rewards::heading(line.text).is_some())
+    {
         reward.add(&rewards::items(source.lines(), draft.states)?, draft)?;
     } else {
         table::read_reward(&source, options, &mut reward, draft)?;

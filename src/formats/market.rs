@@ -11,46 +11,82 @@ pub(super) fn read(source: &Source) -> Result<Draft> {
     let mut lines = source.lines();
     let banner = lines.next().ok_or_else(|| source.mistake("is empty"))?;
     let keywords = banner.text.to_ascii_lowercase();
-    let (is_array, is_pattern, is_symmetric) = match keywords.split_whitespace().collect::<Vec<_>>()[..] {
-        [
-            _,
-            "matrix",
-            layout @ ("coordinate" | "array"),
-            field @ ("real" | "double" | "integer" | "pattern"),
-            symmetry @ ("general" | "symmetric"),
-        ] if (layout, field) != ("array", "pattern") => {
-            (layout == "array", field == "pattern", symmetry == "symmetric")
-        }
-        _ => return Err(banner.unlike("a matrix of real, integer or pattern entries that is general or symmetric")),
-    };
+    let (is_array, is_pattern, is_symmetric) =
+        match keywords.split_whitespace().collect::<Vec<_>>()[..] {
+            [
+                _,
+                "matrix",
+                layout @ ("coordinate" | "array"),
+                field @ ("real" | "double" | "integer" | "pattern"),
+                symmetry @ ("general" | "symmetric"),
+            ] if (layout, field) != ("array", "pattern") => (
+                layout == "array",
+                field == "pattern",
+                symmetry == "symmetric",
+            ),
+            _ => {
+                return Err(banner.unlike(
+                    "a matrix of real, integer or pattern entries that is general or symmetric",
+                ));
+            }
+        };
     let mut lines = lines.filter(|line| !line.text.starts_with('%'));
-    let sizes = lines.next().ok_or_else(|| source.mistake("is empty: it has no line of sizes"))?;
-    let mut draft = Draft { names: Names::Numbered { first: 1 }, ..Draft::new(&source.name, Custom::Matrix) };
+    let sizes = lines
+        .next()
+        .ok_or_else(|| source.mistake("is empty: it has no line of sizes"))?;
+    let mut draft = Draft {
+        names: Names::Numbered { first: 1 },
+        ..Draft::new(&source.name, Custom::Matrix)
+    };
     let declared = match sizes.text.split_whitespace().collect::<Vec<_>>()[..] {
         [rows, columns, ref entries @ ..] if entries.len() == usize::from(!is_array) => {
             draft.declare_states(columns, sizes.place)?;
             let size = draft.states;
             draft.declare_states(rows, sizes.place)?;
             if size != draft.states {
-                return Err(sizes.place.mistake(format!("the matrix is {rows} by {columns}, but a chain's is square")));
+                return Err(sizes.place.mistake(format!(
+                    "the matrix is {rows} by {columns}, but a chain's is square"
+                )));
             }
-            let in_array = if is_symmetric { size * (size + 1) / 2 } else { size * size };
-            declared_transitions(entries.first().copied().unwrap_or(&in_array.to_string()), sizes.place)?
+            let in_array = if is_symmetric {
+                size * (size + 1) / 2
+            } else {
+                size * size
+            };
+            declared_transitions(
+                entries.first().copied().unwrap_or(&in_array.to_string()),
+                sizes.place,
+            )?
         }
-        _ => return Err(sizes.unlike(if is_array { "'rows columns'" } else { "'rows columns entries'" })),
+        _ => {
+            return Err(sizes.unlike(if is_array {
+                "'rows columns'"
+            } else {
+                "'rows columns entries'"
+            }));
+        }
     };
 
     // An array runs column by column; a symmetric one starts each column on the diagonal.
     let size = draft.states;
-    let mut cells =
-        (0..size).flat_map(|column| (if is_symmetric { column } else { 0 }..size).map(move |row| (row, column)));
+    let mut cells = (0..size).flat_map(|column| {
+        (if is_symmetric { column } else { 0 }..size).map(move |row| (row, column))
+    });
     let mut found = 0;
     for line in lines {
         let mut words = line.text.split_whitespace();
         let (ends, value) = match [(); 4].map(|()| words.next()) {
             [Some(value), None, ..] if is_array => (cells.next(), value),
-            [Some(row), Some(column), value, None] if !is_array && value.is_none() == is_pattern => {
-                (Some((draft.state(row, line.place)?, draft.state(column, line.place)?)), value.unwrap_or("1"))
+            [Some(row), Some(column), value, None]
+                if !is_array && value.is_none() == is_pattern =>
+            {
+                (
+                    Some((
+                        draft.state(row, line.place)?,
+                        draft.state(column, line.place)?,
+                    )),
+                    value.unwrap_or("1"),
+                )
             }
             _ => {
                 return Err(line.unlike(if is_array {

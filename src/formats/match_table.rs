@@ -20,17 +20,34 @@ pub(crate) fn open(path: &Path) -> Result<(MatchTable, Vec<String>)> {
 }
 
 pub(crate) fn read(source: &Source) -> Result<(MatchTable, Vec<String>)> {
-    if source.text.trim_start().starts_with('<') { Ok((of_xml(source)?, Vec::new())) } else { of_cells(source) }
+    if source.text.trim_start().starts_with('<') {
+        Ok((of_xml(source)?, Vec::new()))
+    } else {
+        of_cells(source)
+    }
 }
 
 fn chance(text: &str, place: Place) -> Result<Rational> {
-    let value = Literal::read(text.trim()).map_err(|error| place.locate(error))?.value.to_rational();
-    Some(value).filter(|value| (0..=1).contains(value)).ok_or_else(|| {
-        place.mistake(format!("{} is not a chance from 0 to 1; write a percentage with %", quoted(text.trim())))
-    })
+    let value = Literal::read(text.trim())
+        .map_err(|error| place.locate(error))?
+        .value
+        .to_rational();
+    Some(value)
+        .filter(|value| (0..=1).contains(value))
+        .ok_or_else(|| {
+            place.mistake(format!(
+                "{} is not a chance from 0 to 1; write a percentage with %",
+                quoted(text.trim())
+            ))
+        })
 }
 
-fn assemble(source: &Source, name: String, before: Vec<Row>, after: [Vec<Rational>; 2]) -> Result<MatchTable> {
+fn assemble(
+    source: &Source,
+    name: String,
+    before: Vec<Row>,
+    after: [Vec<Rational>; 2],
+) -> Result<MatchTable> {
     if before.is_empty() {
         return Err(source.mistake("has no row of chances"));
     }
@@ -47,26 +64,46 @@ fn assemble(source: &Source, name: String, before: Vec<Row>, after: [Vec<Rationa
             "the chances fall along this row; row A, column B is the chance of the player who needs A against B",
         ));
     }
-    Ok(MatchTable { name, before: before.into_iter().map(|(_, row)| row).collect(), after })
+    Ok(MatchTable {
+        name,
+        before: before.into_iter().map(|(_, row)| row).collect(),
+        after,
+    })
 }
 
 fn of_xml(source: &Source) -> Result<MatchTable> {
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    let document = Document::parse_with_options(&source.text, options)
-        .map_err(|error| source.at(error.pos().row).mistake(format!("broken XML: {error}")))?;
+    let options = ParsingOptions {
+        allow_dtd: true,
+        ..ParsingOptions::default()
+    };
+    let document = Document::parse_with_options(&source.text, options).map_err(|error| {
+        source
+            .at(error.pos().row)
+            .mistake(format!("broken XML: {error}"))
+    })?;
     let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', source.text.as_bytes()).collect();
-    let place = |node: Node| source.at(1 + line_ends.partition_point(|&end| end < node.range().start) as u32);
+    let place = |node: Node| {
+        source.at(1 + line_ends.partition_point(|&end| end < node.range().start) as u32)
+    };
     fn children<'a>(node: Node<'a, 'a>, name: &'static str) -> impl Iterator<Item = Node<'a, 'a>> {
-        node.children().filter(move |child| child.has_tag_name(name))
+        node.children()
+            .filter(move |child| child.has_tag_name(name))
     }
-    let text = |node: Node| node.children().filter(Node::is_text).filter_map(|part| part.text()).collect::<String>();
+    let text = |node: Node| {
+        node.children()
+            .filter(Node::is_text)
+            .filter_map(|part| part.text())
+            .collect::<String>()
+    };
     let rows = |table: Node| -> Result<Vec<Row>> {
         match table.attribute("type") {
             Some("explicit") => children(table, "row")
                 .map(|row| {
                     Ok((
                         place(row),
-                        children(row, "me").map(|entry| chance(&text(entry), place(entry))).collect::<Result<_>>()?,
+                        children(row, "me")
+                            .map(|entry| chance(&text(entry), place(entry)))
+                            .collect::<Result<_>>()?,
                     ))
                 })
                 .collect(),
@@ -86,46 +123,82 @@ fn of_xml(source: &Source) -> Result<MatchTable> {
             "both" => 0..2,
             "0" => 0..1,
             "1" => 1..2,
-            other => return Err(place(table).mistake(format!("the player {} is not both, 0 or 1", quoted(other)))),
+            other => {
+                return Err(place(table)
+                    .mistake(format!("the player {} is not both, 0 or 1", quoted(other))));
+            }
         };
         match &rows(table)?[..] {
-            [(_, row)] if after[players.clone()].iter().all(Vec::is_empty) => after[players].fill(row.clone()),
-            _ => return Err(place(table).mistake("a player has one <post-crawford-table>, of one row")),
+            [(_, row)] if after[players.clone()].iter().all(Vec::is_empty) => {
+                after[players].fill(row.clone())
+            }
+            _ => {
+                return Err(
+                    place(table).mistake("a player has one <post-crawford-table>, of one row")
+                );
+            }
         }
     }
-    let info = |name| children(root, "info").flat_map(|info| children(info, name)).next();
-    if let Some(length) = info("length").filter(|length| text(*length).trim() != before.len().to_string()) {
+    let info = |name| {
+        children(root, "info")
+            .flat_map(|info| children(info, name))
+            .next()
+    };
+    if let Some(length) =
+        info("length").filter(|length| text(*length).trim() != before.len().to_string())
+    {
         return Err(place(length).mistake(format!(
             "the length is {}, but the table has {} rows",
             quoted(text(length).trim()),
             before.len()
         )));
     }
-    assemble(source, info("name").map_or_else(|| source.name.clone(), |name| text(name).trim().into()), before, after)
+    assemble(
+        source,
+        info("name").map_or_else(|| source.name.clone(), |name| text(name).trim().into()),
+        before,
+        after,
+    )
 }
 
 /// Rows of chances, perhaps under the heading 1, 2, 3, … and each after its score. A row called
 /// `post-crawford` or `PC` is the trailer's after the Crawford game.
 fn of_cells(source: &Source) -> Result<(MatchTable, Vec<String>)> {
     let score = |cell: &str| {
-        let number = Literal::read(cell.trim_end_matches(|c: char| c.is_alphabetic() || " -".contains(c)))
-            .ok()?
-            .value
-            .to_rational();
+        let number =
+            Literal::read(cell.trim_end_matches(|c: char| c.is_alphabetic() || " -".contains(c)))
+                .ok()?
+                .value
+                .to_rational();
         number.numer().to_usize().filter(|_| number.is_integer())
     };
-    let (mut before, mut after, mut notices, mut is_headed) = (Vec::<Row>::new(), Vec::new(), Vec::new(), false);
+    let (mut before, mut after, mut notices, mut is_headed) =
+        (Vec::<Row>::new(), Vec::new(), Vec::new(), false);
     for (place, cells) in table::read_cells(source)? {
         let (first, rest) = (cells[0].to_lowercase(), &cells[1..]);
-        let chances = |cells: &[String]| cells.iter().map(|cell| chance(cell, place)).collect::<Result<Vec<_>>>();
+        let chances = |cells: &[String]| {
+            cells
+                .iter()
+                .map(|cell| chance(cell, place))
+                .collect::<Result<Vec<_>>>()
+        };
         let counts_up = |cells: &[String]| {
-            cells.len() > 1 && cells.iter().zip(1..).all(|(cell, number)| score(cell) == Some(number))
+            cells.len() > 1
+                && cells
+                    .iter()
+                    .zip(1..)
+                    .all(|(cell, number)| score(cell) == Some(number))
         };
         match () {
-            () if (first == "pc" || first.starts_with("post")) && after.is_empty() && !rest.is_empty() => {
+            () if (first == "pc" || first.starts_with("post"))
+                && after.is_empty()
+                && !rest.is_empty() =>
+            {
                 after = chances(rest)?
             }
-            () if before.is_empty() && !is_headed && (counts_up(&cells) || counts_up(rest)) => is_headed = true,
+            () if before.is_empty() && !is_headed && (counts_up(&cells) || counts_up(rest)) => {
+                is_headed = true
+            }
             () if before.is_empty()
                 && !is_headed
                 && rest.iter().any(|cell| score(cell) > Some(1))
@@ -133,14 +206,24 @@ fn of_cells(source: &Source) -> Result<(MatchTable, Vec<String>)> {
             {
                 return Err(place.mistake("a heading must list the scores in order, as 1, 2, 3"));
             }
-            () if (before.is_empty() || rest.is_empty()) && !cells.iter().any(|cell| Literal::is_spelt_by(cell)) => {
-                notices.extend(
-                    (!rest.is_empty()).then(|| format!("line {} of {} is skipped as a title", place.line, place.file)),
-                );
+            () if (before.is_empty() || rest.is_empty())
+                && !cells.iter().any(|cell| Literal::is_spelt_by(cell)) =>
+            {
+                notices.extend((!rest.is_empty()).then(|| {
+                    format!(
+                        "line {} of {} is skipped as a title",
+                        place.line, place.file
+                    )
+                }));
             }
-            () if score(&first) == Some(before.len() + 1) && !rest.is_empty() => before.push((place, chances(rest)?)),
+            () if score(&first) == Some(before.len() + 1) && !rest.is_empty() => {
+                before.push((place, chances(rest)?))
+            }
             () => before.push((place, chances(&cells)?)),
         }
     }
-    Ok((assemble(source, source.name.clone(), before, [after.clone(), after])?, notices))
+    Ok((
+        assemble(source, source.name.clone(), before, [after.clone(), after])?,
+        notices,
+    ))
 }

@@ -73,16 +73,34 @@ type Checked<T> = std::result::Result<T, String>;
 /// The built-in board `us`, or else a file in `folder`; and its dice, if it has any.
 pub(crate) fn open(name: &str, folder: &Path) -> Result<(Board, Option<Dice>)> {
     if name == "us" {
-        return read(TomlFile { name: "the US board", text: US });
+        return read(TomlFile {
+            name: "the US board",
+            text: US,
+        });
     }
-    let source = Source::open(&if name == "-" { name.into() } else { folder.join(name) })?;
-    read(TomlFile { name: &source.name, text: &source.text })
+    let source = Source::open(&if name == "-" {
+        name.into()
+    } else {
+        folder.join(name)
+    })?;
+    read(TomlFile {
+        name: &source.name,
+        text: &source.text,
+    })
 }
 
 pub(crate) fn read(file: TomlFile) -> Result<(Board, Option<Dice>)> {
-    let Contents { dice, squares: listed, decks, .. } = file.read(VERSION)?;
+    let Contents {
+        dice,
+        squares: listed,
+        decks,
+        ..
+    } = file.read(VERSION)?;
     let written = listed.get_ref();
-    let drawing = written.iter().filter(|square| square.get_ref().deck.is_some()).count();
+    let drawing = written
+        .iter()
+        .filter(|square| square.get_ref().deck.is_some())
+        .count();
     if written.len() > MOST_SQUARES || drawing > MOST_CARD_SQUARES {
         return Err(Error::Limit(format!(
             "{} is past the limits of {MOST_SQUARES} squares, {MOST_CARD_SQUARES} of them with cards",
@@ -90,14 +108,21 @@ pub(crate) fn read(file: TomlFile) -> Result<(Board, Option<Dice>)> {
         )));
     }
     let those = |is_one: &dyn Fn(&WrittenSquare) -> bool| -> Vec<usize> {
-        (0..written.len()).filter(|&square| is_one(written[square].get_ref())).collect()
+        (0..written.len())
+            .filter(|&square| is_one(written[square].get_ref()))
+            .collect()
     };
-    let only = |kind: WrittenKind, word: &str| match those(&|square| square.kind == Some(kind))[..] {
+    let only = |kind: WrittenKind, word: &str| match those(&|square| square.kind == Some(kind))[..]
+    {
         [square] => Ok(square),
-        [] => Err(file.mistake(listed.span().start, &format!("no square has kind = \"{word}\""))),
-        [_, second, ..] => {
-            Err(file.mistake(written[second].span().start, &format!("a second square has kind = \"{word}\"")))
-        }
+        [] => Err(file.mistake(
+            listed.span().start,
+            &format!("no square has kind = \"{word}\""),
+        )),
+        [_, second, ..] => Err(file.mistake(
+            written[second].span().start,
+            &format!("a second square has kind = \"{word}\""),
+        )),
     };
     let square = |(number, entry): (usize, &Spanned<WrittenSquare>)| {
         let own = entry.get_ref();
@@ -110,14 +135,23 @@ pub(crate) fn read(file: TomlFile) -> Result<(Board, Option<Dice>)> {
             )),
         };
         let property = checked.map_err(|why| file.mistake(entry.span().start, &why))?;
-        Ok(Square { name: own.name.clone().unwrap_or_else(|| format!("Square {number}")), property })
+        Ok(Square {
+            name: own
+                .name
+                .clone()
+                .unwrap_or_else(|| format!("Square {number}")),
+            property,
+        })
     };
     let deck = |(name, cards): (&String, &Spanned<Vec<Spanned<WrittenCard>>>)| {
         let squares = those(&|square| square.deck.as_ref() == Some(name));
         if squares.is_empty() || cards.get_ref().is_empty() {
             return Err(file.mistake(
                 cards.span().start,
-                &format!("the deck {} has no card, or no square to be drawn on", quoted(name)),
+                &format!(
+                    "the deck {} has no card, or no square to be drawn on",
+                    quoted(name)
+                ),
             ));
         }
         let card = |entry: &Spanned<WrittenCard>| {
@@ -127,11 +161,19 @@ pub(crate) fn read(file: TomlFile) -> Result<(Board, Option<Dice>)> {
                 .card(written.len(), members, file.place(entry.span().start))
                 .map_err(|why| file.mistake(entry.span().start, &why))
         };
-        Ok(Deck { name: name.clone(), squares, cards: cards.get_ref().iter().map(card).collect::<Result<_>>()? })
+        Ok(Deck {
+            name: name.clone(),
+            squares,
+            cards: cards.get_ref().iter().map(card).collect::<Result<_>>()?,
+        })
     };
     let board = Board {
         name: file.name.into(),
-        squares: written.iter().enumerate().map(square).collect::<Result<_>>()?,
+        squares: written
+            .iter()
+            .enumerate()
+            .map(square)
+            .collect::<Result<_>>()?,
         jail: only(WrittenKind::Jail, "jail")?,
         go_to_jail: only(WrittenKind::GoToJail, "go-to-jail")?,
         decks: decks.iter().map(deck).collect::<Result<_>>()?,
@@ -143,7 +185,10 @@ pub(crate) fn read(file: TomlFile) -> Result<(Board, Option<Dice>)> {
 impl WrittenSquare {
     /// `members` are the squares of its group.
     fn property(&self, members: &[&Self]) -> Checked<Option<Property>> {
-        let is_for_sale = self.group.is_some() || self.price.is_some() || self.house.is_some() || self.rent.is_some();
+        let is_for_sale = self.group.is_some()
+            || self.price.is_some()
+            || self.house.is_some()
+            || self.rent.is_some();
         let kind = match self.kind {
             _ if self.deck.is_some() && (is_for_sale || self.kind.is_some()) => {
                 return Err("a square with a deck has nothing else but a name".into());
@@ -157,23 +202,39 @@ impl WrittenSquare {
             Some(WrittenKind::Railroad) => Kind::Railroad,
             Some(WrittenKind::Utility) => Kind::Utility,
         };
-        let (Some(group), Some(price), Some(rents)) =
-            (&self.group, self.price, self.rent.as_ref().filter(|rents| (1..=MOST_RENTS).contains(&rents.len())))
-        else {
-            return Err(format!("a property needs a group, a price, and a list of 1 to {MOST_RENTS} rents"));
+        let (Some(group), Some(price), Some(rents)) = (
+            &self.group,
+            self.price,
+            self.rent
+                .as_ref()
+                .filter(|rents| (1..=MOST_RENTS).contains(&rents.len())),
+        ) else {
+            return Err(format!(
+                "a property needs a group, a price, and a list of 1 to {MOST_RENTS} rents"
+            ));
         };
-        let sort = |square: &Self| (square.kind.unwrap_or(WrittenKind::Street), square.rent.as_ref().map(Vec::len));
+        let sort = |square: &Self| {
+            (
+                square.kind.unwrap_or(WrittenKind::Street),
+                square.rent.as_ref().map(Vec::len),
+            )
+        };
         let why = match kind {
             _ if group.is_empty() || group.trim().parse::<usize>().is_ok() => {
                 "a group's name cannot be empty or a number".into()
             }
             _ if sort(self) != sort(members[0]) => {
-                format!("this differs from the first of the group {} in its kind or its number of rents", quoted(group))
+                format!(
+                    "this differs from the first of the group {} in its kind or its number of rents",
+                    quoted(group)
+                )
             }
             Kind::Street if rents.len() > 1 && self.house.is_none() => {
                 "a street with several rents needs the price of a house".into()
             }
-            Kind::Railroad | Kind::Utility if self.house.is_some() => "only a street has houses".into(),
+            Kind::Railroad | Kind::Utility if self.house.is_some() => {
+                "only a street has houses".into()
+            }
             Kind::Railroad | Kind::Utility if rents.len() != members.len() => {
                 format!(
                     "the group {} has {} squares, so give a rent for each number owned",
@@ -182,8 +243,17 @@ impl WrittenSquare {
                 )
             }
             _ => {
-                let (house, rents) = (self.house.unwrap_or(0).into(), rents.iter().map(|&rent| rent.into()).collect());
-                return Ok(Some(Property { kind, group: group.clone(), price: price.into(), house, rents }));
+                let (house, rents) = (
+                    self.house.unwrap_or(0).into(),
+                    rents.iter().map(|&rent| rent.into()).collect(),
+                );
+                return Ok(Some(Property {
+                    kind,
+                    group: group.clone(),
+                    price: price.into(),
+                    house,
+                    rents,
+                }));
             }
         };
         Err(why)
@@ -191,12 +261,19 @@ impl WrittenSquare {
 }
 
 impl WrittenCard {
-    fn card(&self, squares: usize, members: impl Fn(&str) -> Vec<usize>, place: String) -> Checked<Card> {
+    fn card(
+        &self,
+        squares: usize,
+        members: impl Fn(&str) -> Vec<usize>,
+        place: String,
+    ) -> Checked<Card> {
         let size = squares as i64;
         let effect = match (self.to, &self.next, self.steps, self.jail) {
             (None, None, None, false) => Effect::Stay,
             (None, None, None, true) => Effect::Jail,
-            (Some(to), None, None, false) if (0..size).contains(&to) => Effect::Next(vec![to as usize]),
+            (Some(to), None, None, false) if (0..size).contains(&to) => {
+                Effect::Next(vec![to as usize])
+            }
             (Some(to), None, None, false) => {
                 return Err(format!(
                     "the card points to square {to}, off the board, whose squares are 0 to {}",
@@ -207,10 +284,15 @@ impl WrittenCard {
                 Effect::Move(steps.rem_euclid(size) as usize)
             }
             (None, None, Some(steps), false) => {
-                return Err(format!("a move of {steps} is a whole lap or more of the {size} squares"));
+                return Err(format!(
+                    "a move of {steps} is a whole lap or more of the {size} squares"
+                ));
             }
             (None, Some(group), None, false) if members(group).is_empty() => {
-                return Err(format!("the card points to the group {}, which no square has", quoted(group)));
+                return Err(format!(
+                    "the card points to the group {}, which no square has",
+                    quoted(group)
+                ));
             }
             (None, Some(group), None, false) => Effect::Next(members(group)),
             _ => return Err("a card has at most one of to, next, move and jail".into()),
@@ -224,7 +306,14 @@ impl WrittenCard {
             (None, Some(factor)) => Rent::Dice(factor.into()),
             _ => return Err("a card has at most one of rent-times and rent-dice".into()),
         };
-        let count = Some(self.count.unwrap_or(1)).filter(|count| *count > 0).ok_or("a card's count is at least 1")?;
-        Ok(Card { count: count.into(), effect, rent, place })
+        let count = Some(self.count.unwrap_or(1))
+            .filter(|count| *count > 0)
+            .ok_or("a card's count is at least 1")?;
+        Ok(Card {
+            count: count.into(),
+            effect,
+            rent,
+            place,
+        })
     }
 }

@@ -33,12 +33,32 @@ impl Options {
     /// As the command line spells them.
     pub(crate) fn words(&self) -> Vec<String> {
         fn spelt(flag: &str, choice: Option<impl clap::ValueEnum>) -> Option<String> {
-            Some(format!("--{flag}={}", choice?.to_possible_value()?.get_name()))
+            Some(format!(
+                "--{flag}={}",
+                choice?.to_possible_value()?.get_name()
+            ))
         }
-        let at = self.at.as_ref().and_then(|at| Some(format!("--at={}={}", at.name, at.value.as_ref()?)));
-        let flags = [("--strict", self.strict), ("--normalize", self.normalize), ("--absorbing", self.absorbing)];
-        let choices = [spelt("by", self.by), spelt("layout", self.layout), spelt("decimal", self.decimal), at];
-        flags.map(|(flag, is_set)| is_set.then(|| flag.into())).into_iter().chain(choices).flatten().collect()
+        let at = self
+            .at
+            .as_ref()
+            .and_then(|at| Some(format!("--at={}={}", at.name, at.value.as_ref()?)));
+        let flags = [
+            ("--strict", self.strict),
+            ("--normalize", self.normalize),
+            ("--absorbing", self.absorbing),
+        ];
+        let choices = [
+            spelt("by", self.by),
+            spelt("layout", self.layout),
+            spelt("decimal", self.decimal),
+            at,
+        ];
+        flags
+            .map(|(flag, is_set)| is_set.then(|| flag.into()))
+            .into_iter()
+            .chain(choices)
+            .flatten()
+            .collect()
     }
 }
 

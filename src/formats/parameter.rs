@@ -27,14 +27,23 @@ pub(crate) struct FamilyFile {
 
 impl Parameter {
     pub(super) fn named(name: &str) -> Self {
-        Self { name: name.into(), value: None }
+        Self {
+            name: name.into(),
+            value: None,
+        }
     }
 
     /// Reads `p=1/3`.
     pub(crate) fn with_value(text: &str) -> Result<Self> {
         let unknown = || Error::Input("write the parameter and a number, such as p=1/3".into());
-        let (name, value) = text.split_once('=').filter(|(name, _)| is_plain_name(name.trim())).ok_or_else(unknown)?;
-        Ok(Self { value: Some(Literal::read(value.trim())?.value.to_rational()), ..Self::named(name.trim()) })
+        let (name, value) = text
+            .split_once('=')
+            .filter(|(name, _)| is_plain_name(name.trim()))
+            .ok_or_else(unknown)?;
+        Ok(Self {
+            value: Some(Literal::read(value.trim())?.value.to_rational()),
+            ..Self::named(name.trim())
+        })
     }
 
     /// The entry `text`, which is a constant if the parameter has a value.
@@ -58,20 +67,28 @@ impl Parameter {
 /// The names in cells such as `1-p`. A row with a parameter needs a minus sign to sum to 1.
 pub(super) fn guess(text: &str) -> Vec<String> {
     const MOST_CELLS: usize = 1000;
-    let cells = text.split([',', ';', '\t', '|', '\n', '"']).map(str::trim).filter(|cell| cell.contains(['-', '−']));
+    let cells = text
+        .split([',', ';', '\t', '|', '\n', '"'])
+        .map(str::trim)
+        .filter(|cell| cell.contains(['-', '−']));
     let is_candidate = |cell: &&str| {
         cell.starts_with(|c: char| c.is_ascii_digit() || "(-−.".contains(c))
             && cell.contains(char::is_alphabetic)
             && !Literal::is_spelt_by(cell)
     };
     let mut names: Vec<String> = Vec::new();
-    for cell in
-        cells.flat_map(|cell| [cell].into_iter().chain(cell.split_whitespace())).filter(is_candidate).take(MOST_CELLS)
+    for cell in cells
+        .flat_map(|cell| [cell].into_iter().chain(cell.split_whitespace()))
+        .filter(is_candidate)
+        .take(MOST_CELLS)
     {
         let words = cell
             .split(|c: char| !c.is_alphanumeric() && c != '_')
             .map(|word| word.trim_start_matches(char::is_numeric));
-        let own: Vec<String> = words.filter(|word| is_plain_name(word)).map(String::from).collect();
+        let own: Vec<String> = words
+            .filter(|word| is_plain_name(word))
+            .map(String::from)
+            .collect();
         if let Ok(formula) = Formula::number(cell, &own) {
             names.extend(formula.names().into_iter().map(String::from));
         }
@@ -95,13 +112,21 @@ pub(super) fn settle(draft: &Draft, name: &str, options: &Options) -> Result<(Se
         let mut rows = vec![Vec::new(); draft.states];
         for one in &draft.moves {
             let number = || Function::constant(&values[one.entry.0 as usize].to_rational());
-            let chance = draft.entries.polynomial(one.entry).cloned().unwrap_or_else(number);
-            rows[reading::source(one, by_columns)]
-                .extend((!chance.top().is_zero()).then(|| (reading::source(one, !by_columns), chance)));
+            let chance = draft
+                .entries
+                .polynomial(one.entry)
+                .cloned()
+                .unwrap_or_else(number);
+            rows[reading::source(one, by_columns)].extend(
+                (!chance.top().is_zero()).then(|| (reading::source(one, !by_columns), chance)),
+            );
         }
-        let absorbing: Vec<usize> =
-            (0..draft.states).filter(|&state| options.absorbing && rows[state].is_empty()).collect();
-        absorbing.iter().for_each(|&state| rows[state].push((state, Function::constant(&1.into()))));
+        let absorbing: Vec<usize> = (0..draft.states)
+            .filter(|&state| options.absorbing && rows[state].is_empty())
+            .collect();
+        absorbing
+            .iter()
+            .for_each(|&state| rows[state].push((state, Function::constant(&1.into()))));
         let family = Family::new(name, rows.into_iter()).map_err(|(state, sum)| {
             let axis = if by_columns { "column" } else { "row" };
             let why = format!(
@@ -109,13 +134,28 @@ pub(super) fn settle(draft: &Draft, name: &str, options: &Options) -> Result<(Se
                 quoted(&draft.names.of(state)),
                 quoted(&sum.typed(name))
             );
-            match draft.moves.iter().find(|one| one.from as usize == state && !by_columns) {
+            match draft
+                .moves
+                .iter()
+                .find(|one| one.from as usize == state && !by_columns)
+            {
                 Some(first) => draft.at(first.line).mistake(why),
                 None => Error::Input(why).within(&draft.file),
             }
         })?;
-        let reading = Reading { by_columns, absorbing, ..Reading::default() };
-        Ok((Settled { chain: Chain::clone(&family.support), reading, values: values.clone() }, family))
+        let reading = Reading {
+            by_columns,
+            absorbing,
+            ..Reading::default()
+        };
+        Ok((
+            Settled {
+                chain: Chain::clone(&family.support),
+                reading,
+                values: values.clone(),
+            },
+            family,
+        ))
     };
     reading::first_success(reading::axes(draft, options)?.iter().map(build))
 }

@@ -13,20 +13,34 @@ fn comment(line: &Line) -> Option<String> {
 }
 
 fn starts_section(line: &Line) -> bool {
-    comment(line)
-        .is_some_and(|words| ["states", "labels", "state rewards", "transition rewards"].contains(&words.as_str()))
-        || rewards::heading(line.text).is_some()
+    comment(line).is_some_and(|words| {
+        ["states", "labels", "state rewards", "transition rewards"].contains(&words.as_str())
+    }) || rewards::heading(line.text).is_some()
 }
 
 /// The type in `# Transitions (DTMC)`.
 pub(super) fn stated_type(line: &Line) -> Option<String> {
-    Some(comment(line)?.strip_prefix("transitions")?.trim().strip_prefix('(')?.strip_suffix(')')?.into())
+    Some(
+        comment(line)?
+            .strip_prefix("transitions")?
+            .trim()
+            .strip_prefix('(')?
+            .strip_suffix(')')?
+            .into(),
+    )
 }
 
 pub(super) fn read(source: &Source) -> Result<Draft> {
-    let mut draft = Draft { expects_repeats: true, ..Draft::new(&source.name, Custom::Explicit) };
+    let mut draft = Draft {
+        expects_repeats: true,
+        ..Draft::new(&source.name, Custom::Explicit)
+    };
     let mut lines = source.lines().peekable();
-    read_transitions(std::iter::from_fn(|| lines.next_if(|line| !starts_section(line))), source, &mut draft)?;
+    read_transitions(
+        std::iter::from_fn(|| lines.next_if(|line| !starts_section(line))),
+        source,
+        &mut draft,
+    )?;
     // The name in the heading just read, and the structure that the last state rewards went to.
     let (mut name, mut open) = ("", None);
     while let Some(title) = lines.next() {
@@ -42,8 +56,10 @@ pub(super) fn read(source: &Source) -> Result<Draft> {
             (Some("labels"), _) => read_labels(section, &mut draft)?,
             (kind, _) => {
                 let is_of_states = kind == Some("state rewards");
-                let continued =
-                    open.take().filter(|&earlier| earlier == name && !is_of_states).and_then(|_| draft.rewards.pop());
+                let continued = open
+                    .take()
+                    .filter(|&earlier| earlier == name && !is_of_states)
+                    .and_then(|_| draft.rewards.pop());
                 let mut reward = continued.unwrap_or_else(|| DraftReward::named(name));
                 reward.add(&rewards::items(section, draft.states)?, &mut draft)?;
                 draft.rewards.push(reward);
@@ -54,12 +70,17 @@ pub(super) fn read(source: &Source) -> Result<Draft> {
     Ok(draft)
 }
 
-fn read_transitions<'a>(lines: impl Iterator<Item = Line<'a>>, source: &Source, draft: &mut Draft) -> Result<()> {
+fn read_transitions<'a>(
+    lines: impl Iterator<Item = Line<'a>>,
+    source: &Source,
+    draft: &mut Draft,
+) -> Result<()> {
     let (mut header, mut words) = (None, Vec::new());
     for line in lines {
         if line.text.starts_with('#') {
             if let Some(kind) = stated_type(&line) {
-                require_dtmc(&kind, line.place).unwrap_or_else(|| Err(line.unlike("the type DTMC")))?;
+                require_dtmc(&kind, line.place)
+                    .unwrap_or_else(|| Err(line.unlike("the type DTMC")))?;
             }
             continue;
         }
@@ -72,7 +93,9 @@ fn read_transitions<'a>(lines: impl Iterator<Item = Line<'a>>, source: &Source, 
                 header = Some((declared_transitions(transitions, line.place)?, line.place));
                 None
             }
-            (None, [_, _, _, ..]) => return Err(line.place.mistake(refusal("a decision model (MDP)"))),
+            (None, [_, _, _, ..]) => {
+                return Err(line.place.mistake(refusal("a decision model (MDP)")));
+            }
             (None, _) => return Err(line.unlike("the numbers of states and of transitions")),
             (_, ["-", state, "-"]) => {
                 let state = draft.state(state, line.place)?;
@@ -80,17 +103,30 @@ fn read_transitions<'a>(lines: impl Iterator<Item = Line<'a>>, source: &Source, 
                 None
             }
             (_, [from, row @ ..]) if row.first().is_none_or(|first| first.contains(':')) => {
-                let (from, action) = (draft.state(from, line.place)?, row.last().filter(|last| !last.contains(':')));
+                let (from, action) = (
+                    draft.state(from, line.place)?,
+                    row.last().filter(|last| !last.contains(':')),
+                );
                 for pair in &row[..row.len() - usize::from(action.is_some())] {
-                    let (value, to) =
-                        pair.rsplit_once(':').ok_or_else(|| line.unlike("'state probability:successor …'"))?;
+                    let (value, to) = pair
+                        .rsplit_once(':')
+                        .ok_or_else(|| line.unlike("'state probability:successor …'"))?;
                     draft.push(from, draft.state(to, line.place)?, value, line.place)?;
                 }
                 action
             }
             (_, [from, to, value, action @ ..]) => {
-                draft.push(draft.state(from, line.place)?, draft.state(to, line.place)?, value, line.place)?;
-                if action.len() > 1 || action.iter().any(|action| action.starts_with(|c: char| c.is_ascii_digit())) {
+                draft.push(
+                    draft.state(from, line.place)?,
+                    draft.state(to, line.place)?,
+                    value,
+                    line.place,
+                )?;
+                if action.len() > 1
+                    || action
+                        .iter()
+                        .any(|action| action.starts_with(|c: char| c.is_ascii_digit()))
+                {
                     return Err(line.unlike("'from to probability', and perhaps an action"));
                 }
                 action.first()
@@ -98,9 +134,12 @@ fn read_transitions<'a>(lines: impl Iterator<Item = Line<'a>>, source: &Source, 
             _ => return Err(line.unlike("'from to probability'")),
         };
         if let Some(&action) = action {
-            draft.actions.extend((first..draft.moves.len()).map(|place| (place, action.into())));
+            draft
+                .actions
+                .extend((first..draft.moves.len()).map(|place| (place, action.into())));
         }
     }
-    let (declared, place) = header.ok_or_else(|| source.mistake("is empty: it has no transitions"))?;
+    let (declared, place) =
+        header.ok_or_else(|| source.mistake("is empty: it has no transitions"))?;
     require_count(declared, draft.moves.len(), "transitions", place)
 }

@@ -45,7 +45,8 @@ impl Place<'_> {
 impl Line<'_> {
     /// The line is not of the `form` that it should be.
     pub(super) fn unlike(self, form: &str) -> Error {
-        self.place.mistake(format!("expected {form}, but found {}", quoted(self.text)))
+        self.place
+            .mistake(format!("expected {form}, but found {}", quoted(self.text)))
     }
 }
 
@@ -53,7 +54,10 @@ impl Line<'_> {
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let read = match path.to_str() {
-        Some("-") => io::stdin().take(MOST_BYTES + 1).read_to_end(&mut bytes).map(|length| length as u64),
+        Some("-") => io::stdin()
+            .take(MOST_BYTES + 1)
+            .read_to_end(&mut bytes)
+            .map(|length| length as u64),
         _ => std::fs::File::open(path).and_then(|file| match file.metadata()?.len() {
             length if length > MOST_BYTES => Ok(length),
             length => {
@@ -62,17 +66,27 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
             }
         }),
     };
-    require_length(read.map_err(|cause| Error::io("read", path, &cause))?, &name_of(path))?;
+    require_length(
+        read.map_err(|cause| Error::io("read", path, &cause))?,
+        &name_of(path),
+    )?;
     Ok(bytes)
 }
 
 fn name_of(path: &Path) -> String {
-    if path.as_os_str() == "-" { "standard input".into() } else { path.display().to_string() }
+    if path.as_os_str() == "-" {
+        "standard input".into()
+    } else {
+        path.display().to_string()
+    }
 }
 
 fn require_length(length: u64, name: &str) -> Result<()> {
     if length > MOST_BYTES {
-        return Err(Error::Limit(format!("{name} holds more than the limit of {} GiB", MOST_BYTES >> 30)));
+        return Err(Error::Limit(format!(
+            "{name} holds more than the limit of {} GiB",
+            MOST_BYTES >> 30
+        )));
     }
     memory::require(length.into(), || format!("reading {name}"))
 }
@@ -84,16 +98,26 @@ impl Source {
 
     pub(crate) fn of_bytes(name: String, mut bytes: Vec<u8>) -> Result<Self> {
         for layers in 0.. {
-            let Some(inner) = unwrap(&bytes, &name)? else { break };
+            let Some(inner) = unwrap(&bytes, &name)? else {
+                break;
+            };
             if layers == MOST_LAYERS {
-                return Err(Error::Limit(format!("{name} is packed more than {MOST_LAYERS} times over; unpack it")));
+                return Err(Error::Limit(format!(
+                    "{name} is packed more than {MOST_LAYERS} times over; unpack it"
+                )));
             }
             bytes = inner;
         }
         let mut text = text::decode(bytes);
         if text.contains('\0') {
-            let what = if text.starts_with("PK") { "a workbook or a zip archive" } else { "not text" };
-            return Err(Error::Input(format!("{name} is {what}; save it as CSV in UTF-8")));
+            let what = if text.starts_with("PK") {
+                "a workbook or a zip archive"
+            } else {
+                "not text"
+            };
+            return Err(Error::Input(format!(
+                "{name} is {what}; save it as CSV in UTF-8"
+            )));
         }
         if text.contains('\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
@@ -102,7 +126,10 @@ impl Source {
     }
 
     pub(super) fn at(&self, line: u32) -> Place<'_> {
-        Place { file: &self.name, line }
+        Place {
+            file: &self.name,
+            line,
+        }
     }
 
     pub(super) fn mistake(&self, why: &str) -> Error {
@@ -117,7 +144,10 @@ impl Source {
             let is_bare = matches!(text.as_bytes(), [b'!'..=b'~', .., b'!'..=b'~']);
             let text = if is_bare { text } else { text.trim() };
             number += 1;
-            (!text.is_empty()).then(|| Line { place: self.at(number), text })
+            (!text.is_empty()).then(|| Line {
+                place: self.at(number),
+                text,
+            })
         })
     }
 }
@@ -125,24 +155,42 @@ impl Source {
 /// What is inside `bytes`, if they are gzip, xz or tar.
 fn unwrap(bytes: &[u8], name: &str) -> Result<Option<Vec<u8>>> {
     let damaged = |cause: io::Error| match cause.kind() {
-        io::ErrorKind::OutOfMemory => Error::Limit(format!("unpacking {name} takes too much memory")),
-        _ => Error::Input(format!("{name} is damaged or cut short: {}", quoted(&cause.to_string()))),
+        io::ErrorKind::OutOfMemory => {
+            Error::Limit(format!("unpacking {name} takes too much memory"))
+        }
+        _ => Error::Input(format!(
+            "{name} is damaged or cut short: {}",
+            quoted(&cause.to_string())
+        )),
     };
     let is_xz = bytes.starts_with(b"\xfd7zXZ\0");
     if is_xz || bytes.starts_with(b"\x1f\x8b") {
         let unpacked = |most: u64| {
             let reader: Box<dyn Read> = match is_xz {
-                true => Box::new(lzma_rust2::XzReader::new_mem_limit(bytes, true, (MOST_BYTES >> 10) as u32)),
+                true => Box::new(lzma_rust2::XzReader::new_mem_limit(
+                    bytes,
+                    true,
+                    (MOST_BYTES >> 10) as u32,
+                )),
                 false => Box::new(flate2::bufread::MultiGzDecoder::new(bytes)),
             };
             reader.take(most + 1)
         };
         let mut inner = Vec::new();
-        if unpacked(UNMEASURED_BYTES).read_to_end(&mut inner).map_err(damaged)? as u64 > UNMEASURED_BYTES {
+        if unpacked(UNMEASURED_BYTES)
+            .read_to_end(&mut inner)
+            .map_err(damaged)? as u64
+            > UNMEASURED_BYTES
+        {
             inner.clear();
             let mut reader = io::BufReader::with_capacity(1 << 18, unpacked(MOST_BYTES));
-            require_length(io::copy(&mut reader, &mut io::sink()).map_err(damaged)?, name)?;
-            unpacked(MOST_BYTES).read_to_end(&mut inner).map_err(damaged)?;
+            require_length(
+                io::copy(&mut reader, &mut io::sink()).map_err(damaged)?,
+                name,
+            )?;
+            unpacked(MOST_BYTES)
+                .read_to_end(&mut inner)
+                .map_err(damaged)?;
         }
         return Ok(Some(inner));
     }
@@ -153,15 +201,17 @@ fn unwrap(bytes: &[u8], name: &str) -> Result<Option<Vec<u8>>> {
     for entry in tar::Archive::new(bytes).entries().map_err(damaged)? {
         let entry = entry.map_err(damaged)?;
         if entry.header().entry_type().is_file() {
-            let contents =
-                bytes.get(entry.raw_file_position() as usize..).and_then(|rest| rest.get(..entry.size() as usize));
+            let contents = bytes
+                .get(entry.raw_file_position() as usize..)
+                .and_then(|rest| rest.get(..entry.size() as usize));
             files.push(contents.ok_or_else(|| damaged(io::ErrorKind::UnexpectedEof.into()))?);
         }
     }
     match files[..] {
         [file] => Ok(Some(file.to_vec())),
-        _ => {
-            Err(Error::Input(format!("{name} is an archive of {} files; unpack it, and name the chain's", files.len())))
-        }
+        _ => Err(Error::Input(format!(
+            "{name} is an archive of {} files; unpack it, and name the chain's",
+            files.len()
+        ))),
     }
 }

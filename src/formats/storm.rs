@@ -11,9 +11,8 @@ pub(super) fn read(source: &Source) -> Result<Draft> {
     for (index, line) in source.lines().enumerate() {
         let mut words = line.text.split_whitespace();
         match [(); 4].map(|()| words.next()) {
-            [Some(kind), None, ..] if index == 0 => {
-                require_dtmc(kind, line.place).unwrap_or_else(|| Err(line.unlike("the type dtmc")))?
-            }
+            [Some(kind), None, ..] if index == 0 => require_dtmc(kind, line.place)
+                .unwrap_or_else(|| Err(line.unlike("the type dtmc")))?,
             [Some(from), Some(to), Some(value), None] => {
                 let highest = count(from)
                     .zip(count(to))
@@ -22,9 +21,16 @@ pub(super) fn read(source: &Source) -> Result<Draft> {
                 if highest >= draft.states {
                     draft.declare_states(&highest.saturating_add(1).to_string(), line.place)?;
                 }
-                draft.push(draft.state(from, line.place)?, draft.state(to, line.place)?, value, line.place)?;
+                draft.push(
+                    draft.state(from, line.place)?,
+                    draft.state(to, line.place)?,
+                    value,
+                    line.place,
+                )?;
             }
-            [.., Some(_)] if index == 0 => return Err(line.place.mistake(refusal("a decision model (MDP)"))),
+            [.., Some(_)] if index == 0 => {
+                return Err(line.place.mistake(refusal("a decision model (MDP)")));
+            }
             _ => return Err(line.unlike("'from to probability'")),
         }
     }

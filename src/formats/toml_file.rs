@@ -29,14 +29,23 @@ impl TomlFile<'_> {
     }
 
     /// A string that has a notation of its own.
-    pub(crate) fn parse<T: std::str::FromStr<Err = Error>>(self, text: &Spanned<String>) -> Result<T> {
-        text.get_ref().parse().map_err(|error: Error| error.within(&self.place(text.span().start)))
+    pub(crate) fn parse<T: std::str::FromStr<Err = Error>>(
+        self,
+        text: &Spanned<String>,
+    ) -> Result<T> {
+        text.get_ref()
+            .parse()
+            .map_err(|error: Error| error.within(&self.place(text.span().start)))
     }
 
     /// The contents, unless they state another version than `known`.
     pub(crate) fn read<Contents: DeserializeOwned>(self, known: i64) -> Result<Contents> {
-        let broken =
-            |error: toml::de::Error| self.mistake(error.span().map_or(0, |span| span.start), error.message().trim());
+        let broken = |error: toml::de::Error| {
+            self.mistake(
+                error.span().map_or(0, |span| span.start),
+                error.message().trim(),
+            )
+        };
         // The version decides how the rest is read, so it is looked at first.
         match toml::from_str::<Header>(self.text).map_err(broken)?.version {
             Some(version) if *version.get_ref() != known => Err(self.mistake(

@@ -46,12 +46,19 @@ impl Law {
     /// Adds the weights of equal outcomes. `None` if no weight is positive.
     pub(crate) fn new(outcomes: impl IntoIterator<Item = (u64, Integer)>) -> Option<Self> {
         let mut merged: BTreeMap<u64, Integer> = BTreeMap::new();
-        for (outcome, weight) in outcomes.into_iter().filter(|(_, weight)| weight.is_positive()) {
+        for (outcome, weight) in outcomes
+            .into_iter()
+            .filter(|(_, weight)| weight.is_positive())
+        {
             *merged.entry(outcome).or_default() += weight;
         }
-        let common = merged.values().fold(Integer::new(), |common, weight| common.gcd(weight));
-        let weights: Vec<_> =
-            merged.into_iter().map(|(outcome, weight)| (outcome, weight.div_exact(&common))).collect();
+        let common = merged
+            .values()
+            .fold(Integer::new(), |common, weight| common.gcd(weight));
+        let weights: Vec<_> = merged
+            .into_iter()
+            .map(|(outcome, weight)| (outcome, weight.div_exact(&common)))
+            .collect();
         let total: Integer = weights.iter().map(|(_, weight)| weight).sum();
         total.is_positive().then_some(Self { weights, total })
     }
@@ -62,7 +69,10 @@ impl Law {
 
     /// E[X^power]
     pub(crate) fn moment(&self, power: u32) -> Rational {
-        let terms = self.weights.iter().map(|(outcome, weight)| Integer::from(weight * outcome.pow(power)));
+        let terms = self
+            .weights
+            .iter()
+            .map(|(outcome, weight)| Integer::from(weight * outcome.pow(power)));
         Rational::from((terms.sum::<Integer>(), &self.total))
     }
 
@@ -96,8 +106,14 @@ impl Dice {
 
     /// The probability of rolling `total`.
     pub fn probability(&self, total: u64) -> Rational {
-        let found = self.law.weights.binary_search_by_key(&total, |(outcome, _)| *outcome);
-        found.map_or_else(|_| Rational::new(), |index| Rational::from((&self.law.weights[index].1, &self.law.total)))
+        let found = self
+            .law
+            .weights
+            .binary_search_by_key(&total, |(outcome, _)| *outcome);
+        found.map_or_else(
+            |_| Rational::new(),
+            |index| Rational::from((&self.law.weights[index].1, &self.law.total)),
+        )
     }
 
     pub(crate) fn law(&self) -> &Law {
@@ -140,8 +156,12 @@ impl FromStr for Dice {
             terms.push(term);
         }
         let nothing = Law::new([(0, Integer::from(1))]).expect("1 is positive");
-        let each_die = terms.iter().flat_map(|term| (0..term.count).map(|_| &term.die));
-        let sides = terms[0].sides.filter(|_| terms.iter().all(|term| term.sides == terms[0].sides));
+        let each_die = terms
+            .iter()
+            .flat_map(|term| (0..term.count).map(|_| &term.die));
+        let sides = terms[0]
+            .sides
+            .filter(|_| terms.iter().all(|term| term.sides == terms[0].sides));
         Ok(Self {
             notation: text.to_lowercase().split_whitespace().collect(),
             law: each_die.fold(nothing, |sum, die| sum.plus(die)),
@@ -167,12 +187,30 @@ impl Reader<'_> {
         let (count, faces, sides) = match term.split_once('d') {
             None => (1, vec![(self.small(term)?, one())], None),
             Some((count, die)) => {
-                let count = if count.is_empty() { 1 } else { self.small(count)? };
-                match die.trim().strip_prefix('{').and_then(|list| list.strip_suffix('}')) {
-                    Some(list) => (count, list.split(',').map(|face| self.face(face)).collect::<Result<_>>()?, None),
+                let count = if count.is_empty() {
+                    1
+                } else {
+                    self.small(count)?
+                };
+                match die
+                    .trim()
+                    .strip_prefix('{')
+                    .and_then(|list| list.strip_suffix('}'))
+                {
+                    Some(list) => (
+                        count,
+                        list.split(',')
+                            .map(|face| self.face(face))
+                            .collect::<Result<_>>()?,
+                        None,
+                    ),
                     None => {
                         let sides = self.small(die)?;
-                        (count, (1..=sides).map(|face| (face, one())).collect(), Some(sides))
+                        (
+                            count,
+                            (1..=sides).map(|face| (face, one())).collect(),
+                            Some(sides),
+                        )
                     }
                 }
             }
@@ -191,12 +229,18 @@ impl Reader<'_> {
 
     fn whole(&self, digits: &str) -> Result<Integer> {
         let digits = digits.trim();
-        let number = digits.parse().ok().filter(|_| digits.bytes().all(|byte| byte.is_ascii_digit()));
+        let number = digits
+            .parse()
+            .ok()
+            .filter(|_| digits.bytes().all(|byte| byte.is_ascii_digit()));
         number.ok_or_else(|| self.mistake("counts, faces and weights are whole numbers from 0"))
     }
 
     fn small(&self, digits: &str) -> Result<u64> {
-        self.whole(digits)?.to_u64().filter(|&number| number <= MOST_TOTAL).ok_or_else(|| self.too_large())
+        self.whole(digits)?
+            .to_u64()
+            .filter(|&number| number <= MOST_TOTAL)
+            .ok_or_else(|| self.too_large())
     }
 
     fn mistake(&self, why: &str) -> Error {
@@ -221,7 +265,11 @@ mod tests {
     #[test]
     fn each_notation_gives_its_law() {
         for (text, weights, fair) in [
-            ("2d3", vec![(2, 1), (3, 2), (4, 3), (5, 2), (6, 1)], Some((2, 3))),
+            (
+                "2d3",
+                vec![(2, 1), (3, 2), (4, 3), (5, 2), (6, 1)],
+                Some((2, 3)),
+            ),
             ("D2 + 1d2", vec![(2, 1), (3, 2), (4, 1)], Some((2, 2))),
             ("d2+d3", vec![(2, 1), (3, 2), (4, 2), (5, 1)], None),
             ("d{1,1,2,3}", vec![(1, 2), (2, 1), (3, 1)], None),
@@ -229,21 +277,30 @@ mod tests {
             ("2d{0:2,5:2}+1", vec![(1, 1), (6, 2), (11, 1)], None),
         ] {
             let dice: Dice = text.parse().unwrap();
-            let weights: Vec<(u64, Integer)> =
-                weights.into_iter().map(|(face, weight)| (face, weight.into())).collect();
+            let weights: Vec<(u64, Integer)> = weights
+                .into_iter()
+                .map(|(face, weight)| (face, weight.into()))
+                .collect();
             assert_eq!((&dice.law.weights, dice.fair), (&weights, fair), "{text}");
         }
     }
 
     #[test]
     fn malformed_and_huge_dice_are_refused() {
-        for text in
-            ["", "two", "2d0", "0d6", "d", "2d6+", "d{}", "d{1:0}", "d{-1}", "d{1", "d1 2", "d{1:1/2}", "2d6-1", "d1_0"]
-        {
-            assert!(matches!(text.parse::<Dice>(), Err(Error::Input(_))), "{text}");
+        for text in [
+            "", "two", "2d0", "0d6", "d", "2d6+", "d{}", "d{1:0}", "d{-1}", "d{1", "d1 2",
+            "d{1:1/2}", "2d6-1", "d1_0",
+        ] {
+            assert!(
+                matches!(text.parse::<Dice>(), Err(Error::Input(_))),
+                "{text}"
+            );
         }
         for text in ["1001d2", "d99999999999999999999", "2d600000", "1000d1000"] {
-            assert!(matches!(text.parse::<Dice>(), Err(Error::Limit(_))), "{text}");
+            assert!(
+                matches!(text.parse::<Dice>(), Err(Error::Limit(_))),
+                "{text}"
+            );
         }
     }
 }

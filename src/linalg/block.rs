@@ -31,22 +31,45 @@ pub(super) struct Ordered {
 
 impl Block {
     pub(super) fn new(original: &System) -> Self {
-        let Tearing { pivots, border, spare } = Tearing::find(&original.links);
-        let position =
-            positions(&pivots.iter().map(|&(_, unknown)| unknown).chain(border.iter().copied()).collect::<Vec<_>>());
+        let Tearing {
+            pivots,
+            border,
+            spare,
+        } = Tearing::find(&original.links);
+        let position = positions(
+            &pivots
+                .iter()
+                .map(|&(_, unknown)| unknown)
+                .chain(border.iter().copied())
+                .collect::<Vec<_>>(),
+        );
         let mut torn = System::new();
-        for (row, unknown) in
-            pivots.iter().map(|&(row, unknown)| (row, Some(unknown))).chain(spare.iter().map(|&row| (row, None)))
+        for (row, unknown) in pivots
+            .iter()
+            .map(|&(row, unknown)| (row, Some(unknown)))
+            .chain(spare.iter().map(|&row| (row, None)))
         {
             // 0 = constant + Σ terms, with the sign that makes the pivot's coefficient negative.
             let own = Whole::ZERO.minus(&original.diagonal[row]);
             let terms = || original.links.row(row).chain([(row, &own)]);
-            let pivot = terms().find(|&(column, _)| Some(column) == unknown).map_or(&Whole::ZERO, |(_, pivot)| pivot);
-            let signed = |entry: &Whole| if pivot.is_negative() { entry.clone() } else { Whole::ZERO.minus(entry) };
+            let pivot = terms()
+                .find(|&(column, _)| Some(column) == unknown)
+                .map_or(&Whole::ZERO, |(_, pivot)| pivot);
+            let signed = |entry: &Whole| {
+                if pivot.is_negative() {
+                    entry.clone()
+                } else {
+                    Whole::ZERO.minus(entry)
+                }
+            };
             let links = terms()
                 .filter(|&(column, _)| Some(column) != unknown)
                 .map(|(column, link)| (position[column], signed(link)));
-            torn.push(Whole::ZERO.minus(&signed(pivot)), signed(&original.constants[row]), links);
+            torn.push(
+                Whole::ZERO.minus(&signed(pivot)),
+                signed(&original.constants[row]),
+                links,
+            );
         }
 
         // A bordered digit costs two sweeps and the border's dense matrix. While that matrix is no
@@ -56,37 +79,50 @@ impl Block {
             true => (dense > sweeps).then_some(dense + sweeps),
             false => Some(usize::MAX),
         };
-        let sparse = budget.and_then(|budget| markowitz::order(&original.links, budget)).map(|(order, dense)| {
-            let place = positions(&order);
-            Ordered {
-                system: original.reordered(&order),
-                dense,
-                border: border.iter().map(|&unknown| place[unknown]).collect(),
-            }
-        });
+        let sparse = budget
+            .and_then(|budget| markowitz::order(&original.links, budget))
+            .map(|(order, dense)| {
+                let place = positions(&order);
+                Ordered {
+                    system: original.reordered(&order),
+                    dense,
+                    border: border.iter().map(|&unknown| place[unknown]).collect(),
+                }
+            });
         let excess = original
             .constants
             .iter()
             .zip(&original.diagonal)
             .map(|(constant, diagonal)| constant.bits().saturating_sub(diagonal.bits()));
-        Self { torn, border: border.len(), position, sparse, excess_bits: excess.max().unwrap_or(0) }
+        Self {
+            torn,
+            border: border.len(),
+            position,
+            sparse,
+            excess_bits: excess.max().unwrap_or(0),
+        }
     }
 
     /// Whether the vectorised kernel can take it.
     pub(super) fn fits_lanes(&self) -> bool {
         let fits = |row: usize| {
-            self.torn.is_below(row, MOST_ROW_BITS) && self.torn.constants[row].bits() <= u64::from(MOST_ROW_BITS)
+            self.torn.is_below(row, MOST_ROW_BITS)
+                && self.torn.constants[row].bits() <= u64::from(MOST_ROW_BITS)
         };
         self.sparse.is_none() && (0..self.torn.size()).all(fits)
     }
 
     /// The system that is lifted.
     pub(super) fn lifted(&self) -> &System {
-        self.sparse.as_ref().map_or(&self.torn, |ordered| &ordered.system)
+        self.sparse
+            .as_ref()
+            .map_or(&self.torn, |ordered| &ordered.system)
     }
 
     /// The side of the dense matrix that each prime holds.
     pub(super) fn dense(&self) -> usize {
-        self.sparse.as_ref().map_or(self.border, |ordered| ordered.dense)
+        self.sparse
+            .as_ref()
+            .map_or(self.border, |ordered| ordered.dense)
     }
 }

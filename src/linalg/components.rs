@@ -14,7 +14,11 @@ const NONE: u32 = u32::MAX;
 impl Components {
     pub(crate) fn find<T>(graph: &Sparse<T>) -> Self {
         let size = graph.rows();
-        let mut found = Self { members: Vec::with_capacity(size), starts: vec![0], component_of: vec![NONE; size] };
+        let mut found = Self {
+            members: Vec::with_capacity(size),
+            starts: vec![0],
+            component_of: vec![NONE; size],
+        };
         // A vertex's rank is its place in `open`; `low` is the least rank that it reaches.
         let mut low = vec![NONE; size];
         let mut open: Vec<usize> = Vec::new();
@@ -83,7 +87,11 @@ impl Components {
     /// The same components in the order of their first vertices, which edges need not respect.
     pub(crate) fn by_first_vertex(self) -> Self {
         let size = self.members.len();
-        let mut sorted = Self { members: Vec::with_capacity(size), starts: vec![0], component_of: vec![NONE; size] };
+        let mut sorted = Self {
+            members: Vec::with_capacity(size),
+            starts: vec![0],
+            component_of: vec![NONE; size],
+        };
         for vertex in 0..size {
             if sorted.component_of[vertex] == NONE {
                 sorted.push(self.members(self.of(vertex)));
@@ -109,8 +117,13 @@ mod tests {
             let mut graph = Sparse::new();
             let mut reaches = vec![vec![false; size]; size];
             for (from, reached) in reaches.iter_mut().enumerate() {
-                let edges: Vec<usize> = (0..random.usize(0..3)).map(|_| random.usize(..size)).collect();
-                edges.iter().chain([&from]).for_each(|&to| reached[to] = true);
+                let edges: Vec<usize> = (0..random.usize(0..3))
+                    .map(|_| random.usize(..size))
+                    .collect();
+                edges
+                    .iter()
+                    .chain([&from])
+                    .for_each(|&to| reached[to] = true);
                 graph.push_row(edges.into_iter().map(|to| (to, ())));
             }
             let pairs = || (0..size).flat_map(|a| (0..size).map(move |b| (a, b)));

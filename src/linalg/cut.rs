@@ -21,7 +21,10 @@ impl Cut {
         let users = links.reversed();
         let mut lacks: Vec<usize> = (0..size).map(|row| links.columns(row).len()).collect();
         let mut known: Vec<bool> = lacks.iter().map(|&count| count == 0).collect();
-        let mut cut = Self { members: Vec::new(), rest: (0..size).filter(|&row| known[row]).collect() };
+        let mut cut = Self {
+            members: Vec::new(),
+            rest: (0..size).filter(|&row| known[row]).collect(),
+        };
         let mut fresh = cut.rest.clone();
         // Rows enter the heap only when substitution is stuck, which on a ring is seldom.
         let mut changed: Vec<usize> = (0..size).collect();

@@ -17,13 +17,17 @@ pub(super) struct Radix {
 
 impl Radix {
     pub(super) fn new(prime: u64) -> Self {
-        Self { prime, powers: vec![prime.into()] }
+        Self {
+            prime,
+            powers: vec![prime.into()],
+        }
     }
 
     /// Prepares for numbers of `length` digits.
     pub(super) fn reserve(&mut self, length: usize) {
         while length > MOST_SCHOOLBOOK_DIGITS && 1 << self.powers.len() < length {
-            self.powers.push(self.powers[self.powers.len() - 1].clone().square());
+            self.powers
+                .push(self.powers[self.powers.len() - 1].clone().square());
         }
     }
 
@@ -61,27 +65,41 @@ impl Radix {
         self.reserve(length);
         let mut digits = vec![0; length];
         self.write(number.clone().abs(), &mut digits);
-        digits.into_iter().map(|digit| digit as i64 * if number.is_negative() { -1 } else { 1 }).collect()
+        digits
+            .into_iter()
+            .map(|digit| digit as i64 * if number.is_negative() { -1 } else { 1 })
+            .collect()
     }
 
     /// `number` is not negative, and is below p to the number of `digits`, which are all 0.
     fn write(&self, number: Integer, digits: &mut [u64]) {
         if digits.len() > MOST_SCHOOLBOOK_DIGITS {
             let level = (digits.len() - 1).ilog2() as usize;
-            let ((low, high), (quotient, remainder)) =
-                (digits.split_at_mut(1 << level), number.div_rem_ref(&self.powers[level]).into());
+            let ((low, high), (quotient, remainder)) = (
+                digits.split_at_mut(1 << level),
+                number.div_rem_ref(&self.powers[level]).into(),
+            );
             self.write(remainder, low);
             return self.write(quotient, high);
         }
         // Horner's rule on pieces of 60 bits: times 2^60 is a shift by one digit, plus times the gap.
         const LOW: u64 = (1 << PRIME_BITS) - 1;
-        let (words, gap) = (number.to_digits::<u64>(Order::Lsf), (1 << PRIME_BITS) - self.prime);
+        let (words, gap) = (
+            number.to_digits::<u64>(Order::Lsf),
+            (1 << PRIME_BITS) - self.prime,
+        );
         let word = |index: usize| u128::from(words.get(index).copied().unwrap_or(0));
-        for (used, start) in (0..number.significant_digits::<bool>()).step_by(PRIME_BITS).rev().enumerate() {
-            let mut incoming = ((word(start / 64) | word(start / 64 + 1) << 64) >> (start % 64)) as u64 & LOW;
+        for (used, start) in (0..number.significant_digits::<bool>())
+            .step_by(PRIME_BITS)
+            .rev()
+            .enumerate()
+        {
+            let mut incoming =
+                ((word(start / 64) | word(start / 64 + 1) << 64) >> (start % 64)) as u64 & LOW;
             let mut carry = 0;
             for digit in &mut digits[..used] {
-                let sum = u128::from(*digit) * u128::from(gap) + u128::from(std::mem::replace(&mut incoming, *digit));
+                let sum = u128::from(*digit) * u128::from(gap)
+                    + u128::from(std::mem::replace(&mut incoming, *digit));
                 let high = (sum >> PRIME_BITS) as u64;
                 *digit = (sum as u64 & LOW) + high * gap + std::mem::replace(&mut carry, high);
             }
@@ -98,14 +116,31 @@ mod tests {
 
     #[test]
     fn digits_are_short_and_give_back_their_number() {
-        let (mut radix, mut random) = (Radix::new(Field::nth(7).unwrap().prime()), fastrand::Rng::with_seed(11));
+        let (mut radix, mut random) = (
+            Radix::new(Field::nth(7).unwrap().prime()),
+            fastrand::Rng::with_seed(11),
+        );
         for bits in [0, 1, 59, 60, 61, 64, 120, 3779, 3780, 3781, 3840, 20_000] {
-            for number in
-                [random_integer(&mut random, bits), (Integer::from(1) << bits) - 1, radix.power(bits / 60) - 1]
-            {
+            for number in [
+                random_integer(&mut random, bits),
+                (Integer::from(1) << bits) - 1,
+                radix.power(bits / 60) - 1,
+            ] {
                 let digits = radix.digits(&-number.clone());
-                assert!(digits.iter().all(|digit| (1 - (1 << 61)..=0).contains(digit)));
-                assert_eq!(radix.value(&digits.iter().map(|digit| digit.unsigned_abs()).collect::<Vec<_>>()), number);
+                assert!(
+                    digits
+                        .iter()
+                        .all(|digit| (1 - (1 << 61)..=0).contains(digit))
+                );
+                assert_eq!(
+                    radix.value(
+                        &digits
+                            .iter()
+                            .map(|digit| digit.unsigned_abs())
+                            .collect::<Vec<_>>()
+                    ),
+                    number
+                );
             }
         }
     }

@@ -17,9 +17,13 @@ struct Reduced {
 }
 
 pub(super) fn solve(system: &System) -> Result<Vec<Rational>> {
-    let (order, _) = markowitz::order(&system.links, usize::MAX).expect("there is no budget to pass");
+    let (order, _) =
+        markowitz::order(&system.links, usize::MAX).expect("there is no budget to pass");
     let mut solution = solve_in_order(&system.reordered(&order))?;
-    Ok(positions(&order).into_iter().map(|place| std::mem::take(&mut solution[place])).collect())
+    Ok(positions(&order)
+        .into_iter()
+        .map(|place| std::mem::take(&mut solution[place]))
+        .collect())
 }
 
 /// With the pivots in the order of the unknowns.
@@ -29,8 +33,9 @@ fn solve_in_order(system: &System) -> Result<Vec<Rational>> {
     for row in 0..system.size() {
         let mut constant = Rational::from(system.constants[row].to_integer());
         let given = system.links.row(row);
-        let mut links: BTreeMap<usize, Rational> =
-            given.map(|(column, link)| (column, link.to_integer().into())).collect();
+        let mut links: BTreeMap<usize, Rational> = given
+            .map(|(column, link)| (column, link.to_integer().into()))
+            .collect();
         while let Some(entry) = links.first_entry().filter(|entry| *entry.key() < row) {
             let (earlier, factor) = entry.remove_entry();
             constant += Rational::from(&factor * &reduced[earlier].constant);
@@ -48,7 +53,14 @@ fn solve_in_order(system: &System) -> Result<Vec<Rational>> {
         task.advance(1);
     }
     let mut solution = vec![Rational::new(); system.size()];
-    for (row, Reduced { mut constant, links }) in reduced.into_iter().enumerate().rev() {
+    for (
+        row,
+        Reduced {
+            mut constant,
+            links,
+        },
+    ) in reduced.into_iter().enumerate().rev()
+    {
         for (column, link) in links {
             constant += link * &solution[column];
         }

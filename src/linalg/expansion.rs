@@ -31,7 +31,11 @@ pub(super) struct Expansion<'a> {
 
 impl<'a> Expansion<'a> {
     /// `rows` are given unless the block is sparse. `None` if a pivot vanishes modulo this prime.
-    pub(super) fn scalar(block: &'a Block, rows: Option<&'a WordRows>, field: Field) -> Option<Self> {
+    pub(super) fn scalar(
+        block: &'a Block,
+        rows: Option<&'a WordRows>,
+        field: Field,
+    ) -> Option<Self> {
         let kernel = match &block.sparse {
             Some(ordered) => Kernel::General(General::new(ordered, field)?),
             None => Kernel::Bordered(Bordered::new(rows?, field)?),
@@ -47,17 +51,25 @@ impl<'a> Expansion<'a> {
     }
 
     fn new(block: &'a Block, kernel: Kernel<'a>, primes: &[u64]) -> Self {
-        let (constants, mut radices) =
-            (&block.lifted().constants, primes.iter().copied().map(Radix::new).collect::<Vec<_>>());
+        let (constants, mut radices) = (
+            &block.lifted().constants,
+            primes.iter().copied().map(Radix::new).collect::<Vec<_>>(),
+        );
         let (mut incoming, mut long_constants) = (vec![0; constants.len()], Vec::new());
         for (row, constant) in constants.iter().enumerate() {
             match constant {
                 Whole::Word(word) if constant.bits() <= 60 => incoming[row] = *word,
-                _ => long_constants.push((row, radices[0].digits(&constant.to_integer()).into_iter())),
+                _ => long_constants
+                    .push((row, radices[0].digits(&constant.to_integer()).into_iter())),
             }
         }
-        let mut expansion =
-            Self { kernel, radices, incoming, long_constants, digits: vec![Vec::new(); block.border * primes.len()] };
+        let mut expansion = Self {
+            kernel,
+            radices,
+            incoming,
+            long_constants,
+            digits: vec![Vec::new(); block.border * primes.len()],
+        };
         // A step from a residual of 0 only takes in the constants' first digits.
         expansion.step();
         expansion.incoming.fill(0);
@@ -85,10 +97,15 @@ impl<'a> Expansion<'a> {
     pub(super) fn extend_to(&mut self, length: usize, on_digit: impl Fn()) {
         for _ in self.length()..length {
             let border = self.step();
-            self.digits.iter_mut().zip(border).for_each(|(digits, digit)| digits.push(digit));
+            self.digits
+                .iter_mut()
+                .zip(border)
+                .for_each(|(digits, digit)| digits.push(digit));
             on_digit();
         }
-        self.radices.iter_mut().for_each(|radix| radix.reserve(length));
+        self.radices
+            .iter_mut()
+            .for_each(|radix| radix.reserve(length));
     }
 
     /// The bits that one step adds.

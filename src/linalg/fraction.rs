@@ -51,15 +51,26 @@ fn address(denominator: &Arc<Integer>) -> usize {
 
 /// Divides `number` by what it shares with `divisor`, and returns the rest of `divisor`.
 fn cancel(number: &mut Integer, divisor: &Whole) -> Whole {
-    let Some(divisor) = (if let Whole::Word(word) = divisor { u32::try_from(*word).ok() } else { None }) else {
+    let Some(divisor) = (if let Whole::Word(word) = divisor {
+        u32::try_from(*word).ok()
+    } else {
+        None
+    }) else {
         let common = divisor.to_integer().gcd(number);
         number.div_exact_mut(&common);
         return divisor.exactly_over(&common.into());
     };
     // A division costs as much as several products, so powers of two are shifted out.
-    let twos = number.find_one(0).unwrap_or(u32::MAX).min(divisor.trailing_zeros());
+    let twos = number
+        .find_one(0)
+        .unwrap_or(u32::MAX)
+        .min(divisor.trailing_zeros());
     let odd = divisor >> divisor.trailing_zeros();
-    let common = if odd == 1 { 1 } else { num_integer::gcd(number.mod_u(odd), odd) };
+    let common = if odd == 1 {
+        1
+    } else {
+        num_integer::gcd(number.mod_u(odd), odd)
+    };
     if common > 1 {
         number.div_exact_u_mut(common << twos);
     } else if twos > 0 {
@@ -84,12 +95,19 @@ impl Denominators {
         // An entry of a table takes about as much as thirty words.
         self.remembered_words += words + 30;
         if self.remembered_words > MOST_REMEMBERED_WORDS {
-            *self = Self { one: Arc::clone(&self.one), ..Self::new() };
+            *self = Self {
+                one: Arc::clone(&self.one),
+                ..Self::new()
+            };
         }
     }
 
     fn share(&mut self, denominator: Integer) -> Arc<Integer> {
-        if let Some(shared) = if denominator == 1 { Some(&self.one) } else { self.known.get(&denominator) } {
+        if let Some(shared) = if denominator == 1 {
+            Some(&self.one)
+        } else {
+            self.known.get(&denominator)
+        } {
             return Arc::clone(shared);
         }
         self.remember(words(&denominator));
@@ -111,7 +129,11 @@ impl Denominators {
             self.remember(words(&factors[0]) + words(&factors[1]));
             self.merges.insert(
                 key,
-                Merge { multiple, factors: factors.map(Whole::from), _held: [left, right].map(Arc::clone) },
+                Merge {
+                    multiple,
+                    factors: factors.map(Whole::from),
+                    _held: [left, right].map(Arc::clone),
+                },
             );
         }
         &self.merges[&key]
@@ -126,16 +148,27 @@ impl Denominators {
         }
         let product = self.share((&**denominator * word).into());
         self.remember(0);
-        self.products.insert((address(denominator), word), [denominator, &product].map(Arc::clone));
+        self.products.insert(
+            (address(denominator), word),
+            [denominator, &product].map(Arc::clone),
+        );
         product
     }
 
     pub(crate) fn fraction(&mut self, numerator: Integer, denominator: Integer) -> Fraction {
-        Fraction { numerator, reduced_words: words(&denominator), denominator: self.share(denominator) }
+        Fraction {
+            numerator,
+            reduced_words: words(&denominator),
+            denominator: self.share(denominator),
+        }
     }
 
     pub(super) fn whole(&self, numerator: Integer) -> Fraction {
-        Fraction { numerator, denominator: Arc::clone(&self.one), reduced_words: 1 }
+        Fraction {
+            numerator,
+            denominator: Arc::clone(&self.one),
+            reduced_words: 1,
+        }
     }
 
     /// `constant + Σ coefficient · value`
@@ -149,8 +182,11 @@ impl Denominators {
             return self.whole(constant.to_integer());
         };
         let numerator = Integer::with_capacity(64 * (words(&first.numerator) + 2));
-        let mut sum =
-            Fraction { numerator, denominator: Arc::clone(&first.denominator), reduced_words: first.reduced_words };
+        let mut sum = Fraction {
+            numerator,
+            denominator: Arc::clone(&first.denominator),
+            reduced_words: first.reduced_words,
+        };
         coefficient.add_product_to(&mut sum.numerator, &first.numerator);
         for (coefficient, value) in terms {
             sum.reduced_words = sum.reduced_words.max(value.reduced_words);
@@ -158,13 +194,18 @@ impl Denominators {
                 coefficient.add_product_to(&mut sum.numerator, &value.numerator);
                 continue;
             }
-            let Merge { multiple, factors: [raise_sum, raise_value], .. } =
-                self.merge(&sum.denominator, &value.denominator);
+            let Merge {
+                multiple,
+                factors: [raise_sum, raise_value],
+                ..
+            } = self.merge(&sum.denominator, &value.denominator);
             if *raise_sum != Whole::ONE {
                 raise_sum.multiply(&mut sum.numerator);
                 sum.denominator = Arc::clone(multiple);
             }
-            raise_value.times(coefficient).add_product_to(&mut sum.numerator, &value.numerator);
+            raise_value
+                .times(coefficient)
+                .add_product_to(&mut sum.numerator, &value.numerator);
         }
         if *constant != Whole::ZERO {
             constant.add_product_to(&mut sum.numerator, &sum.denominator);
@@ -173,7 +214,12 @@ impl Denominators {
     }
 
     /// The value that equation `row` gives its unknown, from the values that it links to.
-    pub(super) fn substitute(&mut self, system: &System, row: usize, values: &[Fraction]) -> Fraction {
+    pub(super) fn substitute(
+        &mut self,
+        system: &System,
+        row: usize,
+        values: &[Fraction],
+    ) -> Fraction {
         let mut value = self.combine(&system.constants[row], system.terms(row, values, |_| true));
         // The denominator grows only if it must.
         let growth = cancel(&mut value.numerator, &system.diagonal[row]);
@@ -187,24 +233,34 @@ impl Denominators {
             return value;
         }
         let common = Integer::from(value.numerator.gcd_ref(&value.denominator));
-        self.fraction(value.numerator.div_exact(&common), value.denominator.div_exact_ref(&common).into())
+        self.fraction(
+            value.numerator.div_exact(&common),
+            value.denominator.div_exact_ref(&common).into(),
+        )
     }
 
     /// The numerators of `values` over one denominator, and 1 over that denominator.
     pub(crate) fn over_one(&mut self, values: Vec<Fraction>) -> Result<(Vec<Integer>, Fraction)> {
         let mut unit = self.whole(1.into());
-        let count = values.iter().filter(|value| !value.numerator.is_zero()).count();
+        let count = values
+            .iter()
+            .filter(|value| !value.numerator.is_zero())
+            .count();
         for value in values.iter().filter(|value| !value.numerator.is_zero()) {
             unit.reduced_words = unit.reduced_words.max(value.reduced_words);
             if !Arc::ptr_eq(&unit.denominator, &value.denominator) {
-                unit.denominator = Arc::clone(&self.merge(&unit.denominator, &value.denominator).multiple);
+                unit.denominator =
+                    Arc::clone(&self.merge(&unit.denominator, &value.denominator).multiple);
                 // Half, because numerators may be shorter than the denominator.
-                memory::require(count as u128 * 4 * words(&unit.denominator) as u128, || "the answer".into())?;
+                memory::require(count as u128 * 4 * words(&unit.denominator) as u128, || {
+                    "the answer".into()
+                })?;
             }
         }
         let raise = |mut value: Fraction| {
             if !value.numerator.is_zero() && !Arc::ptr_eq(&unit.denominator, &value.denominator) {
-                self.merge(&unit.denominator, &value.denominator).factors[1].multiply(&mut value.numerator);
+                self.merge(&unit.denominator, &value.denominator).factors[1]
+                    .multiply(&mut value.numerator);
             }
             value.numerator
         };
@@ -218,17 +274,35 @@ impl Denominators {
         }
         let (mut scale, mut reduced_words) = ((*unit.denominator).clone(), unit.reduced_words);
         // As in substitution, there is a gcd each time that the length doubles: one for all the values.
-        let longest = words(&scale) + values.iter().map(|value| words(&value.denominator) - 1).max().unwrap_or(0);
+        let longest = words(&scale)
+            + values
+                .iter()
+                .map(|value| words(&value.denominator) - 1)
+                .max()
+                .unwrap_or(0);
         if longest >= 2 * reduced_words {
-            let common = values.iter().fold(scale.clone(), |common, value| common.gcd(&value.numerator));
-            values.iter_mut().for_each(|value| value.numerator.div_exact_mut(&common));
+            let common = values
+                .iter()
+                .fold(scale.clone(), |common, value| common.gcd(&value.numerator));
+            values
+                .iter_mut()
+                .for_each(|value| value.numerator.div_exact_mut(&common));
             scale.div_exact_mut(&common);
             reduced_words = (longest + 1 - words(&common)).max(1);
         }
         let mut products: HashMap<usize, [Arc<Integer>; 2]> = HashMap::default();
         for value in values {
-            let product = || [Arc::clone(&value.denominator), self.share((&scale * &*value.denominator).into())];
-            value.denominator = Arc::clone(&products.entry(address(&value.denominator)).or_insert_with(product)[1]);
+            let product = || {
+                [
+                    Arc::clone(&value.denominator),
+                    self.share((&scale * &*value.denominator).into()),
+                ]
+            };
+            value.denominator = Arc::clone(
+                &products
+                    .entry(address(&value.denominator))
+                    .or_insert_with(product)[1],
+            );
             value.reduced_words = reduced_words;
         }
     }
@@ -237,7 +311,11 @@ impl Denominators {
 impl From<Rational> for Fraction {
     fn from(value: Rational) -> Self {
         let (numerator, denominator) = value.into_numer_denom();
-        Self { numerator, reduced_words: words(&denominator), denominator: Arc::new(denominator) }
+        Self {
+            numerator,
+            reduced_words: words(&denominator),
+            denominator: Arc::new(denominator),
+        }
     }
 }
 
@@ -258,12 +336,15 @@ impl Fraction {
         if Arc::ptr_eq(&self.denominator, &other.denominator) {
             return self.numerator.cmp(&other.numerator);
         }
-        Integer::from(&self.numerator * &*other.denominator).cmp(&Integer::from(&other.numerator * &*self.denominator))
+        Integer::from(&self.numerator * &*other.denominator)
+            .cmp(&Integer::from(&other.numerator * &*self.denominator))
     }
 
     /// `Σ coefficient · value`
     pub(crate) fn sum<'a>(terms: impl Iterator<Item = (&'a Whole, &'a Self)>) -> Rational {
-        Denominators::new().combine(&Whole::ZERO, terms).to_rational()
+        Denominators::new()
+            .combine(&Whole::ZERO, terms)
+            .to_rational()
     }
 
     pub(super) fn bytes(&self) -> u128 {

@@ -28,23 +28,38 @@ impl<'a> Residues<'a> {
         Self {
             expansions,
             length,
-            crt: Crt::new(&expansions.iter().flat_map(|expansion| expansion.moduli(length)).collect::<Vec<_>>()),
+            crt: Crt::new(
+                &expansions
+                    .iter()
+                    .flat_map(|expansion| expansion.moduli(length))
+                    .collect::<Vec<_>>(),
+            ),
         }
     }
 
     fn of(&self, member: usize) -> Integer {
         let primes = self.expansions[0].primes();
-        self.crt.combine(&|prime| self.expansions[prime / primes].residue(member, prime % primes, self.length))
+        self.crt.combine(&|prime| {
+            self.expansions[prime / primes].residue(member, prime % primes, self.length)
+        })
     }
 }
 
 /// A fraction for each unknown of the border, if each has a plausible one. `hardest` is the one
 /// that failed last time; trying it first makes a failure cheap.
-pub(super) fn guess_border(block: &Block, expansions: &[Expansion], hardest: &mut usize) -> Option<Vec<Guess>> {
+pub(super) fn guess_border(
+    block: &Block,
+    expansions: &[Expansion],
+    hardest: &mut usize,
+) -> Option<Vec<Guess>> {
     let length = expansions[0].length();
     let all = Residues::new(expansions, length);
     let alone = |member: usize| {
-        reconstruct(&all.of(member), all.crt.modulus(), (bits(all.crt.modulus()) + block.excess_bits) / 2)
+        reconstruct(
+            &all.of(member),
+            all.crt.modulus(),
+            (bits(all.crt.modulus()) + block.excess_bits) / 2,
+        )
     };
     // A thread is worth waking for about this many unknowns.
     let batch = 1 + 50_000 / ((length * expansions[0].primes()).pow(2) + 200);
@@ -59,25 +74,51 @@ pub(super) fn guess_border(block: &Block, expansions: &[Expansion], hardest: &mu
         // the digits, which one expansion often has.
         let needed = (bits(&numerator).max(bits(&denominator)) + MARGIN_BITS + 2 * SPARE_BITS)
             .div_ceil(expansions[0].digit_bits() as u64) as usize;
-        let short = (needed <= length && !pending.is_empty()).then(|| Residues::new(&expansions[..1], needed));
+        let short = (needed <= length && !pending.is_empty())
+            .then(|| Residues::new(&expansions[..1], needed));
         let residues = short.as_ref().unwrap_or(&all);
         let modulus = residues.crt.modulus();
         let beside = |&member: &usize| {
-            let scaled = (residues.of(member) * &denominator).div_rem_round(modulus.clone()).1;
-            let (numerator, lacking) =
-                reconstruct(&scaled, modulus, bits(modulus).saturating_sub(MARGIN_BITS + SPARE_BITS))?;
+            let scaled = (residues.of(member) * &denominator)
+                .div_rem_round(modulus.clone())
+                .1;
+            let (numerator, lacking) = reconstruct(
+                &scaled,
+                modulus,
+                bits(modulus).saturating_sub(MARGIN_BITS + SPARE_BITS),
+            )?;
             Some((numerator, lacking * &denominator))
         };
-        let mut found = pending.par_iter().with_min_len(batch).map(beside).collect::<Vec<_>>().into_iter();
-        pending.retain(|&member| found.next().flatten().map(|guess| guesses[member] = guess).is_none());
+        let mut found = pending
+            .par_iter()
+            .with_min_len(batch)
+            .map(beside)
+            .collect::<Vec<_>>()
+            .into_iter();
+        pending.retain(|&member| {
+            found
+                .next()
+                .flatten()
+                .map(|guess| guesses[member] = guess)
+                .is_none()
+        });
         guesses[leader] = (numerator, denominator);
     }
-    let rest: Result<Vec<Guess>, usize> =
-        pending.par_iter().with_min_len(batch).map(|&member| alone(member).ok_or(member)).collect();
+    let rest: Result<Vec<Guess>, usize> = pending
+        .par_iter()
+        .with_min_len(batch)
+        .map(|&member| alone(member).ok_or(member))
+        .collect();
     match rest {
-        Ok(rest) => pending.into_iter().zip(rest).for_each(|(member, guess)| guesses[member] = guess),
+        Ok(rest) => pending
+            .into_iter()
+            .zip(rest)
+            .for_each(|(member, guess)| guesses[member] = guess),
         Err(_) => {
-            *hardest = pending.into_iter().find(|&member| alone(member).is_none()).unwrap_or(0);
+            *hardest = pending
+                .into_iter()
+                .find(|&member| alone(member).is_none())
+                .unwrap_or(0);
             return None;
         }
     }

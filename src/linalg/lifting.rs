@@ -30,23 +30,37 @@ pub(super) struct Course {
 }
 
 /// The solution, in the order of the block's torn system.
-pub(super) fn solve(block: &Block, denominators: &mut Denominators) -> Result<(Vec<Fraction>, Course)> {
+pub(super) fn solve(
+    block: &Block,
+    denominators: &mut Denominators,
+) -> Result<(Vec<Fraction>, Course)> {
     let (size, entries) = (block.torn.size(), block.torn.links.entries());
-    let threads = if entries < PARALLEL_ENTRIES { 1 } else { rayon::current_num_threads().min(MOST_THREADS) };
+    let threads = if entries < PARALLEL_ENTRIES {
+        1
+    } else {
+        rayon::current_num_threads().min(MOST_THREADS)
+    };
     let work = || format!("solving {size} equations together");
     memory::require((8 * threads * block.dense().pow(2)) as u128, work)?;
-    let rows = block.sparse.is_none().then(|| WordRows::new(&block.torn, block.border));
+    let rows = block
+        .sparse
+        .is_none()
+        .then(|| WordRows::new(&block.torn, block.border));
     let mut course = Course::default();
-    let mut expansions =
-        start(threads, &mut course, |index| Ok(Expansion::scalar(block, rows.as_ref(), Field::nth(index)?)))?;
-    let mut gains_by_lanes =
-        lanes::has_vectors() && entries >= FEWEST_VECTORISED_ENTRIES && block.border <= WIDEST_VECTORISED_BORDER;
+    let mut expansions = start(threads, &mut course, |index| {
+        Ok(Expansion::scalar(block, rows.as_ref(), Field::nth(index)?))
+    })?;
+    let mut gains_by_lanes = lanes::has_vectors()
+        && entries >= FEWEST_VECTORISED_ENTRIES
+        && block.border <= WIDEST_VECTORISED_BORDER;
 
     let task = Task::start("bits lifted", None);
     let (mut length, mut hardest) = (2 + block.excess_bits as usize / (PRIME_BITS * threads), 0);
     loop {
         let digit_bits = expansions[0].digit_bits();
-        expansions.par_iter_mut().for_each(|expansion| expansion.extend_to(length, || task.advance(digit_bits)));
+        expansions
+            .par_iter_mut()
+            .for_each(|expansion| expansion.extend_to(length, || task.advance(digit_bits)));
         if let Some(guess) = guess_border(block, &expansions, &mut hardest) {
             match complete(block, guess, denominators)? {
                 Some(solution) => return Ok((solution, course)),
@@ -56,13 +70,20 @@ pub(super) fn solve(block: &Block, denominators: &mut Denominators) -> Result<(V
         // Some value is longer than half the digits so far. Lifting costs as much as if all were.
         memory::require((size * length * threads * digit_bits / 16) as u128, work)?;
         // Lanes take more memory and more setting up, so they wait until the answer proves long.
-        if let Some(rows) =
-            rows.as_ref().filter(|_| length >= 4 && std::mem::take(&mut gains_by_lanes) && block.fits_lanes())
+        if let Some(rows) = rows
+            .as_ref()
+            .filter(|_| length >= 4 && std::mem::take(&mut gains_by_lanes) && block.fits_lanes())
         {
-            expansions = start(threads, &mut course, |group| Ok(Expansion::vectorised(block, rows, group)))?;
+            expansions = start(threads, &mut course, |group| {
+                Ok(Expansion::vectorised(block, rows, group))
+            })?;
             course.is_vectorised = true;
         }
-        length += next_stride(length, threads * digit_bits / 64, 4 * entries + 16 * size + block.dense().pow(2));
+        length += next_stride(
+            length,
+            threads * digit_bits / 64,
+            4 * entries + 16 * size + block.dense().pow(2),
+        );
     }
 }
 
@@ -76,7 +97,14 @@ fn start<'a>(
     while expansions.len() < count {
         let indices = tried..tried + count - expansions.len();
         tried = indices.end;
-        expansions.extend(indices.into_par_iter().map(&attempt).collect::<Result<Vec<_>>>()?.into_iter().flatten());
+        expansions.extend(
+            indices
+                .into_par_iter()
+                .map(&attempt)
+                .collect::<Result<Vec<_>>>()?
+                .into_iter()
+                .flatten(),
+        );
     }
     course.unlucky_primes += tried - count;
     Ok(expansions)
@@ -87,7 +115,9 @@ fn start<'a>(
 /// guess on w words is taken to cost 2500·w + 4·w².
 fn next_stride(length: usize, words_a_step: usize, step_cost: usize) -> usize {
     let words = length * words_a_step.max(1);
-    (2 * length * (2500 * words + 4 * words * words.min(2000)) / step_cost).isqrt().clamp(1, length)
+    (2 * length * (2500 * words + 4 * words * words.min(2000)) / step_cost)
+        .isqrt()
+        .clamp(1, length)
 }
 
 /// The whole solution, if the guess is right. Substitution satisfies the other equations
@@ -99,7 +129,11 @@ fn complete(
 ) -> Result<Option<Vec<Fraction>>> {
     let (system, triangular) = (&block.torn, block.torn.size() - block.border);
     let mut values = vec![denominators.whole(Integer::new()); triangular];
-    values.extend(guess.into_iter().map(|(numerator, denominator)| denominators.fraction(numerator, denominator)));
+    values.extend(
+        guess
+            .into_iter()
+            .map(|(numerator, denominator)| denominators.fraction(numerator, denominator)),
+    );
     let mut bytes = 0;
     for row in 0..triangular {
         values[row] = denominators.substitute(system, row, &values);
@@ -107,7 +141,10 @@ fn complete(
         memory::require(bytes, || "the answer".into())?;
     }
     let holds = |row: usize| {
-        denominators.combine(&system.constants[row], system.terms(row, &values, |_| true)).numerator.is_zero()
+        denominators
+            .combine(&system.constants[row], system.terms(row, &values, |_| true))
+            .numerator
+            .is_zero()
     };
     Ok((triangular..system.size()).all(holds).then_some(values))
 }

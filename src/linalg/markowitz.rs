@@ -12,19 +12,28 @@ pub(super) fn order<T>(links: &Sparse<T>, budget: usize) -> Option<(Vec<usize>, 
     let users = links.reversed();
     // Every pivot next to a hub would scan the hub's whole row, so hubs wait for the dense end.
     let hub_degree = 16 + 10 * size.isqrt();
-    let is_hub = |vertex: usize| links.columns(vertex).len().max(users.columns(vertex).len()) > hub_degree;
+    let is_hub =
+        |vertex: usize| links.columns(vertex).len().max(users.columns(vertex).len()) > hub_degree;
     let without_hubs = |vertex: usize, ends: &[u32]| -> Vec<u32> {
-        let kept = ends.iter().filter(|&&end| !is_hub(vertex) && !is_hub(end as usize));
+        let kept = ends
+            .iter()
+            .filter(|&&end| !is_hub(vertex) && !is_hub(end as usize));
         kept.copied().collect()
     };
     let mut graph = Graph {
-        rows: (0..size).map(|row| without_hubs(row, links.columns(row))).collect(),
-        columns: (0..size).map(|row| without_hubs(row, users.columns(row))).collect(),
+        rows: (0..size)
+            .map(|row| without_hubs(row, links.columns(row)))
+            .collect(),
+        columns: (0..size)
+            .map(|row| without_hubs(row, users.columns(row)))
+            .collect(),
         seen: vec![false; size],
     };
 
     let ordinary = (0..size).filter(|&vertex| !is_hub(vertex));
-    let mut cheapest: BinaryHeap<_> = ordinary.map(|vertex| Reverse((graph.cost(vertex), vertex))).collect();
+    let mut cheapest: BinaryHeap<_> = ordinary
+        .map(|vertex| Reverse((graph.cost(vertex), vertex)))
+        .collect();
     let mut entries: usize = graph.rows.iter().map(Vec::len).sum();
     let (mut left, mut factored) = (cheapest.len(), 0);
     let mut taken = vec![false; size];
@@ -50,7 +59,10 @@ pub(super) fn order<T>(links: &Sparse<T>, budget: usize) -> Option<(Vec<usize>, 
         }
         fill(&mut graph.columns, &row, &column, pivot, &mut graph.seen);
         for &neighbour in row.iter().chain(&column) {
-            cheapest.push(Reverse((graph.cost(neighbour as usize), neighbour as usize)));
+            cheapest.push(Reverse((
+                graph.cost(neighbour as usize),
+                neighbour as usize,
+            )));
         }
     }
     let dense = size - order.len();
@@ -72,15 +84,27 @@ impl Graph {
 }
 
 /// In the list of each of `owners`, replaces `pivot` by `additions`. Returns the entries added.
-fn fill(lists: &mut [Vec<u32>], owners: &[u32], additions: &[u32], pivot: usize, seen: &mut [bool]) -> usize {
+fn fill(
+    lists: &mut [Vec<u32>],
+    owners: &[u32],
+    additions: &[u32],
+    pivot: usize,
+    seen: &mut [bool],
+) -> usize {
     let mut added = 0;
     for &owner in owners {
         let list = &mut lists[owner as usize];
         list.retain(|&entry| entry as usize != pivot);
         let before = list.len();
         list.iter().for_each(|&entry| seen[entry as usize] = true);
-        list.extend(additions.iter().filter(|&&entry| entry != owner && !seen[entry as usize]));
-        list[..before].iter().for_each(|&entry| seen[entry as usize] = false);
+        list.extend(
+            additions
+                .iter()
+                .filter(|&&entry| entry != owner && !seen[entry as usize]),
+        );
+        list[..before]
+            .iter()
+            .for_each(|&entry| seen[entry as usize] = false);
         added += list.len() - before;
     }
     added

@@ -15,9 +15,14 @@ pub(super) fn bits(number: &Integer) -> u64 {
 /// The `(numerator, denominator)` congruent to `residue` whose numerator has at most
 /// `numerator_bits`, if it is so short that it cannot be chance. The denominator is positive. It
 /// costs O(M(n) log n), and less if the denominator is short.
-pub(super) fn reconstruct(residue: &Integer, modulus: &Integer, numerator_bits: u64) -> Option<(Integer, Integer)> {
-    let is_plausible =
-        |numerator: &Integer, denominator: &Integer| bits(numerator) + bits(denominator) + MARGIN_BITS <= bits(modulus);
+pub(super) fn reconstruct(
+    residue: &Integer,
+    modulus: &Integer,
+    numerator_bits: u64,
+) -> Option<(Integer, Integer)> {
+    let is_plausible = |numerator: &Integer, denominator: &Integer| {
+        bits(numerator) + bits(denominator) + MARGIN_BITS <= bits(modulus)
+    };
     if is_plausible(residue, Integer::ONE) {
         return Some((residue.clone(), 1.into()));
     }
@@ -28,7 +33,8 @@ pub(super) fn reconstruct(residue: &Integer, modulus: &Integer, numerator_bits: 
         numerator = -numerator;
     }
     denominator.abs_mut();
-    (!denominator.is_zero() && is_plausible(&numerator, &denominator)).then_some((numerator, denominator))
+    (!denominator.is_zero() && is_plausible(&numerator, &denominator))
+        .then_some((numerator, denominator))
 }
 
 /// Two rows `[r, s, t]` of Euclid's algorithm on (a, b), with r = s·a + t·b and the larger r first.
@@ -48,7 +54,11 @@ impl Remainders {
             if remove >= GUARD_BITS && bits(&self.0[1][0]) > length - remove {
                 let dropped = (length - 2 * remove - GUARD_BITS) as usize;
                 let [larger, smaller] = [0, 1].map(|row| Integer::from(&self.0[row][0] >> dropped));
-                self.apply(&Self::of_leading_parts(larger, smaller, remove + GUARD_BITS));
+                self.apply(&Self::of_leading_parts(
+                    larger,
+                    smaller,
+                    remove + GUARD_BITS,
+                ));
             }
             if bits(&self.0[1][0]) > target {
                 self.divide();
@@ -75,7 +85,11 @@ impl Remainders {
     fn apply(&mut self, steps: &Self) {
         self.0 = steps.0.each_ref().map(|[_, s, t]| {
             let row = [0, 1, 2].map(|k| Integer::from(s * &self.0[0][k]) + t * &self.0[1][k]);
-            if row[0].is_negative() { row.map(|entry| -entry) } else { row }
+            if row[0].is_negative() {
+                row.map(|entry| -entry)
+            } else {
+                row
+            }
         });
         if self.0[0][0] < self.0[1][0] {
             self.0.swap(0, 1);
@@ -104,13 +118,24 @@ mod tests {
         for _ in 0..400 {
             let modulus = Integer::from(Integer::u_pow_u(1_000_003, random.u32(3..400)));
             let most = (bits(&modulus) - MARGIN_BITS) as usize / 2;
-            let [top, bottom] = [0, 1].map(|_| if random.bool() { most } else { random.usize(1..=most) });
+            let [top, bottom] = [0, 1].map(|_| {
+                if random.bool() {
+                    most
+                } else {
+                    random.usize(1..=most)
+                }
+            });
             let sign = if random.bool() { 1 } else { -1 };
             let numerator = random_integer(&mut random, top) * sign;
             let fraction = Rational::from((numerator, random_integer(&mut random, bottom) | 1));
-            let Ok(inverse) = fraction.denom().clone().invert(&modulus) else { continue };
+            let Ok(inverse) = fraction.denom().clone().invert(&modulus) else {
+                continue;
+            };
             let residue = inverse * fraction.numer() % &modulus;
-            assert_eq!(reconstruct(&residue, &modulus, bits(&modulus) / 2), Some(fraction.into_numer_denom()));
+            assert_eq!(
+                reconstruct(&residue, &modulus, bits(&modulus) / 2),
+                Some(fraction.into_numer_denom())
+            );
         }
     }
 
@@ -119,7 +144,10 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(5);
         let modulus = Integer::from(Integer::u_pow_u(1_000_003, 100));
         for _ in 0..100 {
-            assert_eq!(reconstruct(&random_integer(&mut random, 1990), &modulus, 1000), None);
+            assert_eq!(
+                reconstruct(&random_integer(&mut random, 1990), &modulus, 1000),
+                None
+            );
         }
     }
 }

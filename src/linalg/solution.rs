@@ -27,11 +27,16 @@ pub(crate) struct Witness {
 
 impl Solution {
     pub(crate) fn of(system: System, method: Method) -> Result<Self> {
-        let solution = Self { values: solve(&system, method)?, system };
+        let solution = Self {
+            values: solve(&system, method)?,
+            system,
+        };
         if solution.holds() {
             Ok(solution)
         } else {
-            Err(Error::FailedCheck("the solution does not satisfy its equations".into()))
+            Err(Error::FailedCheck(
+                "the solution does not satisfy its equations".into(),
+            ))
         }
     }
 
@@ -39,33 +44,60 @@ impl Solution {
         let (system, values) = (&self.system, &self.values);
         let holds = |denominators: &mut Denominators, row: usize| {
             let left = Whole::ZERO.minus(&system.diagonal[row]);
-            let terms = std::iter::once((&left, &values[row])).chain(system.terms(row, values, |_| true));
-            denominators.combine(&system.constants[row], terms).numerator.is_zero()
+            let terms =
+                std::iter::once((&left, &values[row])).chain(system.terms(row, values, |_| true));
+            denominators
+                .combine(&system.constants[row], terms)
+                .numerator
+                .is_zero()
         };
-        let rows = (0..system.size()).into_par_iter().with_min_len(64.max(system.size() / 16));
+        let rows = (0..system.size())
+            .into_par_iter()
+            .with_min_len(64.max(system.size() / 16));
         rows.map_init(Denominators::new, holds).all(|holds| holds)
     }
 
     pub(crate) fn witness(&self) -> Witness {
         let scale = self.short_common_denominator();
         let scaled = |unknown: usize| {
-            let Fraction { numerator, denominator, .. } = &self.values[unknown];
+            let Fraction {
+                numerator,
+                denominator,
+                ..
+            } = &self.values[unknown];
             match &scale {
-                Some(scale) => (unknown, Integer::from(scale.div_exact_ref(denominator)) * numerator, 1.into()),
+                Some(scale) => (
+                    unknown,
+                    Integer::from(scale.div_exact_ref(denominator)) * numerator,
+                    1.into(),
+                ),
                 None => (unknown, numerator.clone(), (**denominator).clone()),
             }
         };
         let mut members = Cut::find(&self.system.links).members;
         members.sort_unstable();
-        Witness { cut: members.into_iter().map(scaled).collect(), scale: scale.unwrap_or(1.into()) }
+        Witness {
+            cut: members.into_iter().map(scaled).collect(),
+            scale: scale.unwrap_or(1.into()),
+        }
     }
 
     /// `None` where the values are like 1, 1/2, 1/3, …: each far shorter than their common denominator.
     fn short_common_denominator(&self) -> Option<Integer> {
         let words = |number: &Integer| number.significant_digits::<u64>();
-        let longest = self.values.iter().map(|value| words(&value.denominator)).max().unwrap_or(0);
+        let longest = self
+            .values
+            .iter()
+            .map(|value| words(&value.denominator))
+            .max()
+            .unwrap_or(0);
         let (mut common, mut seen) = (Integer::from(1), HashSet::new());
-        for value in self.values.iter().rev().filter(|value| seen.insert(Arc::as_ptr(&value.denominator))) {
+        for value in self
+            .values
+            .iter()
+            .rev()
+            .filter(|value| seen.insert(Arc::as_ptr(&value.denominator)))
+        {
             common.lcm_mut(&value.denominator);
             if words(&common) > 4 * longest + 8 {
                 return None;

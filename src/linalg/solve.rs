@@ -36,11 +36,24 @@ pub(crate) fn solve(system: &System, method: Method) -> Result<Vec<Fraction>> {
         if let &[row] = members {
             values[row] = denominators.substitute(system, row, &values);
         } else {
-            members.iter().zip(0..).for_each(|(&row, place)| places[row] = place);
-            let (part, unit) = extract(system, members, &components, &places, &values, &mut denominators)?;
+            members
+                .iter()
+                .zip(0..)
+                .for_each(|(&row, place)| places[row] = place);
+            let (part, unit) = extract(
+                system,
+                members,
+                &components,
+                &places,
+                &values,
+                &mut denominators,
+            )?;
             let mut solution = solve_block(part, method, &mut denominators)?;
             denominators.scale_all(&mut solution, &unit);
-            members.iter().zip(solution).for_each(|(&row, value)| values[row] = value);
+            members
+                .iter()
+                .zip(solution)
+                .for_each(|(&row, value)| values[row] = value);
         }
         bytes += members.iter().map(|&row| values[row].bytes()).sum::<u128>();
         memory::require(bytes, || "the answer".into())?;
@@ -59,14 +72,19 @@ fn extract(
     denominators: &mut Denominators,
 ) -> Result<(System, Fraction)> {
     let mut inflow = |&row: &usize| {
-        denominators
-            .combine(&system.constants[row], system.terms(row, values, |column| !components.together(row, column)))
+        denominators.combine(
+            &system.constants[row],
+            system.terms(row, values, |column| !components.together(row, column)),
+        )
     };
     let inflows = members.iter().map(&mut inflow).collect();
     let (constants, unit) = denominators.over_one(inflows)?;
     let mut part = System::new();
     for (&row, constant) in members.iter().zip(constants) {
-        let inside = system.links.row(row).filter(|&(column, _)| components.together(row, column));
+        let inside = system
+            .links
+            .row(row)
+            .filter(|&(column, _)| components.together(row, column));
         part.push(
             system.diagonal[row].clone(),
             constant.into(),
@@ -76,7 +94,11 @@ fn extract(
     Ok((part, unit))
 }
 
-fn solve_block(part: System, method: Method, denominators: &mut Denominators) -> Result<Vec<Fraction>> {
+fn solve_block(
+    part: System,
+    method: Method,
+    denominators: &mut Denominators,
+) -> Result<Vec<Fraction>> {
     let lift = match method {
         Method::Auto => part.size() > LARGEST_ELIMINATED_BLOCK,
         Method::Lifting => true,
@@ -85,10 +107,21 @@ fn solve_block(part: System, method: Method, denominators: &mut Denominators) ->
     if lift {
         let block = Block::new(&part);
         drop(part);
-        let mut solution: Vec<Option<Fraction>> =
-            lifting::solve(&block, denominators)?.0.into_iter().map(Some).collect();
-        return Ok(block.position.iter().filter_map(|&place| solution[place].take()).collect());
+        let mut solution: Vec<Option<Fraction>> = lifting::solve(&block, denominators)?
+            .0
+            .into_iter()
+            .map(Some)
+            .collect();
+        return Ok(block
+            .position
+            .iter()
+            .filter_map(|&place| solution[place].take())
+            .collect());
     }
-    let parts = elimination::solve(&part)?.into_iter().map(|value| value.into_numer_denom());
-    Ok(parts.map(|(numerator, denominator)| denominators.fraction(numerator, denominator)).collect())
+    let parts = elimination::solve(&part)?
+        .into_iter()
+        .map(|value| value.into_numer_denom());
+    Ok(parts
+        .map(|(numerator, denominator)| denominators.fraction(numerator, denominator))
+        .collect())
 }

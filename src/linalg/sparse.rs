@@ -15,7 +15,11 @@ pub(crate) const MOST_ROWS: usize = u32::MAX as usize;
 
 impl<T> Sparse<T> {
     pub(crate) fn new() -> Self {
-        Self { starts: vec![0], columns: Vec::new(), values: Vec::new() }
+        Self {
+            starts: vec![0],
+            columns: Vec::new(),
+            values: Vec::new(),
+        }
     }
 
     /// Appends a row of `(column, value)` entries.
@@ -84,7 +88,11 @@ impl<T> Sparse<T> {
                 next[column] += 1;
             }
         }
-        Sparse { starts, columns, values }
+        Sparse {
+            starts,
+            columns,
+            values,
+        }
     }
 
     /// For each vertex, whether a path from one of `sources` leads to it. A path goes on only

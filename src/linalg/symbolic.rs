@@ -47,7 +47,11 @@ struct Plan {
 
 impl Equations {
     pub(crate) fn new() -> Self {
-        Self { diagonal: Vec::new(), constants: Vec::new(), links: Sparse::new() }
+        Self {
+            diagonal: Vec::new(),
+            constants: Vec::new(),
+            links: Sparse::new(),
+        }
     }
 
     pub(crate) fn push(
@@ -63,8 +67,13 @@ impl Equations {
 
     pub(crate) fn solve(&self) -> Result<Functions> {
         let cut = Cut::find(&self.links);
-        let (order, dense) = markowitz::order(&self.links, usize::MAX).expect("there is no budget to pass");
-        let plan = Plan { places: positions(&order), order, dense };
+        let (order, dense) =
+            markowitz::order(&self.links, usize::MAX).expect("there is no budget to pass");
+        let plan = Plan {
+            places: positions(&order),
+            order,
+            dense,
+        };
         let work = || format!("solving {} equations with a parameter", self.diagonal.len());
         memory::require(8 * (dense as u128).pow(2), work)?;
         let task = Task::start("points solved", None);
@@ -74,54 +83,101 @@ impl Equations {
             tried = indices.end;
             let image = |index: usize| {
                 let field = Field::nth(index)?;
-                Ok(self.image(field, &plan, &cut.members, &task)?.map(|image| (field, image)))
+                Ok(self
+                    .image(field, &plan, &cut.members, &task)?
+                    .map(|image| (field, image)))
             };
-            images.extend(indices.into_par_iter().map(image).collect::<Result<Vec<_>>>()?.into_iter().flatten());
-            let Some((_, first)) = images.first() else { continue };
-            memory::require((self.diagonal.len() * first[0].len() * images.len()) as u128, work)?;
-            if let Some(solution) = combined(&images).and_then(|known| self.completed(known, &cut)) {
+            images.extend(
+                indices
+                    .into_par_iter()
+                    .map(image)
+                    .collect::<Result<Vec<_>>>()?
+                    .into_iter()
+                    .flatten(),
+            );
+            let Some((_, first)) = images.first() else {
+                continue;
+            };
+            memory::require(
+                (self.diagonal.len() * first[0].len() * images.len()) as u128,
+                work,
+            )?;
+            if let Some(solution) = combined(&images).and_then(|known| self.completed(known, &cut))
+            {
                 return Ok(solution);
             }
         }
-        Err(Error::FailedCheck("the functions do not satisfy their equations".into()))
+        Err(Error::FailedCheck(
+            "the functions do not satisfy their equations".into(),
+        ))
     }
 
     /// A bound on the length of any coefficient of a determinant or a numerator.
     fn most_bits(&self) -> usize {
         let of_row = |row: usize| {
-            let all = self.links.values(row).iter().chain([&self.diagonal[row], &self.constants[row]]);
-            let norm: Integer =
-                all.flat_map(Polynomial::coefficients).map(|coefficient| coefficient.clone().abs()).sum();
+            let all = self
+                .links
+                .values(row)
+                .iter()
+                .chain([&self.diagonal[row], &self.constants[row]]);
+            let norm: Integer = all
+                .flat_map(Polynomial::coefficients)
+                .map(|coefficient| coefficient.clone().abs())
+                .sum();
             norm.significant_digits::<bool>()
         };
         (0..self.diagonal.len()).map(of_row).sum()
     }
 
     /// The coefficients of the determinant and of each numerator of `cut`. `None` for an unlucky prime.
-    fn image(&self, field: Field, plan: &Plan, cut: &[usize], task: &Task) -> Result<Option<Vec<Vec<u64>>>> {
+    fn image(
+        &self,
+        field: Field,
+        plan: &Plan,
+        cut: &[usize],
+        task: &Task,
+    ) -> Result<Option<Vec<Vec<u64>>>> {
         let reduced = |polynomial: &Polynomial| -> Vec<u64> {
-            polynomial.coefficients().iter().map(|coefficient| field.of_integer(coefficient)).collect()
+            polynomial
+                .coefficients()
+                .iter()
+                .map(|coefficient| field.of_integer(coefficient))
+                .collect()
         };
         let links = self.links.map(reduced);
         let [diagonal, constants] =
             [&self.diagonal, &self.constants].map(|all| Vec::from_iter(all.iter().map(reduced)));
         // Points far from any simple fraction, and different for each prime.
-        let (mut curves, mut point) = (Interpolation::new(field, 1 + cut.len()), field.power(3, 1 << 40));
+        let (mut curves, mut point) = (
+            Interpolation::new(field, 1 + cut.len()),
+            field.power(3, 1 << 40),
+        );
         for _ in 0..MOST_DEGREE + 2 {
             point = field.multiply_add(point, 1, 1);
             let value = |residues: &Vec<u64>| {
-                Whole::Word(residues.iter().rev().fold(0, |sum, &next| field.multiply_add(sum, point, next)) as i64)
+                Whole::Word(
+                    residues
+                        .iter()
+                        .rev()
+                        .fold(0, |sum, &next| field.multiply_add(sum, point, next))
+                        as i64,
+                )
             };
             let mut system = System::new();
             for &row in &plan.order {
-                let links = links.row(row).map(|(column, link)| (plan.places[column], value(link)));
+                let links = links
+                    .row(row)
+                    .map(|(column, link)| (plan.places[column], value(link)));
                 system.push(value(&diagonal[row]), value(&constants[row]), links);
             }
-            let Some((unknowns, determinant)) = solve_with_determinant(&system, plan.dense, field) else {
+            let Some((unknowns, determinant)) = solve_with_determinant(&system, plan.dense, field)
+            else {
                 return Ok(None);
             };
             task.advance(1);
-            let numerators = cut.iter().map(|&unknown| field.multiply(unknowns[plan.places[unknown]], determinant));
+            let numerators = cut
+                .iter()
+                .map(|&unknown| field.multiply(unknowns[plan.places[unknown]], determinant));
             if curves.predicts(point, [determinant].into_iter().chain(numerators)) {
                 return Ok(Some(curves.coefficients()));
             }
@@ -135,35 +191,56 @@ impl Equations {
     fn completed(&self, mut known: Vec<Polynomial>, cut: &Cut) -> Option<Functions> {
         let denominator = Some(known.remove(0)).filter(|denominator| !denominator.is_zero())?;
         let mut numerators = vec![Polynomial::default(); self.diagonal.len()];
-        cut.members.iter().zip(known).for_each(|(&unknown, numerator)| numerators[unknown] = numerator);
+        cut.members
+            .iter()
+            .zip(known)
+            .for_each(|(&unknown, numerator)| numerators[unknown] = numerator);
         let right_side = |row: usize, numerators: &[Polynomial]| {
             let mut sum = &self.constants[row] * &denominator;
-            self.links.row(row).for_each(|(column, link)| sum.add_product(link, &numerators[column]));
+            self.links
+                .row(row)
+                .for_each(|(column, link)| sum.add_product(link, &numerators[column]));
             sum
         };
         for &row in &cut.rest {
             numerators[row] = right_side(row, &numerators).exactly_over(&self.diagonal[row])?;
         }
-        let holds = |row: usize| &self.diagonal[row] * &numerators[row] == right_side(row, &numerators);
-        (0..numerators.len()).into_par_iter().all(holds).then(|| Functions {
-            numerators,
-            denominator,
-            cut: cut.members.clone(),
-        })
+        let holds =
+            |row: usize| &self.diagonal[row] * &numerators[row] == right_side(row, &numerators);
+        (0..numerators.len())
+            .into_par_iter()
+            .all(holds)
+            .then(|| Functions {
+                numerators,
+                denominator,
+                cut: cut.members.clone(),
+            })
     }
 }
 
 /// The polynomials with these images, if their coefficients look complete.
 fn combined(images: &[Image]) -> Option<Vec<Polynomial>> {
-    let crt = Crt::new(&Vec::from_iter(images.iter().map(|(field, _)| Integer::from(field.prime()))));
+    let crt = Crt::new(&Vec::from_iter(
+        images.iter().map(|(field, _)| Integer::from(field.prime())),
+    ));
     let length = images.iter().map(|(_, image)| image[0].len()).max()?;
     let polynomial = |curve: usize| {
         let coefficient = |power: usize| {
-            let value = crt.combine(&|prime| images[prime].1[curve].get(power).copied().unwrap_or(0).into());
-            (value.significant_digits::<bool>() + SPARE_BITS < crt.modulus().significant_digits::<bool>())
-                .then_some(value)
+            let value = crt.combine(&|prime| {
+                images[prime].1[curve]
+                    .get(power)
+                    .copied()
+                    .unwrap_or(0)
+                    .into()
+            });
+            (value.significant_digits::<bool>() + SPARE_BITS
+                < crt.modulus().significant_digits::<bool>())
+            .then_some(value)
         };
-        (0..length).map(coefficient).collect::<Option<_>>().map(Polynomial::new)
+        (0..length)
+            .map(coefficient)
+            .collect::<Option<_>>()
+            .map(Polynomial::new)
     };
     (0..images[0].1.len()).map(polynomial).collect()
 }

@@ -19,11 +19,21 @@ pub(crate) struct System {
 
 impl System {
     pub(crate) fn new() -> Self {
-        Self { diagonal: Vec::new(), links: Sparse::new(), constants: Vec::new(), addends: Vec::new() }
+        Self {
+            diagonal: Vec::new(),
+            links: Sparse::new(),
+            constants: Vec::new(),
+            addends: Vec::new(),
+        }
     }
 
     /// Appends the equation of the next unknown.
-    pub(crate) fn push(&mut self, diagonal: Whole, constant: Whole, links: impl IntoIterator<Item = (usize, Whole)>) {
+    pub(crate) fn push(
+        &mut self,
+        diagonal: Whole,
+        constant: Whole,
+        links: impl IntoIterator<Item = (usize, Whole)>,
+    ) {
         self.diagonal.push(diagonal);
         self.constants.push(constant);
         self.links.push_row(links);
@@ -37,8 +47,13 @@ impl System {
         is_kept: impl Fn(usize) -> bool,
     ) -> impl Iterator<Item = (&'a Whole, &'a Fraction)> {
         static ONE: Whole = Whole::ONE;
-        let links = self.links.row(row).filter(move |&(column, _)| is_kept(column));
-        links.map(|(column, link)| (link, &values[column])).chain(self.addends.get(row).map(|addend| (&ONE, addend)))
+        let links = self
+            .links
+            .row(row)
+            .filter(move |&(column, _)| is_kept(column));
+        links
+            .map(|(column, link)| (link, &values[column]))
+            .chain(self.addends.get(row).map(|addend| (&ONE, addend)))
     }
 
     pub(super) fn size(&self) -> usize {
@@ -49,8 +64,15 @@ impl System {
     pub(super) fn reordered(&self, order: &[usize]) -> Self {
         let (position, mut system) = (positions(order), Self::new());
         for &row in order {
-            let links = self.links.row(row).map(|(column, link)| (position[column], link.clone()));
-            system.push(self.diagonal[row].clone(), self.constants[row].clone(), links);
+            let links = self
+                .links
+                .row(row)
+                .map(|(column, link)| (position[column], link.clone()));
+            system.push(
+                self.diagonal[row].clone(),
+                self.constants[row].clone(),
+                links,
+            );
         }
         system
     }
@@ -63,8 +85,17 @@ impl System {
     /// Whether the coefficients of equation `row` sum to less than 2^`bits`, in absolute value.
     pub(super) fn is_below(&self, row: usize, bits: u32) -> bool {
         let add = |sum: u64, entry: &Whole| {
-            if let Whole::Word(word) = entry { sum.checked_add(word.unsigned_abs()) } else { None }
+            if let Whole::Word(word) = entry {
+                sum.checked_add(word.unsigned_abs())
+            } else {
+                None
+            }
         };
-        self.links.values(row).iter().chain([&self.diagonal[row]]).try_fold(0, add).is_some_and(|sum| sum < 1 << bits)
+        self.links
+            .values(row)
+            .iter()
+            .chain([&self.diagonal[row]])
+            .try_fold(0, add)
+            .is_some_and(|sum| sum < 1 << bits)
     }
 }

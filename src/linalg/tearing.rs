@@ -41,10 +41,19 @@ impl Tearing {
         let mut search = Search {
             links,
             users: links.reversed(),
-            lacks: (0..size).map(|row| links.columns(row).len() as u32 + 1).collect(),
+            lacks: (0..size)
+                .map(|row| links.columns(row).len() as u32 + 1)
+                .collect(),
             is_known: vec![false; size],
             ready: VecDeque::new(),
-            waiting: vec![Vec::new(); (0..size).map(|row| links.columns(row).len()).max().unwrap_or(0) + 2],
+            waiting: vec![
+                Vec::new();
+                (0..size)
+                    .map(|row| links.columns(row).len())
+                    .max()
+                    .unwrap_or(0)
+                    + 2
+            ],
             fewest: 0,
             leaders: (0..size as u32).collect(),
             sizes: vec![1; size],
@@ -52,12 +61,18 @@ impl Tearing {
             pairs: Vec::new(),
         };
         (0..size).rev().for_each(|equation| search.file(equation));
-        let mut tearing = Self { pivots: Vec::with_capacity(size), border: Vec::new(), spare: Vec::new() };
+        let mut tearing = Self {
+            pivots: Vec::with_capacity(size),
+            border: Vec::new(),
+            spare: Vec::new(),
+        };
         let mut is_used = vec![false; size];
         while tearing.pivots.len() + tearing.border.len() < size {
             let unknown = match search.ready.pop_front() {
                 Some(equation) => {
-                    let Some(unknown) = search.lacking(equation).next() else { continue };
+                    let Some(unknown) = search.lacking(equation).next() else {
+                        continue;
+                    };
                     is_used[equation] = true;
                     tearing.pivots.push((equation, unknown));
                     unknown
@@ -76,7 +91,9 @@ impl Tearing {
 
 impl<T> Search<'_, T> {
     fn lacking(&self, equation: usize) -> impl Iterator<Item = usize> {
-        let unknowns = [equation].into_iter().chain(self.links.row(equation).map(|(column, _)| column));
+        let unknowns = [equation]
+            .into_iter()
+            .chain(self.links.row(equation).map(|(column, _)| column));
         unknowns.filter(|&unknown| !self.is_known[unknown])
     }
 
@@ -95,7 +112,11 @@ impl<T> Search<'_, T> {
     fn learn(&mut self, unknown: usize) {
         self.is_known[unknown] = true;
         for place in 0..=self.users.columns(unknown).len() {
-            let equation = self.users.columns(unknown).get(place).map_or(unknown, |&user| user as usize);
+            let equation = self
+                .users
+                .columns(unknown)
+                .get(place)
+                .map_or(unknown, |&user| user as usize);
             self.lacks[equation] -= 1;
             self.file(equation);
         }
@@ -112,7 +133,9 @@ impl<T> Search<'_, T> {
     /// One of the largest cluster. Failing that, the most used of the equation that lacks fewest.
     fn most_useful(&mut self) -> usize {
         while let Some(equation) = self.pairs.pop() {
-            let &[one, other] = &self.lacking(equation).collect::<Vec<_>>()[..] else { continue };
+            let &[one, other] = &self.lacking(equation).collect::<Vec<_>>()[..] else {
+                continue;
+            };
             let (one, other) = (self.leader(one), self.leader(other));
             if one != other {
                 self.leaders[other] = one as u32;
@@ -132,7 +155,9 @@ impl<T> Search<'_, T> {
             };
             if self.lacks[equation as usize] as usize == self.fewest {
                 let lacking = self.lacking(equation as usize);
-                return lacking.max_by_key(|&unknown| self.users.columns(unknown).len()).expect("it lacks several");
+                return lacking
+                    .max_by_key(|&unknown| self.users.columns(unknown).len())
+                    .expect("it lacks several");
             }
         }
     }
@@ -148,13 +173,30 @@ mod tests {
         let mut original: Vec<usize> = (0..size).collect();
         fastrand::Rng::with_seed(2).shuffle(&mut original);
         let (number, mut links) = (positions(&original), Sparse::new());
-        original
-            .iter()
-            .for_each(|&vertex| links.push_row(neighbours(vertex).into_iter().map(|other| (number[other], ()))));
-        let Tearing { pivots, border, spare } = Tearing::find(&links);
-        let place = positions(&border.iter().copied().chain(pivots.iter().map(|pivot| pivot.1)).collect::<Vec<_>>());
+        original.iter().for_each(|&vertex| {
+            links.push_row(
+                neighbours(vertex)
+                    .into_iter()
+                    .map(|other| (number[other], ())),
+            )
+        });
+        let Tearing {
+            pivots,
+            border,
+            spare,
+        } = Tearing::find(&links);
+        let place = positions(
+            &border
+                .iter()
+                .copied()
+                .chain(pivots.iter().map(|pivot| pivot.1))
+                .collect::<Vec<_>>(),
+        );
         for (equation, unknown) in pivots {
-            let held = links.row(equation).map(|(column, ())| column).chain([equation]);
+            let held = links
+                .row(equation)
+                .map(|(column, ())| column)
+                .chain([equation]);
             assert_eq!(held.max_by_key(|&other| place[other]), Some(unknown));
         }
         assert_eq!(spare.len(), border.len());
@@ -163,14 +205,35 @@ mod tests {
 
     #[test]
     fn the_border_is_as_narrow_as_the_graph() {
-        let inside = |size: usize, ends: &[usize]| ends.iter().copied().filter(|&end| end < size).collect();
-        assert_eq!(border(1000, |vertex| inside(1000, &[vertex.wrapping_sub(1), vertex + 1])), 1);
-        assert!(border(1000, |vertex| (3..=18).map(|step| (vertex + step) % 1000).collect()) <= 20);
+        let inside =
+            |size: usize, ends: &[usize]| ends.iter().copied().filter(|&end| end < size).collect();
+        assert_eq!(
+            border(1000, |vertex| inside(
+                1000,
+                &[vertex.wrapping_sub(1), vertex + 1]
+            )),
+            1
+        );
+        assert!(
+            border(1000, |vertex| (3..=18)
+                .map(|step| (vertex + step) % 1000)
+                .collect())
+                <= 20
+        );
         let beside = |vertex: usize| {
-            [vertex.wrapping_sub(1), vertex + 1].map(|other| if other / 30 == vertex / 30 { other } else { 900 })
+            [vertex.wrapping_sub(1), vertex + 1].map(|other| {
+                if other / 30 == vertex / 30 {
+                    other
+                } else {
+                    900
+                }
+            })
         };
         assert!(
-            border(900, |vertex| inside(900, &[beside(vertex), [vertex.wrapping_sub(30), vertex + 30]].concat())) <= 45
+            border(900, |vertex| inside(
+                900,
+                &[beside(vertex), [vertex.wrapping_sub(30), vertex + 30]].concat()
+            )) <= 45
         );
     }
 }

@@ -63,8 +63,10 @@ pub(crate) fn magnitude(value: &Rational) -> Option<i64> {
 pub(crate) fn scientific(value: &Rational) -> Option<(String, i64)> {
     let mut exponent = magnitude(value)?;
     let shift = scale_of_ten(2 - exponent);
-    let mut hundredths =
-        nearest(Integer::from(value.numer() * shift.numer()), Integer::from(value.denom() * shift.denom()));
+    let mut hundredths = nearest(
+        Integer::from(value.numer() * shift.numer()),
+        Integer::from(value.denom() * shift.denom()),
+    );
     if hundredths.cmp_abs(&1000.into()).is_eq() {
         hundredths /= 10;
         exponent += 1;
@@ -87,10 +89,16 @@ impl Outline {
     pub(crate) fn of(number: &Integer) -> Self {
         let digits = digit_count(number);
         let magnitude = number.clone().abs();
-        let head = magnitude.clone().div_floor(power_of_ten(digits.saturating_sub(Self::KEPT)));
+        let head = magnitude
+            .clone()
+            .div_floor(power_of_ten(digits.saturating_sub(Self::KEPT)));
         let sign = if number.is_negative() { "-" } else { "" };
         let tail = (magnitude % power_of_ten(Self::KEPT)).to_string();
-        Self { digits, head: format!("{sign}{head}"), tail: format!("{tail:0>width$}", width = Self::KEPT) }
+        Self {
+            digits,
+            head: format!("{sign}{head}"),
+            tail: format!("{tail:0>width$}", width = Self::KEPT),
+        }
     }
 
     pub(crate) fn whole(&self) -> Option<&str> {
@@ -103,13 +111,19 @@ impl Outline {
             return self.head.clone();
         }
         let sign = usize::from(self.head.starts_with('-'));
-        format!("{}…{}", &self.head[..sign + head], &self.tail[Self::KEPT - tail..])
+        format!(
+            "{}…{}",
+            &self.head[..sign + head],
+            &self.tail[Self::KEPT - tail..]
+        )
     }
 }
 
 /// A fraction whole if it is short, else as a decimal, for use in a sentence.
 pub(crate) fn in_brief(value: &Rational) -> String {
-    if value.numer().significant_digits::<bool>() + value.denom().significant_digits::<bool>() <= 130 {
+    if value.numer().significant_digits::<bool>() + value.denom().significant_digits::<bool>()
+        <= 130
+    {
         return value.to_string();
     }
     match (scientific(value), magnitude(value)) {
@@ -154,7 +168,11 @@ mod tests {
 
     #[test]
     fn scientific_form_carries() {
-        for (value, mantissa, exponent) in [("1/3", "3.33", -1), ("-9996", "-1.00", 4), ("1/1000", "1.00", -3)] {
+        for (value, mantissa, exponent) in [
+            ("1/3", "3.33", -1),
+            ("-9996", "-1.00", 4),
+            ("1/1000", "1.00", -3),
+        ] {
             assert_eq!(scientific(&exact(value)), Some((mantissa.into(), exponent)));
         }
         assert_eq!(scientific(&Rational::new()), None);
@@ -163,7 +181,10 @@ mod tests {
     #[test]
     fn an_outline_keeps_both_ends() {
         let outline = Outline::of(&-(power_of_ten(500) * 123u32 + 45u32));
-        assert_eq!((outline.digits, outline.shortened(4, 3).as_str()), (503, "-1230…045"));
+        assert_eq!(
+            (outline.digits, outline.shortened(4, 3).as_str()),
+            (503, "-1230…045")
+        );
         assert_eq!(Outline::of(&12345.into()).shortened(2, 2), "12345");
     }
 }

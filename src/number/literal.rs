@@ -35,30 +35,62 @@ impl<'a> Decimal<'a> {
         let unsigned = text.strip_prefix(['-', '−', '+']).unwrap_or(text);
         let (whole, rest) = split_digits(unsigned);
         let (decimals, rest) = rest.strip_prefix('.').map_or(("", rest), split_digits);
-        let exponent = if rest.is_empty() { "0" } else { rest.strip_prefix(['e', 'E'])? };
+        let exponent = if rest.is_empty() {
+            "0"
+        } else {
+            rest.strip_prefix(['e', 'E'])?
+        };
         let is_whole = matches!(split_digits(exponent.strip_prefix(['-', '+']).unwrap_or(exponent)), (digits, "") if !digits.is_empty());
         let is_negative = text.starts_with(['-', '−']);
-        (is_whole && whole.len() + decimals.len() > 0).then_some(Self { is_negative, whole, decimals, exponent })
+        (is_whole && whole.len() + decimals.len() > 0).then_some(Self {
+            is_negative,
+            whole,
+            decimals,
+            exponent,
+        })
     }
 
     fn digits(&self) -> impl Iterator<Item = u8> {
-        self.whole.bytes().chain(self.decimals.bytes()).skip_while(|&digit| digit == b'0')
+        self.whole
+            .bytes()
+            .chain(self.decimals.bytes())
+            .skip_while(|&digit| digit == b'0')
     }
 
     /// The value times 10^`shift`.
     fn read(&self, shift: i64, text: &str) -> Result<Literal> {
-        let exponent = self.exponent.parse::<i64>().ok().filter(|size| size.unsigned_abs() <= MOST_EXPONENT as u64);
-        let limit = || Error::Limit(format!("the exponent of {} is past the limit of ±{MOST_EXPONENT}", quoted(text)));
+        let exponent = self
+            .exponent
+            .parse::<i64>()
+            .ok()
+            .filter(|size| size.unsigned_abs() <= MOST_EXPONENT as u64);
+        let limit = || {
+            Error::Limit(format!(
+                "the exponent of {} is past the limit of ±{MOST_EXPONENT}",
+                quoted(text)
+            ))
+        };
         let unit = exponent.ok_or_else(limit)? - self.decimals.len() as i64 + shift;
         let (count, sign) = (self.digits().count(), if self.is_negative { -1 } else { 1 });
         let value = if count <= WORD_DIGITS && (-(WORD_DIGITS as i64)..=0).contains(&unit) {
-            let mantissa = self.digits().fold(0, |value, digit| 10 * value + i64::from(digit - b'0'));
-            Ratio::new(&Whole::Word(sign * mantissa), &Whole::Word(10i64.pow(-unit as u32)))
+            let mantissa = self
+                .digits()
+                .fold(0, |value, digit| 10 * value + i64::from(digit - b'0'));
+            Ratio::new(
+                &Whole::Word(sign * mantissa),
+                &Whole::Word(10i64.pow(-unit as u32)),
+            )
         } else {
-            let mantissa: Integer = [self.whole, self.decimals].concat().parse().expect("these are digits");
+            let mantissa: Integer = [self.whole, self.decimals]
+                .concat()
+                .parse()
+                .expect("these are digits");
             (scale_of_ten(unit) * mantissa * sign).into()
         };
-        Ok(Literal { value, last_digit: (count >= FEWEST_ROUNDED_DIGITS && unit < 0).then_some(unit) })
+        Ok(Literal {
+            value,
+            last_digit: (count >= FEWEST_ROUNDED_DIGITS && unit < 0).then_some(unit),
+        })
     }
 }
 
@@ -68,14 +100,21 @@ fn parts(text: &str) -> Option<(Decimal<'_>, Option<Decimal<'_>>, i64)> {
         return Some((Decimal::split(percentage.trim_end())?, None, -2));
     }
     match text.split_once(['/', '⁄']) {
-        Some((top, bottom)) => Some((Decimal::split(top.trim_end())?, Some(Decimal::split(bottom.trim_start())?), 0)),
+        Some((top, bottom)) => Some((
+            Decimal::split(top.trim_end())?,
+            Some(Decimal::split(bottom.trim_start())?),
+            0,
+        )),
         None => Some((Decimal::split(text)?, None, 0)),
     }
 }
 
 impl Literal {
     pub(crate) fn exact(value: Ratio) -> Self {
-        Self { value, last_digit: None }
+        Self {
+            value,
+            last_digit: None,
+        }
     }
 
     pub(crate) fn is_spelt_by(text: &str) -> bool {
@@ -83,7 +122,12 @@ impl Literal {
     }
 
     pub(crate) fn read(text: &str) -> Result<Self> {
-        let unknown = || Error::Input(format!("{} is not a number such as 1/4, 0.25, 2.5e-1 or 25%", quoted(text)));
+        let unknown = || {
+            Error::Input(format!(
+                "{} is not a number such as 1/4, 0.25, 2.5e-1 or 25%",
+                quoted(text)
+            ))
+        };
         let (top, bottom, shift) = parts(text).ok_or_else(unknown)?;
         let literal = top.read(shift, text)?;
         let Some(bottom) = bottom else {
@@ -91,9 +135,15 @@ impl Literal {
         };
         let (top, bottom) = (literal.value, bottom.read(0, text)?.value);
         if bottom.is_zero() || bottom.top.is_negative() {
-            return Err(Error::Input(format!("the denominator of {} is not positive", quoted(text))));
+            return Err(Error::Input(format!(
+                "the denominator of {} is not positive",
+                quoted(text)
+            )));
         }
-        Ok(Self::exact(Ratio::new(&top.top.times(&bottom.bottom), &top.bottom.times(&bottom.top))))
+        Ok(Self::exact(Ratio::new(
+            &top.top.times(&bottom.bottom),
+            &top.bottom.times(&bottom.top),
+        )))
     }
 
     /// The simple fraction that this decimal evidently is a rounding of, if that is another number.
@@ -120,16 +170,41 @@ mod tests {
 
     #[test]
     fn every_spelling_is_read_exactly() {
-        for text in
-            ["1/4", "0.25", ".25", "+2.5E-1", "25%", "25.0 %", "2 / 8", "0.5/2", "0.2500000000000000000000", "25e-2"]
-        {
-            assert_eq!(Literal::read(text).unwrap().value.to_string(), "1/4", "{text}");
+        for text in [
+            "1/4",
+            "0.25",
+            ".25",
+            "+2.5E-1",
+            "25%",
+            "25.0 %",
+            "2 / 8",
+            "0.5/2",
+            "0.2500000000000000000000",
+            "25e-2",
+        ] {
+            assert_eq!(
+                Literal::read(text).unwrap().value.to_string(),
+                "1/4",
+                "{text}"
+            );
         }
-        assert_eq!(Literal::read("−1e20").unwrap().value.to_string(), "-100000000000000000000");
-        for text in ["", ".", "e5", "1e", "1/0", "1/-2", "1/2/3", "NaN", "inf", "0x10", "1 2", "--1", "1e+-2"] {
-            assert!(matches!(Literal::read(text), Err(Error::Input(_))), "{text}");
+        assert_eq!(
+            Literal::read("−1e20").unwrap().value.to_string(),
+            "-100000000000000000000"
+        );
+        for text in [
+            "", ".", "e5", "1e", "1/0", "1/-2", "1/2/3", "NaN", "inf", "0x10", "1 2", "--1",
+            "1e+-2",
+        ] {
+            assert!(
+                matches!(Literal::read(text), Err(Error::Input(_))),
+                "{text}"
+            );
         }
-        assert!(matches!(Literal::read("1e-99999999999999999999"), Err(Error::Limit(_))));
+        assert!(matches!(
+            Literal::read("1e-99999999999999999999"),
+            Err(Error::Limit(_))
+        ));
     }
 
     #[test]
@@ -146,7 +221,10 @@ mod tests {
             ("0.9999999999999", None),
             ("0.000000e+00", None),
         ] {
-            let found = Literal::read(text).unwrap().repaired().map(|ratio| ratio.to_string());
+            let found = Literal::read(text)
+                .unwrap()
+                .repaired()
+                .map(|ratio| ratio.to_string());
             assert_eq!(found.as_deref(), repaired, "{text}");
         }
     }

@@ -47,8 +47,10 @@ mod tests {
         let denominator = Integer::from(Integer::u_pow_u(6, 90)) * 35u32;
         let mut numerators: Vec<Integer> = (-150..150).map(|k| Integer::from(k) * k * k).collect();
         numerators.push(denominator.clone() / 10u32);
-        let naive: Vec<Rational> =
-            numerators.iter().map(|numerator| Rational::from((numerator, &denominator))).collect();
+        let naive: Vec<Rational> = numerators
+            .iter()
+            .map(|numerator| Rational::from((numerator, &denominator)))
+            .collect();
         assert_eq!(lowest_terms(&numerators, &denominator), naive);
     }
 }

@@ -53,12 +53,19 @@ impl Polynomial {
 
     /// The first coefficient that is not 0, if there is one.
     pub(crate) fn lowest(&self) -> &Integer {
-        self.0.iter().find(|coefficient| !coefficient.is_zero()).unwrap_or(self.leading())
+        self.0
+            .iter()
+            .find(|coefficient| !coefficient.is_zero())
+            .unwrap_or(self.leading())
     }
 
     /// The length of the longest coefficient.
     pub(crate) fn bits(&self) -> usize {
-        self.0.iter().map(Integer::significant_digits::<bool>).max().unwrap_or(0)
+        self.0
+            .iter()
+            .map(Integer::significant_digits::<bool>)
+            .max()
+            .unwrap_or(0)
     }
 
     pub(crate) fn at(&self, x: &Rational) -> Rational {
@@ -71,7 +78,12 @@ impl Polynomial {
     }
 
     pub(crate) fn scaled(&self, factor: &Integer) -> Self {
-        Self::new(self.0.iter().map(|coefficient| (coefficient * factor).into()).collect())
+        Self::new(
+            self.0
+                .iter()
+                .map(|coefficient| (coefficient * factor).into())
+                .collect(),
+        )
     }
 
     /// `self += left · right`
@@ -84,7 +96,10 @@ impl Polynomial {
         let mut sum = std::mem::take(&mut self.0);
         sum.resize(sum.len().max(left.0.len() + right.0.len()), Integer::new());
         for (shift, factor) in left.0.iter().enumerate() {
-            sum[shift..].iter_mut().zip(&right.0).for_each(|(term, other)| *term += factor * other);
+            sum[shift..]
+                .iter_mut()
+                .zip(&right.0)
+                .for_each(|(term, other)| *term += factor * other);
         }
         *self = Self::new(sum);
     }
@@ -97,10 +112,15 @@ impl Polynomial {
             if !Integer::is_zero(&remainder) {
                 return None;
             }
-            rest[shift..].iter_mut().zip(&divisor.0).for_each(|(term, other)| *term -= &factor * other);
+            rest[shift..]
+                .iter_mut()
+                .zip(&divisor.0)
+                .for_each(|(term, other)| *term -= &factor * other);
             quotient.push(factor);
         }
-        rest.iter().all(Integer::is_zero).then(|| Self::new(quotient.into_iter().rev().collect()))
+        rest.iter()
+            .all(Integer::is_zero)
+            .then(|| Self::new(quotient.into_iter().rev().collect()))
     }
 
     /// The k·x^s that cancels the top of `self`, once that is scaled by |the top of `divisor`|.
@@ -112,17 +132,31 @@ impl Polynomial {
     }
 
     pub(crate) fn derivative(&self) -> Self {
-        Self::new(self.0.iter().enumerate().skip(1).map(|(power, coefficient)| (coefficient * power).into()).collect())
+        Self::new(
+            self.0
+                .iter()
+                .enumerate()
+                .skip(1)
+                .map(|(power, coefficient)| (coefficient * power).into())
+                .collect(),
+        )
     }
 
     /// The greatest common divisor of the coefficients.
     pub(crate) fn content(&self) -> Integer {
-        self.0.iter().fold(Integer::new(), |common, coefficient| common.gcd(coefficient))
+        self.0.iter().fold(Integer::new(), |common, coefficient| {
+            common.gcd(coefficient)
+        })
     }
 
     /// Divided by `divisor`, which divides the content.
     pub(crate) fn shrunk(&self, divisor: &Integer) -> Self {
-        Self(self.0.iter().map(|coefficient| coefficient.div_exact_ref(divisor).into()).collect())
+        Self(
+            self.0
+                .iter()
+                .map(|coefficient| coefficient.div_exact_ref(divisor).into())
+                .collect(),
+        )
     }
 
     pub(crate) fn primitive(&self) -> Self {
@@ -141,8 +175,11 @@ impl Polynomial {
         let (one, two) = (self.primitive(), other.primitive());
         let mut width = one.bits().max(two.bits()) + 32;
         loop {
-            let factor = Self::unpacked(one.packed(width).gcd(&two.packed(width)), width).primitive();
-            if let (Some(one), Some(two)) = (self.exactly_over(&factor), other.exactly_over(&factor)) {
+            let factor =
+                Self::unpacked(one.packed(width).gcd(&two.packed(width)), width).primitive();
+            if let (Some(one), Some(two)) =
+                (self.exactly_over(&factor), other.exactly_over(&factor))
+            {
                 return [one, two];
             }
             width *= 2;
@@ -169,23 +206,44 @@ impl Polynomial {
                 return digits.push(value);
             }
             let high = Integer::from(&value >> (width * (places / 2)));
-            split(value - Integer::from(&high << (width * (places / 2))), places / 2, width, digits);
+            split(
+                value - Integer::from(&high << (width * (places / 2))),
+                places / 2,
+                width,
+                digits,
+            );
             split(high, places - places / 2, width, digits);
         }
-        let (places, half) = (value.significant_digits::<bool>() / width + 2, Integer::from(1) << (width - 1));
+        let (places, half) = (
+            value.significant_digits::<bool>() / width + 2,
+            Integer::from(1) << (width - 1),
+        );
         let mut digits = Vec::with_capacity(places);
-        split(value + Self(vec![half.clone(); places]).packed(width), places, width, &mut digits);
+        split(
+            value + Self(vec![half.clone(); places]).packed(width),
+            places,
+            width,
+            &mut digits,
+        );
         Self::new(digits.into_iter().map(|digit| digit - &half).collect())
     }
 
     pub(crate) fn terms(&self) -> usize {
-        self.0.iter().filter(|coefficient| !coefficient.is_zero()).count()
+        self.0
+            .iter()
+            .filter(|coefficient| !coefficient.is_zero())
+            .count()
     }
 
     /// `14w-2`, but `1-p`: from the top down, unless only the other way starts with a plus.
     pub(crate) fn typed(&self, variable: &str) -> String {
         let mut text = String::new();
-        let mut terms: Vec<_> = self.0.iter().enumerate().filter(|(_, coefficient)| !coefficient.is_zero()).collect();
+        let mut terms: Vec<_> = self
+            .0
+            .iter()
+            .enumerate()
+            .filter(|(_, coefficient)| !coefficient.is_zero())
+            .collect();
         if self.leading().is_positive() || self.lowest().is_negative() {
             terms.reverse();
         }
@@ -194,7 +252,11 @@ impl Polynomial {
             if degree == 0 || *coefficient.as_abs() != 1 {
                 text += &coefficient.as_abs().to_string();
                 // 2e-1 and 2e1 would be read back as numbers.
-                text += if degree > 0 && variable.starts_with(['e', 'E']) { "*" } else { "" };
+                text += if degree > 0 && variable.starts_with(['e', 'E']) {
+                    "*"
+                } else {
+                    ""
+                };
             }
             text += &match degree {
                 0 => String::new(),
@@ -202,7 +264,11 @@ impl Polynomial {
                 _ => format!("{variable}^{degree}"),
             };
         }
-        if text.is_empty() { "0".into() } else { text.trim_start_matches('+').into() }
+        if text.is_empty() {
+            "0".into()
+        } else {
+            text.trim_start_matches('+').into()
+        }
     }
 }
 
@@ -248,14 +314,18 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(6);
         for terms in [1, 2, 5, FEWEST_PACKED_TERMS - 1, FEWEST_PACKED_TERMS, 40] {
             let mut draw = || {
-                let coefficient = |_| (random_integer(&mut random, 70) + 1) * [-1, 1][random.usize(..2)];
+                let coefficient =
+                    |_| (random_integer(&mut random, 70) + 1) * [-1, 1][random.usize(..2)];
                 Polynomial::new((0..terms).map(coefficient).collect())
             };
             let (one, two, shared, x) = (draw(), draw(), draw(), Rational::from((-7, 3)));
             let product = &one * &shared;
             assert_eq!(product.at(&x), one.at(&x) * shared.at(&x));
             assert_eq!(product.exactly_over(&shared).as_ref(), Some(&one));
-            assert_eq!((&product + &Polynomial::constant(1)).exactly_over(&shared), None);
+            assert_eq!(
+                (&product + &Polynomial::constant(1)).exactly_over(&shared),
+                None
+            );
             let [top, bottom] = product.without_common_factor(&(&two * &shared));
             assert_eq!((top.degree(), &top * &two), (terms - 1, &bottom * &one));
         }

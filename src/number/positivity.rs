@@ -47,17 +47,30 @@ impl Stretch {
 }
 
 /// The intervals on which all of `polynomials` are positive, ascending. None of them is 0.
-pub(crate) fn where_positive<'a>(polynomials: impl Iterator<Item = &'a Polynomial>) -> Result<Vec<Stretch>> {
+pub(crate) fn where_positive<'a>(
+    polynomials: impl Iterator<Item = &'a Polynomial>,
+) -> Result<Vec<Stretch>> {
     let mut seen = foldhash::HashSet::default();
-    let distinct: Vec<Polynomial> =
-        polynomials.map(Polynomial::primitive).filter(|one| seen.insert(one.clone())).collect();
+    let distinct: Vec<Polynomial> = polynomials
+        .map(Polynomial::primitive)
+        .filter(|one| seen.insert(one.clone()))
+        .collect();
     // Of the linear ones, only the tightest on each side can end an interval.
     let root = |line: &&Polynomial| -Rational::from((&line.coefficients()[0], line.leading()));
     let lines = |is_rising: bool| {
-        distinct.iter().filter(move |one| one.degree() == 1 && one.leading().is_positive() == is_rising)
+        distinct
+            .iter()
+            .filter(move |one| one.degree() == 1 && one.leading().is_positive() == is_rising)
     };
-    let tightest = lines(true).max_by_key(root).into_iter().chain(lines(false).min_by_key(root));
-    let deciding: Vec<&Polynomial> = distinct.iter().filter(|one| one.degree() != 1).chain(tightest).collect();
+    let tightest = lines(true)
+        .max_by_key(root)
+        .into_iter()
+        .chain(lines(false).min_by_key(root));
+    let deciding: Vec<&Polynomial> = distinct
+        .iter()
+        .filter(|one| one.degree() != 1)
+        .chain(tightest)
+        .collect();
 
     // One polynomial that has each of their roots once.
     let mut all = Polynomial::constant(1);
@@ -65,11 +78,16 @@ pub(crate) fn where_positive<'a>(polynomials: impl Iterator<Item = &'a Polynomia
         let simple = Function::new(polynomial, &polynomial.derivative());
         all = (&all * Function::new(simple.top(), &all).top()).primitive();
         if all.degree() > MOST_ROOTS {
-            return Err(Error::Limit(format!("the entries have over {MOST_ROOTS} distinct roots, which is the limit")));
+            return Err(Error::Limit(format!(
+                "the entries have over {MOST_ROOTS} distinct roots, which is the limit"
+            )));
         }
     }
-    let roots: Vec<Option<Root>> =
-        [None].into_iter().chain(real_roots(&all).into_iter().map(Some)).chain([None]).collect();
+    let roots: Vec<Option<Root>> = [None]
+        .into_iter()
+        .chain(real_roots(&all).into_iter().map(Some))
+        .chain([None])
+        .collect();
     let between = |ends: &[Option<Root>]| {
         let sample = match (&ends[0], &ends[1]) {
             (Some(low), Some(high)) => short_between(&low.high, &high.low),
@@ -77,16 +95,30 @@ pub(crate) fn where_positive<'a>(polynomials: impl Iterator<Item = &'a Polynomia
             (None, Some(high)) => high.low.clone().ceil() - 1u32,
             (None, None) => Rational::new(),
         };
-        Stretch { low: ends[0].clone(), high: ends[1].clone(), sample }
+        Stretch {
+            low: ends[0].clone(),
+            high: ends[1].clone(),
+            sample,
+        }
     };
-    let is_valid = |stretch: &Stretch| deciding.iter().all(|one| one.at(&stretch.sample).is_positive());
+    let is_valid = |stretch: &Stretch| {
+        deciding
+            .iter()
+            .all(|one| one.at(&stretch.sample).is_positive())
+    };
     Ok(roots.windows(2).map(between).filter(is_valid).collect())
 }
 
 /// A number with few bits, strictly between the two unless they are equal.
 fn short_between(low: &Rational, high: &Rational) -> Rational {
     let mut above = (0u32..).map(|bits| ((low.clone() << bits).floor() + 1u32) >> bits);
-    if low == high { low.clone() } else { above.find(|number| number < high).expect("they tend to the lower") }
+    if low == high {
+        low.clone()
+    } else {
+        above
+            .find(|number| number < high)
+            .expect("they tend to the lower")
+    }
 }
 
 /// Ascending. `polynomial` has no repeated root.
@@ -102,13 +134,24 @@ fn real_roots(polynomial: &Polynomial) -> Vec<Root> {
         sequence.push(-&rest.primitive());
     }
     let sign_changes = |x: &Rational| {
-        let signs: Vec<_> = sequence.iter().map(|member| member.at(x).cmp0()).filter(|sign| sign.is_ne()).collect();
+        let signs: Vec<_> = sequence
+            .iter()
+            .map(|member| member.at(x).cmp0())
+            .filter(|sign| sign.is_ne())
+            .collect();
         signs.windows(2).filter(|pair| pair[0] != pair[1]).count()
     };
     // Cauchy's bound. No end of an interval is ever a root.
     let bound = Rational::from(2) << polynomial.bits();
-    let (mut pending, mut roots) =
-        (vec![(sign_changes(&-bound.clone()), -bound.clone(), sign_changes(&bound), bound)], Vec::new());
+    let (mut pending, mut roots) = (
+        vec![(
+            sign_changes(&-bound.clone()),
+            -bound.clone(),
+            sign_changes(&bound),
+            bound,
+        )],
+        Vec::new(),
+    );
     while let Some((below, low, above, high)) = pending.pop() {
         match below - above {
             0 => {}
@@ -119,7 +162,10 @@ fn real_roots(polynomial: &Polynomial) -> Vec<Root> {
                     middle = (middle + &high) / 2u32;
                 }
                 let changes = sign_changes(&middle);
-                pending.extend([(changes, middle.clone(), above, high), (below, low, changes, middle)]);
+                pending.extend([
+                    (changes, middle.clone(), above, high),
+                    (below, low, changes, middle),
+                ]);
             }
         }
     }
@@ -128,15 +174,25 @@ fn real_roots(polynomial: &Polynomial) -> Vec<Root> {
 
 fn narrowed(polynomial: &Polynomial, Root { mut low, mut high }: Root) -> Root {
     // A rational root times the leading coefficient is whole, so a narrow interval has one candidate.
-    let (leading, sign) = (polynomial.leading().clone().abs(), polynomial.at(&low).cmp0());
+    let (leading, sign) = (
+        polynomial.leading().clone().abs(),
+        polynomial.at(&low).cmp0(),
+    );
     let is_wide = |low: &Rational, high: &Rational| ((high.clone() - low) * &leading) << 50u32 > 1;
     while is_wide(&low, &high) {
         let middle = (low.clone() + &high) / 2u32;
-        if polynomial.at(&middle).cmp0() == sign { low = middle } else { high = middle }
+        if polynomial.at(&middle).cmp0() == sign {
+            low = middle
+        } else {
+            high = middle
+        }
     }
     let candidate = (high.clone() * &leading).floor() / &leading;
     match candidate > low && polynomial.at(&candidate).is_zero() {
-        true => Root { low: candidate.clone(), high: candidate },
+        true => Root {
+            low: candidate.clone(),
+            high: candidate,
+        },
         false => Root { low, high },
     }
 }
@@ -156,9 +212,15 @@ mod tests {
             ("p -p", ""),
             ("p -1", ""),
         ] {
-            let parts: Vec<Polynomial> =
-                formulas.split(' ').map(|text| Function::read(text, "p").unwrap().top().clone()).collect();
-            let found: Vec<String> = where_positive(parts.iter()).unwrap().iter().map(|one| one.typed("p")).collect();
+            let parts: Vec<Polynomial> = formulas
+                .split(' ')
+                .map(|text| Function::read(text, "p").unwrap().top().clone())
+                .collect();
+            let found: Vec<String> = where_positive(parts.iter())
+                .unwrap()
+                .iter()
+                .map(|one| one.typed("p"))
+                .collect();
             assert_eq!(found.join(", "), expected);
         }
     }

@@ -48,12 +48,17 @@ impl Range {
         if let Some(step) = &self.step {
             return self.progression(first, &last, step.exact(lookup)?);
         }
-        if let (Some([base, low]), Some([other_base, high])) = (self.first.as_power(), last_formula.as_power()) {
+        if let (Some([base, low]), Some([other_base, high])) =
+            (self.first.as_power(), last_formula.as_power())
+        {
             let base = base.exact(lookup)?;
             if base == other_base.exact(lookup)? {
-                let exponents = self.progression(low.exact(lookup)?, &high.exact(lookup)?, 1.into())?;
-                let longest = [&first, &last]
-                    .map(|end| end.numer().significant_digits::<bool>() + end.denom().significant_digits::<bool>());
+                let exponents =
+                    self.progression(low.exact(lookup)?, &high.exact(lookup)?, 1.into())?;
+                let longest = [&first, &last].map(|end| {
+                    end.numer().significant_digits::<bool>()
+                        + end.denom().significant_digits::<bool>()
+                });
                 if exponents.len() * longest[0].max(longest[1]) > MOST_BITS {
                     return Err(Error::Limit(format!(
                         "the powers in {} are too long together; narrow it",
@@ -71,14 +76,27 @@ impl Range {
         self.progression(start.into(), &last, unit.into())
     }
 
-    fn progression(&self, first: Rational, last: &Rational, step: Rational) -> Result<Vec<Rational>> {
+    fn progression(
+        &self,
+        first: Rational,
+        last: &Rational,
+        step: Rational,
+    ) -> Result<Vec<Rational>> {
         let text = quoted(&self.text);
         if !step.is_positive() {
-            return Err(Error::Input(format!("the step of {text} is {step}; it must be positive")));
+            return Err(Error::Input(format!(
+                "the step of {text} is {step}; it must be positive"
+            )));
         }
-        let count = ((last.clone() - &first) / &step).floor().into_numer_denom().0 + 1u32;
+        let count = ((last.clone() - &first) / &step)
+            .floor()
+            .into_numer_denom()
+            .0
+            + 1u32;
         match count.max(Integer::new()).to_usize() {
-            Some(count @ ..=MOST_VALUES) => Ok((0..count).map(|index| step.clone() * index + &first).collect()),
+            Some(count @ ..=MOST_VALUES) => Ok((0..count)
+                .map(|index| step.clone() * index + &first)
+                .collect()),
             _ => Err(Error::Limit(format!(
                 "{text} has over {MOST_VALUES} values; narrow it, or add a step as in a..b:100"
             ))),
@@ -93,7 +111,11 @@ mod tests {
 
     fn values(text: &str, unit: u32) -> Result<String> {
         let values = Range::parse(text, &["n".into()])?.values(unit, &|_| Ok(Value::whole(40)))?;
-        Ok(values.iter().map(Rational::to_string).collect::<Vec<_>>().join(" "))
+        Ok(values
+            .iter()
+            .map(Rational::to_string)
+            .collect::<Vec<_>>()
+            .join(" "))
     }
 
     #[test]

@@ -8,12 +8,21 @@ pub(crate) fn evident_fraction(centre: &Rational, radius: &Rational) -> Option<R
     if radius.is_zero() {
         return Some(centre.clone());
     }
-    let most_square = (radius.clone() * 20u32).recip().floor().into_numer_denom().0;
+    let most_square = (radius.clone() * 20u32)
+        .recip()
+        .floor()
+        .into_numer_denom()
+        .0;
     let magnitude = centre.clone().abs();
     // The ends as numerator and denominator: continued fractions need no lowest terms.
-    let mut low = (magnitude.clone() - radius).max(Rational::new()).into_numer_denom();
+    let mut low = (magnitude.clone() - radius)
+        .max(Rational::new())
+        .into_numer_denom();
     let mut high = (magnitude + radius).into_numer_denom();
-    let (mut before, mut last) = ((Integer::new(), Integer::from(1)), (Integer::from(1), Integer::new()));
+    let (mut before, mut last) = (
+        (Integer::new(), Integer::from(1)),
+        (Integer::from(1), Integer::new()),
+    );
     loop {
         let (mut term, low_rest) = low.0.div_rem_floor(low.1.clone());
         let high_rest = high.0 - &term * &high.1;
@@ -47,7 +56,11 @@ mod tests {
                 .map(|q| (centre.clone() * q).round() / q)
                 .find(|candidate| (candidate.clone() - &centre).abs() <= radius);
             found += usize::from(naive.is_some());
-            assert_eq!(evident_fraction(&centre, &radius), naive, "{centre} ± {radius}");
+            assert_eq!(
+                evident_fraction(&centre, &radius),
+                naive,
+                "{centre} ± {radius}"
+            );
         }
         assert!(found > 20);
     }

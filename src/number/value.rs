@@ -42,7 +42,12 @@ impl Value {
 
     pub(crate) fn function(function: Function, variable: &str) -> Self {
         function.as_constant().map_or_else(
-            || Self::Function(Box::new(function.with_bottom_positive_near_zero()), variable.into()),
+            || {
+                Self::Function(
+                    Box::new(function.with_bottom_positive_near_zero()),
+                    variable.into(),
+                )
+            },
             Self::Exact,
         )
     }
@@ -62,7 +67,9 @@ impl Value {
             Self::Enclosed(enclosure) => {
                 // A centre p/q that is no tie is at least 10^−digits / 2q from one.
                 let enough = digits + decimal::digit_count(enclosure.centre.denom()) + 1;
-                let [low, high] = enclosure.ends(enough).map(|end| decimal::fixed(&end, digits));
+                let [low, high] = enclosure
+                    .ends(enough)
+                    .map(|end| decimal::fixed(&end, digits));
                 (low == high).then_some(low)
             }
             Self::Infinite { .. } | Self::Text(_) | Self::Function(..) => Some(self.to_string()),
@@ -95,11 +102,17 @@ mod tests {
     #[test]
     fn an_enclosure_gives_only_the_digits_that_it_determines() {
         let enclosed = |centre: &str, exponent: i64| {
-            Value::Enclosed(Enclosure { centre: centre.parse().unwrap(), radius_exponent: exponent.into() })
+            Value::Enclosed(Enclosure {
+                centre: centre.parse().unwrap(),
+                radius_exponent: exponent.into(),
+            })
         };
         assert_eq!(enclosed("1/3", -6).decimal(5).unwrap(), "0.33333");
         assert_eq!(enclosed("1/3", -6).decimal(6), None);
         assert_eq!(enclosed("1/8", i64::MIN).decimal(2), None);
-        assert_eq!(enclosed("125001/1000000", i64::MIN).decimal(2).unwrap(), "0.13");
+        assert_eq!(
+            enclosed("125001/1000000", i64::MIN).decimal(2).unwrap(),
+            "0.13"
+        );
     }
 }

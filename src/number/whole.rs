@@ -88,11 +88,17 @@ impl Whole {
     /// `divisor` divides `self`.
     #[inline]
     pub(crate) fn exactly_over(&self, divisor: &Self) -> Self {
-        self.with(divisor, i64::checked_div, |left, right| left.div_exact(&right))
+        self.with(divisor, i64::checked_div, |left, right| {
+            left.div_exact(&right)
+        })
     }
 
     pub(crate) fn gcd(&self, other: &Self) -> Self {
-        let short = |left: i64, right: i64| num_integer::gcd(left.unsigned_abs(), right.unsigned_abs()).try_into().ok();
+        let short = |left: i64, right: i64| {
+            num_integer::gcd(left.unsigned_abs(), right.unsigned_abs())
+                .try_into()
+                .ok()
+        };
         self.with(other, short, |left, right| left.gcd(&right))
     }
 
@@ -134,12 +140,18 @@ pub(crate) struct Ratio {
 }
 
 impl Ratio {
-    pub(crate) const ONE: Self = Self { top: Whole::ONE, bottom: Whole::ONE };
+    pub(crate) const ONE: Self = Self {
+        top: Whole::ONE,
+        bottom: Whole::ONE,
+    };
 
     /// `bottom` is positive.
     pub(crate) fn new(top: &Whole, bottom: &Whole) -> Self {
         let common = top.gcd(bottom);
-        Self { top: top.exactly_over(&common), bottom: bottom.exactly_over(&common) }
+        Self {
+            top: top.exactly_over(&common),
+            bottom: bottom.exactly_over(&common),
+        }
     }
 
     pub(crate) fn is_zero(&self) -> bool {
@@ -154,13 +166,20 @@ impl Ratio {
 impl From<Rational> for Ratio {
     fn from(value: Rational) -> Self {
         let (top, bottom) = value.into_numer_denom();
-        Self { top: top.into(), bottom: bottom.into() }
+        Self {
+            top: top.into(),
+            bottom: bottom.into(),
+        }
     }
 }
 
 impl fmt::Display for Ratio {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.bottom == Whole::ONE { self.top.fmt(out) } else { write!(out, "{}/{}", self.top, self.bottom) }
+        if self.bottom == Whole::ONE {
+            self.top.fmt(out)
+        } else {
+            write!(out, "{}/{}", self.top, self.bottom)
+        }
     }
 }
 
@@ -171,9 +190,18 @@ mod tests {
     #[test]
     fn arithmetic_agrees_with_gmp_on_both_sides_of_a_word() {
         let near = |power: u32| [-1, 0, 1].map(|step| (Integer::from(1) << power) + step);
-        let positive: Vec<Integer> = [1, 31, 62, 63, 64, 130].into_iter().flat_map(near).collect();
-        for (a, b) in positive.iter().flat_map(|a| positive.iter().map(move |b| (a.clone(), b.clone()))) {
-            assert_eq!(Whole::from(a.clone()).lcm(&b.clone().into()), a.clone().lcm(&b).into());
+        let positive: Vec<Integer> = [1, 31, 62, 63, 64, 130]
+            .into_iter()
+            .flat_map(near)
+            .collect();
+        for (a, b) in positive
+            .iter()
+            .flat_map(|a| positive.iter().map(move |b| (a.clone(), b.clone())))
+        {
+            assert_eq!(
+                Whole::from(a.clone()).lcm(&b.clone().into()),
+                a.clone().lcm(&b).into()
+            );
             for a in [a.clone(), -a] {
                 let (left, right) = (Whole::from(a.clone()), Whole::from(b.clone()));
                 assert_eq!(left.plus(&right), (a.clone() + &b).into());

@@ -42,21 +42,31 @@ pub(crate) trait Answer: Send + Sync {
     }
 
     fn figure(&self) -> Result<Drawing> {
-        Err(Error::Input("this command has no figure; leave out --plot".into()))
+        Err(Error::Input(
+            "this command has no figure; leave out --plot".into(),
+        ))
     }
 
     /// The chain that the command is about, for `--export`.
     fn model(&self) -> Result<Model> {
-        Err(Error::Input("this command builds no one chain; leave out --export".into()))
+        Err(Error::Input(
+            "this command builds no one chain; leave out --export".into(),
+        ))
     }
 
     /// Adds proofs of all that the report says.
     fn certify(&self, _certificate: &mut Certificate) -> Result<()> {
-        Err(Error::Input("this command has no certificate; leave out --certificate".into()))
+        Err(Error::Input(
+            "this command has no certificate; leave out --certificate".into(),
+        ))
     }
 
     /// Adds a proof of one value. `None` if it is not of a kind that certificates hold.
-    fn certify_value(&self, _name: &str, _certificate: &mut Certificate) -> Result<Option<Citation>> {
+    fn certify_value(
+        &self,
+        _name: &str,
+        _certificate: &mut Certificate,
+    ) -> Result<Option<Citation>> {
         Ok(None)
     }
 }
@@ -68,5 +78,9 @@ pub(crate) fn split_name(name: &str) -> (&str, Option<&str>) {
 }
 
 pub(crate) fn unknown_name(name: &str, names: &[String]) -> Error {
-    Error::Input(format!("there is no value {}; {}", quoted(name), suggestion(split_name(name).0, names)))
+    Error::Input(format!(
+        "there is no value {}; {}",
+        quoted(name),
+        suggestion(split_name(name).0, names)
+    ))
 }

@@ -8,7 +8,9 @@ use crate::formats::text::inert;
 use crate::number::Value;
 
 pub(super) fn write(report: &Report, digits: usize, out: &mut dyn Write) -> io::Result<()> {
-    let main = report.data_tables().find(|table| table.name == report.main_table);
+    let main = report
+        .data_tables()
+        .find(|table| table.name == report.main_table);
     main.map_or(Ok(()), |table| write_table(table, digits, out))
 }
 

@@ -19,15 +19,23 @@ impl Listed {
         notices: Vec<String>,
         report: impl Fn(&Values) -> Report<'_> + Send + Sync + 'static,
     ) -> Self {
-        Self { values, notices, report: Box::new(report) }
+        Self {
+            values,
+            notices,
+            report: Box::new(report),
+        }
     }
 }
 
 impl Answer for Listed {
     fn stems(&self) -> Vec<String> {
-        indexmap::IndexSet::<String>::from_iter(self.values.iter().map(|(name, _)| split_name(name).0.into()))
-            .into_iter()
-            .collect()
+        indexmap::IndexSet::<String>::from_iter(
+            self.values
+                .iter()
+                .map(|(name, _)| split_name(name).0.into()),
+        )
+        .into_iter()
+        .collect()
     }
 
     fn require_name(&self, name: &str) -> Result<()> {
@@ -36,12 +44,23 @@ impl Answer for Listed {
 
     fn value(&self, name: &str) -> Result<Value> {
         let bare = name.to_lowercase().replace(' ', "");
-        let found = self.values.iter().find(|(known, _)| *known == bare).map(|(_, value)| value.clone());
-        found.ok_or_else(|| match self.values.iter().rfind(|(known, _)| split_name(known).0 == split_name(name).0) {
-            Some((alike, _)) => {
-                Error::Input(format!("there is no value {}; the last of its kind is {alike}", quoted(name)))
+        let found = self
+            .values
+            .iter()
+            .find(|(known, _)| *known == bare)
+            .map(|(_, value)| value.clone());
+        found.ok_or_else(|| {
+            match self
+                .values
+                .iter()
+                .rfind(|(known, _)| split_name(known).0 == split_name(name).0)
+            {
+                Some((alike, _)) => Error::Input(format!(
+                    "there is no value {}; the last of its kind is {alike}",
+                    quoted(name)
+                )),
+                None => unknown_name(name, &self.stems()),
             }
-            None => unknown_name(name, &self.stems()),
         })
     }
 

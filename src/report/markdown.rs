@@ -23,19 +23,35 @@ fn write_table(table: &Table, digits: usize, out: &mut dyn Write) -> io::Result<
     let (mut headings, mut rules) = (Vec::new(), Vec::new());
     for column in &table.columns {
         headings.push(sentence(&column.heading));
-        rules.push(if column.style == Style::Label { "---" } else { "--:" }.into());
+        rules.push(
+            if column.style == Style::Label {
+                "---"
+            } else {
+                "--:"
+            }
+            .into(),
+        );
         if column.style.has_fraction_for_readers() {
             headings.push("exact".into());
             rules.push("---".into());
         }
     }
-    writeln!(out, "\n## {}\n\n{}\n{}", sentence(&table.title), line(headings), line(rules))?;
+    writeln!(
+        out,
+        "\n## {}\n\n{}\n{}",
+        sentence(&table.title),
+        line(headings),
+        line(rules)
+    )?;
     let (columns, printer) = (&table.columns, Printer::default());
     let convert = |row: &Row| {
         let mut cells = Vec::new();
         for (column, value) in columns.iter().zip(row) {
             if column.style.has_decimal() {
-                cells.push(escaped(&decimal_or_undecided(value, column.style.decimals(digits))));
+                cells.push(escaped(&decimal_or_undecided(
+                    value,
+                    column.style.decimals(digits),
+                )));
             }
             if matches!(column.style, Style::Estimate | Style::Rounded(_)) {
                 continue;

@@ -86,7 +86,11 @@ impl<'a> Report<'a> {
     pub(crate) fn keep_only(&mut self, name: &str) -> Result<()> {
         let names: Vec<&'static str> = self.data_tables().map(|table| table.name).collect();
         self.main_table = names.iter().find(|known| **known == name).ok_or_else(|| {
-            Error::Input(format!("there is no table {}; the tables are {}", quoted(name), names.join(", ")))
+            Error::Input(format!(
+                "there is no table {}; the tables are {}",
+                quoted(name),
+                names.join(", ")
+            ))
         })?;
         self.parts.retain_mut(|part| match part {
             Part::Table(table) if table.name == name && table.audience != Audience::Readers => {
@@ -103,7 +107,10 @@ impl<'a> Report<'a> {
     pub(crate) fn drop_own_rounding(&mut self) {
         for part in &mut self.parts {
             let Part::Table(table) = part else { continue };
-            let rounded = table.columns.iter_mut().filter(|column| matches!(column.style, Style::Rounded(_)));
+            let rounded = table
+                .columns
+                .iter_mut()
+                .filter(|column| matches!(column.style, Style::Rounded(_)));
             rounded.for_each(|column| column.style = Style::Estimate);
         }
     }

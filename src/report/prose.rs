@@ -66,7 +66,11 @@ impl Prose {
 
 impl fmt::Display for Span {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.kind == Kind::Code { write!(out, "'{}'", self.text) } else { out.write_str(&self.text) }
+        if self.kind == Kind::Code {
+            write!(out, "'{}'", self.text)
+        } else {
+            out.write_str(&self.text)
+        }
     }
 }
 

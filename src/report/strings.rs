@@ -20,14 +20,22 @@ impl Printer {
     pub(super) fn exact(&self, value: &Value) -> String {
         match value {
             Value::Exact(fraction) if fraction.denom().significant_digits::<u64>() > 16 => {
-                format!("{}/{}", fraction.numer(), self.denominator(fraction.denom()))
+                format!(
+                    "{}/{}",
+                    fraction.numer(),
+                    self.denominator(fraction.denom())
+                )
             }
             _ => value.to_string(),
         }
     }
 
     fn denominator(&self, number: &Integer) -> Arc<str> {
-        let kept = || self.denominators.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = || {
+            self.denominators
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
         if let Some(digits) = kept().get(number) {
             return Arc::clone(digits);
         }
@@ -55,24 +63,43 @@ pub(super) enum Field<'a> {
 /// A column with a decimal has two fields: `upper` and `upper-decimal`.
 pub(super) fn field_names(columns: &[Column]) -> Vec<String> {
     let names = |column: &Column| {
-        [Some(column.key.into()), column.style.has_decimal().then(|| format!("{}-decimal", column.key))]
+        [
+            Some(column.key.into()),
+            column
+                .style
+                .has_decimal()
+                .then(|| format!("{}-decimal", column.key)),
+        ]
     };
     columns.iter().flat_map(names).flatten().collect()
 }
 
 pub(super) fn fields<'a>(columns: &[Column], row: &'a Row, digits: usize) -> Vec<Field<'a>> {
     let of_cell = |(column, value): (&Column, &'a Value)| {
-        [Some(Field::Whole(value)), column.style.has_decimal().then(|| Field::Decimal(value.decimal(digits)))]
+        [
+            Some(Field::Whole(value)),
+            column
+                .style
+                .has_decimal()
+                .then(|| Field::Decimal(value.decimal(digits))),
+        ]
     };
-    columns.iter().zip(row).flat_map(of_cell).flatten().collect()
+    columns
+        .iter()
+        .zip(row)
+        .flat_map(of_cell)
+        .flatten()
+        .collect()
 }
 
 /// The plain text of a cell in a style that abbreviates; `None` in the others.
 pub(super) fn abbreviated(style: Style, value: &Value) -> Option<String> {
     match (style, value) {
-        (Style::Scientific, Value::Exact(exact)) => {
-            Some(decimal::scientific(exact).map_or("0".into(), |(mantissa, exponent)| format!("{mantissa}e{exponent}")))
-        }
+        (Style::Scientific, Value::Exact(exact)) => Some(
+            decimal::scientific(exact).map_or("0".into(), |(mantissa, exponent)| {
+                format!("{mantissa}e{exponent}")
+            }),
+        ),
         (Style::PowerOfTen, Value::Exact(exponent)) => Some(format!("1e{exponent}")),
         (Style::PowerOfTen, Value::Infinite { negative: true }) => Some("0".into()),
         _ => None,
@@ -81,6 +108,16 @@ pub(super) fn abbreviated(style: Style, value: &Value) -> Option<String> {
 
 /// `text` with line breaks and other control characters spelt out.
 pub(crate) fn on_one_line(text: &str) -> String {
-    let spell = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
-    if text.contains(char::is_control) { text.chars().map(spell).collect() } else { text.into() }
+    let spell = |c: char| {
+        if c.is_control() {
+            c.escape_default().to_string()
+        } else {
+            c.to_string()
+        }
+    };
+    if text.contains(char::is_control) {
+        text.chars().map(spell).collect()
+    } else {
+        text.into()
+    }
 }

@@ -64,12 +64,19 @@ pub(crate) enum Style {
 
 impl Style {
     pub(super) fn has_decimal(self) -> bool {
-        matches!(self, Self::Number | Self::Decimal | Self::Estimate | Self::Rounded(_))
+        matches!(
+            self,
+            Self::Number | Self::Decimal | Self::Estimate | Self::Rounded(_)
+        )
     }
 
     /// The decimals for readers, in a report that has `usual` ones.
     pub(super) fn decimals(self, usual: usize) -> usize {
-        if let Self::Rounded(own) = self { own } else { usual }
+        if let Self::Rounded(own) = self {
+            own
+        } else {
+            usual
+        }
     }
 
     /// Whether a document sets the fraction beside the decimal.
@@ -85,19 +92,36 @@ impl Column {
     }
 
     pub(crate) fn headed(key: &'static str, heading: Prose, style: Style) -> Self {
-        Self { key, heading, style }
+        Self {
+            key,
+            heading,
+            style,
+        }
     }
 }
 
 impl<'a> Table<'a> {
-    pub(crate) fn new(name: &'static str, title: Prose, columns: Vec<Column>, rows: Vec<Row>) -> Self {
-        Self::lazy(name, title, columns, rows.len(), move |range| rows[range].to_vec())
+    pub(crate) fn new(
+        name: &'static str,
+        title: Prose,
+        columns: Vec<Column>,
+        rows: Vec<Row>,
+    ) -> Self {
+        Self::lazy(name, title, columns, rows.len(), move |range| {
+            rows[range].to_vec()
+        })
     }
 
     /// A row for each named number.
     pub(crate) fn summary(values: &[(String, Value)]) -> Self {
-        let rows = values.iter().map(|(name, value)| vec![Value::text(name), value.clone()]).collect();
-        let columns = vec![Column::new("quantity", Style::Label), Column::new("value", Style::Number)];
+        let rows = values
+            .iter()
+            .map(|(name, value)| vec![Value::text(name), value.clone()])
+            .collect();
+        let columns = vec![
+            Column::new("quantity", Style::Label),
+            Column::new("value", Style::Number),
+        ];
         Self::new("summary", Prose::new("Summary", &[]), columns, rows)
     }
 

@@ -29,8 +29,11 @@ pub type Result<T> = std::result::Result<T, Error>;
 impl Error {
     /// The same error, said to have arisen at `place`.
     pub(crate) fn within(mut self, place: &str) -> Self {
-        let (Self::Input(why) | Self::Limit(why) | Self::Undecided(why) | Self::Io(why) | Self::FailedCheck(why)) =
-            &mut self;
+        let (Self::Input(why)
+        | Self::Limit(why)
+        | Self::Undecided(why)
+        | Self::Io(why)
+        | Self::FailedCheck(why)) = &mut self;
         *why = format!("{place}: {why}");
         self
     }

@@ -21,7 +21,11 @@ pub(crate) struct Task(Arc<State>);
 impl Task {
     /// `label` names what is counted; `total` is how many there will be, if that is known.
     pub(crate) fn start(label: &'static str, total: Option<usize>) -> Self {
-        let state = Arc::new(State { label, total: total.map(|total| total as u64), done: AtomicU64::new(0) });
+        let state = Arc::new(State {
+            label,
+            total: total.map(|total| total as u64),
+            done: AtomicU64::new(0),
+        });
         running().push(Arc::clone(&state));
         Self(state)
     }

@@ -11,17 +11,23 @@ fn the_papers_appendix_is_whole_and_the_same_each_time() {
     for name in first.names() {
         assert!(first.read(&name) == second.read(&name), "{name} differs");
     }
-    for input in first.read("appendix.tex").lines().filter_map(|line| line.strip_prefix(r"\input{")) {
+    for input in first
+        .read("appendix.tex")
+        .lines()
+        .filter_map(|line| line.strip_prefix(r"\input{"))
+    {
         assert!(first.path(&input.replace('}', ".tex")).exists(), "{input}");
     }
     let upper = run("monopoly regions --squares 2^14 --dice 3d6 --get upper").ends(0);
     assert!(first.read("large-table.csv").contains(upper.trim()));
-    assert!(first.read("large-table.tex").contains("(19125/19125 digits)"));
     assert!(
         first
-            .read("values.tex")
-            .contains(r"\markovqset{conjecture.limit[2d6]}{\ensuremath{7/13}}{\ensuremath{0.538461538}}")
+            .read("large-table.tex")
+            .contains("(19125/19125 digits)")
     );
+    assert!(first.read("values.tex").contains(
+        r"\markovqset{conjecture.limit[2d6]}{\ensuremath{7/13}}{\ensuremath{0.538461538}}"
+    ));
     let commands = first.read("certificates.tex").replace(r"\allowbreak{}", "");
     assert_eq!(commands.matches("markovq check").count(), 6);
     for command in commands.split(r"\texttt{markovq ").skip(1) {
@@ -33,17 +39,25 @@ fn the_papers_appendix_is_whole_and_the_same_each_time() {
 fn the_numbers_in_the_proof_are_current() {
     let folder = Folder::new();
     folder
-        .run(&format!("appendix '{}' --digits 6 -o out", project("data/claims/corner-theorem.toml").display()))
+        .run(&format!(
+            "appendix '{}' --digits 6 -o out",
+            project("data/claims/corner-theorem.toml").display()
+        ))
         .ends(0);
     let stored = std::fs::read_to_string(project("proofs/values.tex")).unwrap();
-    assert!(folder.read("out/values.tex") == stored, "run scripts/documents --refresh");
+    assert!(
+        folder.read("out/values.tex") == stored,
+        "run scripts/documents --refresh"
+    );
 }
 
 #[test]
 fn a_failed_appendix_writes_nothing() {
     let folder = Folder::new();
     folder.write("c.toml", "[[claim]]\nholds = '1/0 > 0'\n");
-    folder.run("appendix c.toml -o out").fails(2, "division by zero");
+    folder
+        .run("appendix c.toml -o out")
+        .fails(2, "division by zero");
     folder.run("appendix").fails(2, "-o DIR");
     folder.run("appendix -o c.toml").fails(2, "is a file");
     assert_eq!(folder.names(), ["c.toml"]);
@@ -53,20 +67,48 @@ fn a_failed_appendix_writes_nothing() {
 fn awkward_names_stay_text_in_every_format() {
     const NAME: &str = r"=1+1_%&#\${}<é";
     let folder = Folder::new();
-    let output =
-        |format: &str| folder.run(&format!("verify {} --format {format} --plot plot.svg", stored_claims())).ends(0);
+    let output = |format: &str| {
+        folder
+            .run(&format!(
+                "verify {} --format {format} --plot plot.svg",
+                stored_claims()
+            ))
+            .ends(0)
+    };
 
     let csv = output("csv");
-    assert_eq!(&csv::Reader::from_reader(csv.as_bytes()).records().next().unwrap().unwrap()[0], format!("'{NAME}"));
-    assert!(output("latex").contains(r"=1+1\_\%\&\#\textbackslash{}\$\{\}\textless{}\markovqchar{é}{00E9}"));
+    assert_eq!(
+        &csv::Reader::from_reader(csv.as_bytes())
+            .records()
+            .next()
+            .unwrap()
+            .unwrap()[0],
+        format!("'{NAME}")
+    );
+    assert!(
+        output("latex")
+            .contains(r"=1+1\_\%\&\#\textbackslash{}\$\{\}\textless{}\markovqchar{é}{00E9}")
+    );
 
     use pulldown_cmark::{Event, Options, Parser, TextMergeStream};
     let markdown = output("markdown");
-    let events: Vec<Event> =
-        TextMergeStream::new(Parser::new_ext(&markdown, Options::ENABLE_TABLES | Options::ENABLE_MATH)).collect();
+    let events: Vec<Event> = TextMergeStream::new(Parser::new_ext(
+        &markdown,
+        Options::ENABLE_TABLES | Options::ENABLE_MATH,
+    ))
+    .collect();
     assert!(events.contains(&Event::Text(NAME.into())));
-    assert!(events.iter().all(|event| matches!(event, Event::Start(_) | Event::End(_) | Event::Text(_))));
+    assert!(
+        events
+            .iter()
+            .all(|event| matches!(event, Event::Start(_) | Event::End(_) | Event::Text(_)))
+    );
 
     let svg = folder.read("plot.svg");
-    assert!(roxmltree::Document::parse(&svg).unwrap().descendants().any(|node| node.text() == Some(NAME)));
+    assert!(
+        roxmltree::Document::parse(&svg)
+            .unwrap()
+            .descendants()
+            .any(|node| node.text() == Some(NAME))
+    );
 }

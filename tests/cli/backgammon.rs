@@ -5,20 +5,37 @@ use crate::certificates::{certificate, check, leaves};
 use crate::support::{Folder, run, unwrapped, with};
 
 fn values(arguments: &str, names: &str) -> String {
-    let gets: String = names.split(' ').map(|name| format!(" --get {name}")).collect();
+    let gets: String = names
+        .split(' ')
+        .map(|name| format!(" --get {name}"))
+        .collect();
     unwrapped(&run(&format!("backgammon {arguments}{gets}")).ends(0))
 }
 
 #[test]
 fn last_rolls_give_the_cube_actions_of_the_books() {
-    let race = |sides: &str, names: &str| Folder::new().certified(&format!("backgammon race {sides}"), names);
+    let race = |sides: &str, names: &str| {
+        Folder::new().certified(&format!("backgammon race {sides}"), names)
+    };
     // 27 rolls of 36 bear off from point 6, which is the take point itself.
     assert_eq!(
-        race("0,0,0,0,0,1 1,0,0,0,0,0", "double take take-gain variance variance[opponent-owns]"),
+        race(
+            "0,0,0,0,0,1 1,0,0,0,0,0",
+            "double take take-gain variance variance[opponent-owns]"
+        ),
         "yes tie 0 3 3/4"
     );
-    assert_eq!(race("0,1,0,0,1,0 1,0,0,0,0,0", "double-gain redouble take one-sided-win"), "1/18 yes yes 19/36");
-    assert_eq!(race("1,0,0,0,0,0 1,0,0,0,0,0", "double take variance"), "tie no 0");
+    assert_eq!(
+        race(
+            "0,1,0,0,1,0 1,0,0,0,0,0",
+            "double-gain redouble take one-sided-win"
+        ),
+        "1/18 yes yes 19/36"
+    );
+    assert_eq!(
+        race("1,0,0,0,0,0 1,0,0,0,0,0", "double take variance"),
+        "tie no 0"
+    );
     // Jacoby's paradox: a double, but no redouble.
     assert_eq!(race("0,1,0,0,1,0 0,0,0,0,0,1", "double redouble"), "yes no");
 }
@@ -37,7 +54,8 @@ fn the_checker_agrees_with_its_own_moves_on_random_positions() {
             format!("race {} {}", position(4), position(4)),
             format!("race {} {} --one-sided", position(7), position(7)),
         ] {
-            check(&certificate(&format!("backgammon {command}"))).unwrap_or_else(|why| panic!("{command}: {why}"));
+            check(&certificate(&format!("backgammon {command}")))
+                .unwrap_or_else(|why| panic!("{command}: {why}"));
         }
     }
 }
@@ -48,7 +66,9 @@ fn a_changed_position_value_or_play_is_rejected() {
         let honest = certificate(&format!("backgammon {command}"));
         check(&honest).unwrap();
         let is_number = |pointer: &String| {
-            pointer.contains("/position/") || pointer.contains("/opponent/") || pointer.ends_with("/value")
+            pointer.contains("/position/")
+                || pointer.contains("/opponent/")
+                || pointer.ends_with("/value")
         };
         for pointer in leaves(&honest, String::new()).into_iter().filter(is_number) {
             let mut tampered = honest.clone();
@@ -62,7 +82,8 @@ fn a_changed_position_value_or_play_is_rejected() {
         // A legal play that is worse, and one that is not legal.
         for (result, status) in [("0,1,1,1,0,0", 1), ("0,0,0,0,0,1", 2)] {
             let mut tampered = honest.clone();
-            tampered["proofs"][0]["claims"] = json!([{"name": format!("excess[2,1,{result}]"), "value": "0"}]);
+            tampered["proofs"][0]["claims"] =
+                json!([{"name": format!("excess[2,1,{result}]"), "value": "0"}]);
             assert_eq!(check(&tampered).unwrap_err().exit_status(), status);
         }
     }
@@ -88,8 +109,12 @@ fn the_databases_hold_what_each_position_gives_alone() {
         .iter()
         .find(|row| row["roller"] == "0,1,0,0,1,0" && row["opponent"] == "0,2,0,0,0,0")
         .unwrap();
-    assert_eq!([&race["cubeless"], &race["owned"], &race["centred"]], ["461/1458", "103/324", "35/324"]);
-    let chances = run("backgammon database --checkers 1 --table distributions --format csv").ends(0);
+    assert_eq!(
+        [&race["cubeless"], &race["owned"], &race["centred"]],
+        ["461/1458", "103/324", "35/324"]
+    );
+    let chances =
+        run("backgammon database --checkers 1 --table distributions --format csv").ends(0);
     assert!(chances.contains("6,\"0,0,0,0,0,1\",2,1/4,"));
 }
 
@@ -101,10 +126,22 @@ fn each_rule_counts_as_published() {
         "pips count[thorp] opponent-count[thorp] count[keith] opponent-count[keith]",
     );
     assert_eq!(counts, "35 121/2 51 46 40");
-    assert_eq!(values("facts 0,0,0,0,5,0 0,0,1,0,0,4", "double[8-9-12] redouble[8-9-12] take[8-9-12]"), "1 0 1");
-    assert_eq!(values("facts 4HPwATDgc/ABMA", "pips opponent-pips"), "167 167");
+    assert_eq!(
+        values(
+            "facts 0,0,0,0,5,0 0,0,1,0,0,4",
+            "double[8-9-12] redouble[8-9-12] take[8-9-12]"
+        ),
+        "1 0 1"
+    );
+    assert_eq!(
+        values("facts 4HPwATDgc/ABMA", "pips opponent-pips"),
+        "167 167"
+    );
     // With one checker each, a roller on point 6 gives a tie, and any other a pass.
-    let audit = values("audit --checkers 1", "positions ties[take] wrong[thorp,take] worst[thorp,take]");
+    let audit = values(
+        "audit --checkers 1",
+        "positions ties[take] wrong[thorp,take] worst[thorp,take]",
+    );
     assert_eq!(audit, "36 6 25 1");
 }
 
@@ -125,7 +162,13 @@ fn every_kind_of_match_table_gives_the_same_take_point() {
         "away,1-away,2-away,3-away\n1-away,50%,70%,75%\n2-away,30%,1/2,60%\n3-away,25%,40%,50%\nPost-Crawford,50%,48%\n",
     ] {
         let folder = with(&[("t", table)]);
-        let get = |arguments: &str| unwrapped(&folder.run(&format!("backgammon {arguments} --met t")).ends(0));
+        let get = |arguments: &str| {
+            unwrapped(
+                &folder
+                    .run(&format!("backgammon {arguments} --met t"))
+                    .ends(0),
+            )
+        };
         // Passing leaves 0.4, and taking 0.75 or 0.25.
         assert_eq!(
             get("take --score 3 3 --get dead --get double-point --get gammon-price[taker]"),
@@ -134,7 +177,9 @@ fn every_kind_of_match_table_gives_the_same_take_point() {
         );
         assert_eq!(get("take --score 1 2 --get dead"), "1/2");
         assert_eq!(
-            get("match --get post-crawford[2] --get error[janowski,2,3] --get error[neil,2,3] --get janowski[1,3]"),
+            get(
+                "match --get post-crawford[2] --get error[janowski,2,3] --get error[neil,2,3] --get janowski[1,3]"
+            ),
             "12/25 -1/300 0 753/1000"
         );
     }
@@ -143,46 +188,90 @@ fn every_kind_of_match_table_gives_the_same_take_point() {
 #[test]
 fn the_model_and_the_take_points_follow_their_formulas() {
     assert_eq!(
-        values("match --gammon-rate 0", "equity[1,2] equity[2,3] equity[3,2] post-crawford[3] neil[2,7]"),
+        values(
+            "match --gammon-rate 0",
+            "equity[1,2] equity[2,3] equity[3,2] post-crawford[3] neil[2,7]"
+        ),
         "3/4 5/8 3/8 1/4 33/40"
     );
-    assert_eq!(values("match --gammon-rate 1/5 --doubled 1", "equity[1,2] equity[2,2] equity[2,3]"), "7/10 1/2 31/50");
-    assert_eq!(values("take --gammons 0 1/2", "dead live double-point"), "2/5 1/3 2/5");
+    assert_eq!(
+        values(
+            "match --gammon-rate 1/5 --doubled 1",
+            "equity[1,2] equity[2,2] equity[2,3]"
+        ),
+        "7/10 1/2 31/50"
+    );
+    assert_eq!(
+        values("take --gammons 0 1/2", "dead live double-point"),
+        "2/5 1/3 2/5"
+    );
     assert_eq!(values("take --score 2 2", "dead"), "5/16");
 }
 
 #[test]
 fn bad_positions_and_tables_are_named() {
     for (arguments, words) in [
-        ("rolls 0,0,0,0,0,16", "16 checkers on one side, and a side has at most 15"),
+        (
+            "rolls 0,0,0,0,0,16",
+            "16 checkers on one side, and a side has at most 15",
+        ),
         ("rolls 1,2,3", "'1,2,3' is not a position"),
         ("rolls 1,0,0,0,0,0 --roll 70", "'70' is not a roll"),
         ("race 4HPwATDgc/ABMA", "has contact"),
         ("race 4HPwATDgc/AB", "is not a Position ID"),
         ("race /////////////w", "80 checkers on one side"),
-        ("race 0,0,0,0,0,0,1 1,0,0,0,0,0", "the roller has a checker on point 7"),
+        (
+            "race 0,0,0,0,0,0,1 1,0,0,0,0,0",
+            "the roller has a checker on point 7",
+        ),
         ("race 1,0,0,0,0,0", "needs the opponent's checkers"),
-        ("race 1,0,0,0,0,0 0,0,0,0,0,0", "the opponent has no checker"),
+        (
+            "race 1,0,0,0,0,0 0,0,0,0,0,0",
+            "the opponent has no checker",
+        ),
         ("database --checkers 16", "1 to 15 checkers"),
         ("take --score 3 2 --cube 2", "has no use for a cube"),
         ("take --backgammons 1/10 0", "includes the backgammons"),
-        ("match --get equity[1,16]", "the last of its kind is equity[15,15]"),
+        (
+            "match --get equity[1,16]",
+            "the last of its kind is equity[15,15]",
+        ),
         ("facts --certificate c.json", "has no certificate"),
     ] {
         run(&format!("backgammon {arguments}")).fails(2, words);
     }
-    run("backgammon database --checkers 15 --two-sided --max-memory 1G").fails(3, "pairs of positions");
+    run("backgammon database --checkers 15 --two-sided --max-memory 1G")
+        .fails(3, "pairs of positions");
     for (table, words) in [
-        (XML.replace("0.6", "six"), "t, line 5: 'six' is not a number"),
-        (XML.replace("<me>0.4</me>", ""), "line 6: this row has 2 entries"),
+        (
+            XML.replace("0.6", "six"),
+            "t, line 5: 'six' is not a number",
+        ),
+        (
+            XML.replace("<me>0.4</me>", ""),
+            "line 6: this row has 2 entries",
+        ),
         (XML.replace(">3<", ">4<"), "line 2: the length is '4'"),
         (XML.replace("</met>", ""), "broken XML"),
-        (XML.replacen("explicit", "zadeh", 1), "line 3: this table has the type 'zadeh'"),
-        ("away,2,1\n1,0.7,0.5\n2,0.5,0.3\n".into(), "line 1: a heading must list the scores in order"),
+        (
+            XML.replacen("explicit", "zadeh", 1),
+            "line 3: this table has the type 'zadeh'",
+        ),
+        (
+            "away,2,1\n1,0.7,0.5\n2,0.5,0.3\n".into(),
+            "line 1: a heading must list the scores in order",
+        ),
         ("50,70\n30,50\n".into(), "line 1: '50' is not a chance"),
-        ("0.5,0.3\n0.7,0.5\n".into(), "line 1: the chances fall along this row"),
+        (
+            "0.5,0.3\n0.7,0.5\n".into(),
+            "line 1: the chances fall along this row",
+        ),
     ] {
-        with(&[("t", &table)]).run("backgammon match --met t").fails(2, words);
+        with(&[("t", &table)])
+            .run("backgammon match --met t")
+            .fails(2, words);
     }
-    with(&[("t", XML)]).run("backgammon take --met t --score 1 4").fails(2, "A & B has no entry for 1-away against");
+    with(&[("t", XML)])
+        .run("backgammon take --met t --score 1 4")
+        .fails(2, "A & B has no entry for 1-away against");
 }

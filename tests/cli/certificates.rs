@@ -20,11 +20,21 @@ fn certificates_of_random_boards_are_accepted() {
     let mut random = fastrand::Rng::with_seed(12);
     for _ in 0..40 {
         let factor = [1, 1, 2, 3][random.usize(..4)];
-        let faces: Vec<String> =
-            (0..random.usize(1..5)).map(|_| format!("{}:{}", factor * random.u32(0..12), random.u32(1..9))).collect();
-        let board = format!("--squares {} --dice d{{{}}}", 4 * random.u32(1..40), faces.join(","));
-        for command in ["monopoly stationary --after 3", "monopoly regions", "conjecture --formula 1/2"] {
-            check(&certificate(&format!("{command} {board}"))).unwrap_or_else(|why| panic!("{command} {board}: {why}"));
+        let faces: Vec<String> = (0..random.usize(1..5))
+            .map(|_| format!("{}:{}", factor * random.u32(0..12), random.u32(1..9)))
+            .collect();
+        let board = format!(
+            "--squares {} --dice d{{{}}}",
+            4 * random.u32(1..40),
+            faces.join(",")
+        );
+        for command in [
+            "monopoly stationary --after 3",
+            "monopoly regions",
+            "conjecture --formula 1/2",
+        ] {
+            check(&certificate(&format!("{command} {board}")))
+                .unwrap_or_else(|why| panic!("{command} {board}: {why}"));
         }
     }
 }
@@ -32,7 +42,9 @@ fn certificates_of_random_boards_are_accepted() {
 #[test]
 fn both_checkers_say_what_is_proved() {
     let folder = Folder::new();
-    folder.run("conjecture --squares 2^6..2^10 10^18 --certificate proof.json").ends(0);
+    folder
+        .run("conjecture --squares 2^6..2^10 10^18 --certificate proof.json")
+        .ends(0);
     let alone = std::process::Command::new(env!("CARGO_BIN_EXE_markovq-check"))
         .arg(folder.path("proof.json"))
         .output()
@@ -40,10 +52,18 @@ fn both_checkers_say_what_is_proved() {
     assert!(alone.status.success());
     let words = unwrapped(&folder.run("check proof.json").ends(0));
     assert_eq!(words, unwrapped(&String::from_utf8(alone.stdout).unwrap()));
-    assert!(words.contains("with the dice 2d6, upper tends to 7/13, which equals (mean / ((min + max) - 1))"));
+    assert!(words.contains(
+        "with the dice 2d6, upper tends to 7/13, which equals (mean / ((min + max) - 1))"
+    ));
 
-    folder.write("false.json", folder.read("proof.json").replace("\"7/13\"", "\"7/14\""));
-    assert!(unwrapped(&folder.run("check false.json").ends(1)).contains("is 7/13, which is not the claimed 1/2"));
+    folder.write(
+        "false.json",
+        folder.read("proof.json").replace("\"7/13\"", "\"7/14\""),
+    );
+    assert!(
+        unwrapped(&folder.run("check false.json").ends(1))
+            .contains("is 7/13, which is not the claimed 1/2")
+    );
     folder.write("cut.json", &folder.read("proof.json")[..1000]);
     folder.run("check cut.json").fails(2, "malformed");
 }
@@ -51,12 +71,15 @@ fn both_checkers_say_what_is_proved() {
 /// The JSON pointer of every string, number and truth value.
 pub fn leaves(node: &Json, pointer: String) -> Vec<String> {
     match node {
-        Json::Object(fields) => {
-            fields.iter().flat_map(|(key, child)| leaves(child, format!("{pointer}/{key}"))).collect()
-        }
-        Json::Array(items) => {
-            items.iter().enumerate().flat_map(|(index, child)| leaves(child, format!("{pointer}/{index}"))).collect()
-        }
+        Json::Object(fields) => fields
+            .iter()
+            .flat_map(|(key, child)| leaves(child, format!("{pointer}/{key}")))
+            .collect(),
+        Json::Array(items) => items
+            .iter()
+            .enumerate()
+            .flat_map(|(index, child)| leaves(child, format!("{pointer}/{index}")))
+            .collect(),
         _ => vec![pointer],
     }
 }
@@ -72,21 +95,27 @@ fn number(text: &str) -> Option<Rational> {
 
 /// Near misses for a leaf. A weaker bound would still be true, so bounds are only tightened.
 fn falsehoods(pointer: &str, leaf: &Json, is_bound: bool) -> Vec<Json> {
-    let hexadecimal =
-        |value: Rational| json!(format!("{:#x}/{:#x}", value.numer(), value.denom()).trim_end_matches("/0x1"));
+    let hexadecimal = |value: Rational| {
+        json!(format!("{:#x}/{:#x}", value.numer(), value.denom()).trim_end_matches("/0x1"))
+    };
     match (leaf, leaf.as_str().and_then(number)) {
         (Json::Bool(truth), _) => vec![json!(!truth)],
         (Json::Number(_), _) if pointer.ends_with("stride") => vec![json!(1)],
         (Json::Number(count), _) => vec![json!(count.as_u64().unwrap() + 1)],
         (_, Some(value)) if is_bound => vec![hexadecimal(value - 1u32)],
-        (_, Some(value)) if pointer.ends_with("squares") => {
-            [1u32, 4].map(|more| hexadecimal(value.clone() + more)).to_vec()
-        }
+        (_, Some(value)) if pointer.ends_with("squares") => [1u32, 4]
+            .map(|more| hexadecimal(value.clone() + more))
+            .to_vec(),
         (_, Some(value)) => {
             let hair = Rational::from((1, value.denom().clone()));
-            vec![hexadecimal(value.clone() + &hair), hexadecimal(value - hair)]
+            vec![
+                hexadecimal(value.clone() + &hair),
+                hexadecimal(value - hair),
+            ]
         }
-        (Json::String(text), _) if pointer.ends_with("dice") => vec![json!(format!("{text}+d{{0,0,1}}"))],
+        (Json::String(text), _) if pointer.ends_with("dice") => {
+            vec![json!(format!("{text}+d{{0,0,1}}"))]
+        }
         (Json::String(text), _) => {
             let opposites = [
                 ("upper", "lower"),
@@ -97,7 +126,10 @@ fn falsehoods(pointer: &str, leaf: &Json, is_bound: bool) -> Vec<Json> {
                 ("leads", "falls"),
                 ("==", "!="),
             ];
-            let swapped = opposites.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).find(|(word, _)| word == text);
+            let swapped = opposites
+                .iter()
+                .flat_map(|&(a, b)| [(a, b), (b, a)])
+                .find(|(word, _)| word == text);
             vec![swapped.map_or_else(|| json!(format!("{text}x")), |(_, other)| json!(other))]
         }
         _ => Vec::new(),
@@ -108,21 +140,33 @@ fn falsehoods(pointer: &str, leaf: &Json, is_bound: bool) -> Vec<Json> {
 pub fn assert_tamper_proof(honest: &Json) {
     check(honest).unwrap();
     for pointer in leaves(honest, String::new()) {
-        let name = pointer.strip_suffix("value").and_then(|claim| honest.pointer(&format!("{claim}name")));
-        let is_bound = pointer.ends_with("radius-exponent") || name.is_some_and(|name| name == "bound-exponent");
+        let name = pointer
+            .strip_suffix("value")
+            .and_then(|claim| honest.pointer(&format!("{claim}name")));
+        let is_bound = pointer.ends_with("radius-exponent")
+            || name.is_some_and(|name| name == "bound-exponent");
         for falsehood in falsehoods(&pointer, honest.pointer(&pointer).unwrap(), is_bound) {
             let mut tampered = honest.clone();
             *tampered.pointer_mut(&pointer).unwrap() = falsehood.clone();
-            assert!(check(&tampered).is_err(), "{pointer} = {falsehood} is accepted");
+            assert!(
+                check(&tampered).is_err(),
+                "{pointer} = {falsehood} is accepted"
+            );
         }
     }
 }
 
 #[test]
 fn any_one_false_field_is_rejected() {
-    assert_tamper_proof(&certificate("monopoly stationary --squares 8 --dice d4+d6 --after 2"));
-    assert_tamper_proof(&certificate("monopoly stationary --squares 24 --dice d{3,6:2}"));
-    assert_tamper_proof(&certificate("monopoly regions --squares 400 10^18 --dice d{1:2,2,4:3}"));
+    assert_tamper_proof(&certificate(
+        "monopoly stationary --squares 8 --dice d4+d6 --after 2",
+    ));
+    assert_tamper_proof(&certificate(
+        "monopoly stationary --squares 24 --dice d{3,6:2}",
+    ));
+    assert_tamper_proof(&certificate(
+        "monopoly regions --squares 400 10^18 --dice d{1:2,2,4:3}",
+    ));
     let mut conjecture = certificate("conjecture --squares 40 400 --dice 2d3");
     conjecture["proofs"].as_array_mut().unwrap().truncate(9);
     assert_tamper_proof(&conjecture);
@@ -131,17 +175,25 @@ fn any_one_false_field_is_rejected() {
 #[test]
 fn a_solution_that_is_not_the_solution_is_rejected() {
     let stationary = |squares: u32, dice: &str, denominator: u32, cut: &[(u32, i32)]| {
-        let cut: Vec<Json> =
-            cut.iter().map(|(state, numerator)| json!({"state": state, "numerator": numerator.to_string()})).collect();
-        check(&json!({"format": "markovq-certificate", "version": 1, "proofs": [{
-            "kind": "stationary",
-            "model": {"game": "monopoly-corners", "squares": squares.to_string(), "dice": dice},
-            "witness": {"denominator": denominator.to_string(), "cut": cut},
-            "claims": [{"name": "pi[3]", "value": "0"}],
-        }]}))
+        let cut: Vec<Json> = cut
+            .iter()
+            .map(|(state, numerator)| json!({"state": state, "numerator": numerator.to_string()}))
+            .collect();
+        check(
+            &json!({"format": "markovq-certificate", "version": 1, "proofs": [{
+                "kind": "stationary",
+                "model": {"game": "monopoly-corners", "squares": squares.to_string(), "dice": dice},
+                "witness": {"denominator": denominator.to_string(), "cut": cut},
+                "claims": [{"name": "pi[3]", "value": "0"}],
+            }]}),
+        )
     };
     // With steps of 2 on four squares, 0 and 2 alternate, and the jail is never left.
-    assert!(stationary(4, "2", 2, &[(0, 1), (1, 0)]).unwrap().contains("several closed classes"));
+    assert!(
+        stationary(4, "2", 2, &[(0, 1), (1, 0)])
+            .unwrap()
+            .contains("several closed classes")
+    );
     for (denominator, cut, reason) in [
         (1, &[(0, 0), (1, 1)][..], "does not reach"),
         (3, &[(0, 1), (1, 1)], "does not reach"),
@@ -159,25 +211,42 @@ fn a_solution_that_is_not_the_solution_is_rejected() {
 
 #[test]
 fn damaged_certificates_are_refused_without_a_panic() {
-    for arguments in
-        ["monopoly stationary --squares 4 --dice d2 --after 1", "monopoly regions --squares 8 10^9 --dice d2"]
-    {
+    for arguments in [
+        "monopoly stationary --squares 4 --dice d2 --after 1",
+        "monopoly regions --squares 8 10^9 --dice d2",
+    ] {
         let honest = certificate(arguments);
         let text = honest.to_string();
         for length in 0..text.len() {
-            assert!(matches!(verify(&text.as_bytes()[..length]), Err(Rejection::Malformed(_))));
+            assert!(matches!(
+                verify(&text.as_bytes()[..length]),
+                Err(Rejection::Malformed(_))
+            ));
         }
         for pointer in leaves(&honest, String::new()) {
-            for junk in
-                [json!(null), json!(""), json!("1/0"), json!("0x"), json!("é"), json!(-1), json!(u64::MAX), json!([])]
-            {
+            for junk in [
+                json!(null),
+                json!(""),
+                json!("1/0"),
+                json!("0x"),
+                json!("é"),
+                json!(-1),
+                json!(u64::MAX),
+                json!([]),
+            ] {
                 let mut damaged = honest.clone();
                 *damaged.pointer_mut(&pointer).unwrap() = junk;
                 assert!(check(&damaged).is_err(), "{pointer}");
             }
         }
-        for (from, to) in [("\"claims\"", "\"comment\":1,\"claims\""), ("\"value\"", "\"value\":\"5\",\"value\"")] {
-            assert!(matches!(verify(text.replacen(from, to, 1).as_bytes()), Err(Rejection::Malformed(_))));
+        for (from, to) in [
+            ("\"claims\"", "\"comment\":1,\"claims\""),
+            ("\"value\"", "\"value\":\"5\",\"value\""),
+        ] {
+            assert!(matches!(
+                verify(text.replacen(from, to, 1).as_bytes()),
+                Err(Rejection::Malformed(_))
+            ));
         }
         let mut huge = honest.clone();
         huge["proofs"][0]["model"]["squares"] = json!("1000000000000");
@@ -187,11 +256,20 @@ fn damaged_certificates_are_refused_without_a_panic() {
 
 #[test]
 fn stored_certificates_still_hold() {
-    let stored = std::fs::read_dir(project("tests/stored")).unwrap().map(|entry| entry.unwrap().path());
-    let certificates: Vec<_> =
-        stored.filter(|path| path.file_name().unwrap().to_string_lossy().starts_with("certificate-")).collect();
+    let stored = std::fs::read_dir(project("tests/stored"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let certificates: Vec<_> = stored
+        .filter(|path| {
+            path.file_name()
+                .unwrap()
+                .to_string_lossy()
+                .starts_with("certificate-")
+        })
+        .collect();
     assert!(certificates.len() >= 3);
     for path in certificates {
-        verify(&std::fs::read(&path).unwrap()).unwrap_or_else(|why| panic!("{}: {why}", path.display()));
+        verify(&std::fs::read(&path).unwrap())
+            .unwrap_or_else(|why| panic!("{}: {why}", path.display()));
     }
 }

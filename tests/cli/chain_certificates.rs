@@ -19,18 +19,28 @@ const QUESTIONS: [&str; 6] = [
 ];
 
 fn certify(folder: &Folder, question: &str) -> Json {
-    folder.run(&format!("{question} --certificate proof.json")).ends(0);
+    folder
+        .run(&format!("{question} --certificate proof.json"))
+        .ends(0);
     serde_json::from_str(&folder.read("proof.json")).unwrap()
 }
 
 /// `text` with each of its numbers raised by 1 in turn.
 pub fn bumped(text: &str) -> Vec<String> {
     let ends = (1..=text.len()).filter(|&end| {
-        text.as_bytes()[end - 1].is_ascii_digit() && !text[end..].starts_with(|c: char| c.is_ascii_digit())
+        text.as_bytes()[end - 1].is_ascii_digit()
+            && !text[end..].starts_with(|c: char| c.is_ascii_digit())
     });
     let bump = |end: usize| {
-        let start = text[..end].trim_end_matches(|c: char| c.is_ascii_digit()).len();
-        format!("{}{}{}", &text[..start], text[start..end].parse::<markovq::Integer>().unwrap() + 1, &text[end..])
+        let start = text[..end]
+            .trim_end_matches(|c: char| c.is_ascii_digit())
+            .len();
+        format!(
+            "{}{}{}",
+            &text[..start],
+            text[start..end].parse::<markovq::Integer>().unwrap() + 1,
+            &text[end..]
+        )
     };
     ends.map(bump).collect()
 }
@@ -42,12 +52,18 @@ fn a_changed_row_witness_or_value_is_rejected() {
         let honest = certify(&folder, question);
         check(&honest).unwrap();
         let is_tested = |pointer: &String| {
-            ["/rows/", "/cut/", "/weights/"].iter().any(|part| pointer.contains(part)) || pointer.ends_with("/value")
+            ["/rows/", "/cut/", "/weights/"]
+                .iter()
+                .any(|part| pointer.contains(part))
+                || pointer.ends_with("/value")
         };
         let mut tried = 0;
         for pointer in leaves(&honest, String::new()).into_iter().filter(is_tested) {
             let text = honest.pointer(&pointer).unwrap().as_str().unwrap();
-            for changed in bumped(text).into_iter().chain((text == "inf").then(|| "1".into())) {
+            for changed in bumped(text)
+                .into_iter()
+                .chain((text == "inf").then(|| "1".into()))
+            {
                 let mut tampered = honest.clone();
                 *tampered.pointer_mut(&pointer).unwrap() = json!(changed);
                 // Another successor makes another chain, of which the claims may be true. Only its file can tell.
@@ -86,14 +102,20 @@ fn a_changed_question_is_rejected() {
     ] {
         let honest = certify(&folder, QUESTIONS[question]).to_string();
         assert!(honest.contains(from), "{from}");
-        assert!(markovq::check::verify(honest.replace(from, to).as_bytes()).is_err(), "{to}");
+        assert!(
+            markovq::check::verify(honest.replace(from, to).as_bytes()).is_err(),
+            "{to}"
+        );
     }
 }
 
 #[test]
 fn a_solution_that_is_not_the_solution_is_rejected() {
     // x = 1 solves the equations of the loop at state 1, which never reaches the target.
-    let mut proof = certify(&with(&[("m", "0,1/2,1/2\n0,1,0\n0,0,1\n")]), "reach m --from 0 --target 2");
+    let mut proof = certify(
+        &with(&[("m", "0,1/2,1/2\n0,1,0\n0,0,1\n")]),
+        "reach m --from 0 --target 2",
+    );
     proof["proofs"].as_array_mut().unwrap().truncate(2);
     proof["proofs"][1]["claims"][0]["value"] = json!("1");
     for cut in [json!(["0:1", "1:1"]), json!(["0:1"]), json!([])] {
@@ -106,7 +128,12 @@ fn a_solution_that_is_not_the_solution_is_rejected() {
 fn a_certificate_is_tied_to_its_file() {
     let folder = with(&[("m", CHAIN)]);
     certify(&folder, QUESTIONS[3]);
-    assert!(folder.run("check proof.json --against m").ends(0).contains("is the one in m"));
+    assert!(
+        folder
+            .run("check proof.json --against m")
+            .ends(0)
+            .contains("is the one in m")
+    );
     for (from, to, words) in [
         (
             r#""2/5"], ["t", "b", "3/5""#,
@@ -118,10 +145,17 @@ fn a_certificate_is_tied_to_its_file() {
         (r#""z""#, r#""w""#, "its state 'w' is called 'z'"),
     ] {
         folder.write("other", CHAIN.replace(from, to));
-        assert!(unwrapped(&folder.run("check proof.json --against other").ends(1)).contains(words), "{words}");
+        assert!(
+            unwrapped(&folder.run("check proof.json --against other").ends(1)).contains(words),
+            "{words}"
+        );
     }
-    folder.run("conjecture --squares 40 --certificate proof.json").ends(0);
-    folder.run("check proof.json --against m").fails(2, "builds no chain");
+    folder
+        .run("conjecture --squares 40 --certificate proof.json")
+        .ends(0);
+    folder
+        .run("check proof.json --against m")
+        .fails(2, "builds no chain");
 }
 
 #[test]
@@ -129,9 +163,12 @@ fn a_change_to_the_file_cannot_be_kept_quiet() {
     let folder = with(&[("m", "1,3\n2,2\n")]);
     let mut proof = certify(&folder, "stationary m --normalize");
     assert!(
-        unwrapped(&folder.run("check proof.json --against m").ends(0)).contains("each row of m is divided by its sum")
+        unwrapped(&folder.run("check proof.json --against m").ends(0))
+            .contains("each row of m is divided by its sum")
     );
     proof["proofs"][0]["reading"]["normalized"] = json!(false);
     folder.write("proof.json", proof.to_string());
-    assert!(unwrapped(&folder.run("check proof.json --against m").ends(1)).contains("does not state"));
+    assert!(
+        unwrapped(&folder.run("check proof.json --against m").ends(1)).contains("does not state")
+    );
 }

@@ -4,20 +4,48 @@ use crate::support::{run, unwrapped};
 fn the_papers_table_is_proved_and_extrapolates_to_the_same_limits() {
     let report = run("conjecture --format json").json(0);
     assert_eq!(report["tables"]["boards"].as_array().unwrap().len(), 27);
-    for (row, limit) in report["tables"]["limits"].as_array().unwrap().iter().zip(["7/12", "7/13", "21/40"]) {
-        assert_eq!([&row["limit"], &row["extrapolated-fraction"], &row["verdict"]], [limit, limit, "proved"]);
+    for (row, limit) in report["tables"]["limits"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .zip(["7/12", "7/13", "21/40"])
+    {
+        assert_eq!(
+            [
+                &row["limit"],
+                &row["extrapolated-fraction"],
+                &row["verdict"]
+            ],
+            [limit, limit, "proved"]
+        );
     }
-    let fourth = report["tables"]["sequence"].as_array().unwrap().iter().find(|row| row["w"] == "4" && row["s"] == "6");
+    let fourth = report["tables"]["sequence"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|row| row["w"] == "4" && row["s"] == "6");
     assert_eq!(fourth.unwrap()["limit"], "14/27");
 }
 
 #[test]
 fn each_verdict_has_its_words_and_its_status() {
     for (arguments, status, words) in [
-        ("--dice 2d8 --formula w(s+1)/(2w(s+1)-2)", 0, "Proved for 2d8: upper tends to 9/17"),
-        ("--dice d{1:7,3:2,6}", 1, "Refuted for d{1:7,3:2,6}: upper tends to 19/28, but mean/(min+max-1) is 19/60"),
+        (
+            "--dice 2d8 --formula w(s+1)/(2w(s+1)-2)",
+            0,
+            "Proved for 2d8: upper tends to 9/17",
+        ),
+        (
+            "--dice d{1:7,3:2,6}",
+            1,
+            "Refuted for d{1:7,3:2,6}: upper tends to 19/28, but mean/(min+max-1) is 19/60",
+        ),
         ("--dice 1d6 --formula 7/12+10^-500", 1, "Refuted for 1d6"),
-        ("--dice d{3,6}", 3, "Outside the theorem for d{3,6}: every roll is a multiple of 3"),
+        (
+            "--dice d{3,6}",
+            3,
+            "Outside the theorem for d{3,6}: every roll is a multiple of 3",
+        ),
         ("--dice d{0}", 3, "the token never moves"),
         ("--dice d{3,6} d{1,1,2}", 1, "Outside the theorem"),
     ] {
@@ -28,9 +56,19 @@ fn each_verdict_has_its_words_and_its_status() {
 
 #[test]
 fn values_are_named_by_dice_and_board() {
-    assert_eq!(run("conjecture --get limit[2d6] --get verdict[3d6]").ends(0), "7/13\nproved\n");
-    assert_eq!(run("conjecture --dice d1 --squares 40 --get bound-exponent --get error").ends(0), "-inf\n0\n");
-    let exponent: i64 = run("conjecture --get bound-exponent[16384,3d6]").ends(0).trim().parse().unwrap();
+    assert_eq!(
+        run("conjecture --get limit[2d6] --get verdict[3d6]").ends(0),
+        "7/13\nproved\n"
+    );
+    assert_eq!(
+        run("conjecture --dice d1 --squares 40 --get bound-exponent --get error").ends(0),
+        "-inf\n0\n"
+    );
+    let exponent: i64 = run("conjecture --get bound-exponent[16384,3d6]")
+        .ends(0)
+        .trim()
+        .parse()
+        .unwrap();
     assert!((-430..-400).contains(&exponent));
     run("conjecture --dice d{3,6} --get limit").fails(3, "multiple of 3");
 }
@@ -43,14 +81,26 @@ fn a_threshold_is_where_a_search_through_the_boards_finds_it() {
         ("d{5,6}", "rises-from", "next.upper > upper"),
         ("d{1:9,7}", "leads-from", "upper > lower"),
     ] {
-        let from: u32 =
-            run(&format!("conjecture --dice {dice} --get {stem} --formula 0")).ends(1).trim().parse().unwrap();
+        let from: u32 = run(&format!(
+            "conjecture --dice {dice} --get {stem} --formula 0"
+        ))
+        .ends(1)
+        .trim()
+        .parse()
+        .unwrap();
         let runs = format!(
             "--run 'monopoly regions --squares {{n}} --dice {dice}' --run 'next: monopoly regions --squares {{n+4}} --dice {dice}'"
         );
-        run(&format!("verify --for n={from}..{from}+400:4 {runs} --holds '{holds}'")).ends(0);
+        run(&format!(
+            "verify --for n={from}..{from}+400:4 {runs} --holds '{holds}'"
+        ))
+        .ends(0);
         if from > 4 {
-            run(&format!("verify --for n={} {runs} --holds '{holds}'", from - 4)).ends(1);
+            run(&format!(
+                "verify --for n={} {runs} --holds '{holds}'",
+                from - 4
+            ))
+            .ends(1);
         }
     }
 }
@@ -65,8 +115,18 @@ fn dice_with_a_positive_slope_fall() {
 
 #[test]
 fn the_guess_finds_the_papers_formula() {
-    assert!(run("conjecture --guess --squares 40").ends(0).contains("7w/(14w-2), which 3 of"));
-    assert_eq!(run("conjecture --guess --get guess").ends(0), "7w/(14w-2)\n");
-    assert_eq!(run("conjecture --dice 2d4 d20 --get guess[2d4]").ends(0), "5w/(10w-2)\n");
+    assert!(
+        run("conjecture --guess --squares 40")
+            .ends(0)
+            .contains("7w/(14w-2), which 3 of")
+    );
+    assert_eq!(
+        run("conjecture --guess --get guess").ends(0),
+        "7w/(14w-2)\n"
+    );
+    assert_eq!(
+        run("conjecture --dice 2d4 d20 --get guess[2d4]").ends(0),
+        "5w/(10w-2)\n"
+    );
     run("conjecture --dice d{0,1,2} --get guess").fails(3, "no short rational function");
 }

@@ -36,15 +36,22 @@ fn every_format_gives_back_the_chain_that_it_was_given() {
         } else {
             names[..weights.len()].to_vec()
         };
-        let matrix: Vec<Vec<String>> =
-            as_csv(&weights).lines().map(|line| line.split(',').map(String::from).collect()).collect();
+        let matrix: Vec<Vec<String>> = as_csv(&weights)
+            .lines()
+            .map(|line| line.split(',').map(String::from).collect())
+            .collect();
         let successor = weights[0].iter().position(|&weight| weight > 0).unwrap();
         let reward = json!({"states": {&names[0]: "-5/3"}, "transitions": [[&names[0], &names[successor], 2]]});
         let original = json!({"states": names, "matrix": matrix, "initial": names[0], "labels": {"the end": [names.last()]}, "rewards": {"cost": reward, "none": {}}});
         let folder = with(&[("in.json", &original.to_string())]);
         let before = ChainFile::open(folder.path("in.json")).unwrap();
-        let earned =
-            |name: &str| folder.run(&format!("reach {name} --target 'the end' --reward cost --get reward")).ends(0);
+        let earned = |name: &str| {
+            folder
+                .run(&format!(
+                    "reach {name} --target 'the end' --reward cost --get reward"
+                ))
+                .ends(0)
+        };
         for (name, format) in [
             ("a.csv", "matrix"),
             ("b.csv", "edges"),
@@ -53,8 +60,11 @@ fn every_format_gives_back_the_chain_that_it_was_given() {
             ("e.tra", "tra"),
             ("f.pexp", "pexp"),
         ] {
-            folder.run(&format!("convert in.json --to {format} -o {name}")).ends(0);
-            let after = ChainFile::open(folder.path(name)).unwrap_or_else(|why| panic!("{why}\n{}", folder.read(name)));
+            folder
+                .run(&format!("convert in.json --to {format} -o {name}"))
+                .ends(0);
+            let after = ChainFile::open(folder.path(name))
+                .unwrap_or_else(|why| panic!("{why}\n{}", folder.read(name)));
             if name.ends_with("csv") || format == "json" {
                 assert_eq!(moves(&after), moves(&before), "{}", folder.read(name));
             }
@@ -63,7 +73,10 @@ fn every_format_gives_back_the_chain_that_it_was_given() {
                     (after.chain(), after.label("the end"), after.label("init")),
                     (before.chain(), before.label("the end"), Some(&[0][..]))
                 );
-                assert!(round % 8 != 1 || earned(name) == earned("in.json"), "{name}");
+                assert!(
+                    round % 8 != 1 || earned(name) == earned("in.json"),
+                    "{name}"
+                );
             }
         }
     }
@@ -74,34 +87,77 @@ fn formats_that_are_only_read_give_back_random_chains() {
     let mut random = fastrand::Rng::with_seed(23);
     for _ in 0..200 {
         let weights = random_weights(&mut random);
-        let (size, original) = (weights.len(), ChainFile::parse(as_csv(&weights).as_bytes()).unwrap());
-        let chance =
-            |from: usize, to: usize| f64::from(weights[from][to]) / f64::from(weights[from].iter().sum::<u32>());
+        let (size, original) = (
+            weights.len(),
+            ChainFile::parse(as_csv(&weights).as_bytes()).unwrap(),
+        );
+        let chance = |from: usize, to: usize| {
+            f64::from(weights[from][to]) / f64::from(weights[from].iter().sum::<u32>())
+        };
         let pairs = || (0..size).flat_map(|from| (0..size).map(move |to| (from, to)));
         let list = |first: usize| {
             pairs()
                 .map(|(from, to)| format!("{} {} {}\n", from + first, to + first, chance(from, to)))
                 .collect::<String>()
         };
-        let rows = |row: &dyn Fn(usize) -> String| (0..size).map(|from| row(from) + "\n").collect::<String>();
-        let cells = |cell: &dyn Fn(usize) -> String, gap: &str| (0..size).map(cell).collect::<Vec<_>>().join(gap);
+        let rows = |row: &dyn Fn(usize) -> String| {
+            (0..size).map(|from| row(from) + "\n").collect::<String>()
+        };
+        let cells = |cell: &dyn Fn(usize) -> String, gap: &str| {
+            (0..size).map(cell).collect::<Vec<_>>().join(gap)
+        };
         for text in [
-            format!("%%MatrixMarket matrix coordinate real general\n{size} {size} {}\n{}", size * size, list(1)),
+            format!(
+                "%%MatrixMarket matrix coordinate real general\n{size} {size} {}\n{}",
+                size * size,
+                list(1)
+            ),
             format!("%%MatrixMarket matrix array real general\n{size} {size}\n")
-                + &pairs().map(|(to, from)| format!("{:e}\n", chance(from, to))).collect::<String>(),
+                + &pairs()
+                    .map(|(to, from)| format!("{:e}\n", chance(from, to)))
+                    .collect::<String>(),
             format!("dtmc\n{}", list(0)),
             format!("{size} {}\n", size * size)
-                + &rows(&|from| format!("{from} {}", cells(&|to| format!("{}:{to}", chance(from, to)), " "))),
+                + &rows(&|from| {
+                    format!(
+                        "{from} {}",
+                        cells(&|to| format!("{}:{to}", chance(from, to)), " ")
+                    )
+                }),
             rows(&|from| cells(&|to| format!("{:.18e}", chance(from, to)), " ")),
-            rows(&|from| cells(&|to| format!("{:.12}", chance(from, to)).replace('.', ","), ";") + ";"),
+            rows(&|from| {
+                cells(
+                    &|to| format!("{:.12}", chance(from, to)).replace('.', ","),
+                    ";",
+                ) + ";"
+            }),
         ] {
-            let read = ChainFile::parse(text.as_bytes()).unwrap_or_else(|why| panic!("{why}\n{text}"));
+            let read =
+                ChainFile::parse(text.as_bytes()).unwrap_or_else(|why| panic!("{why}\n{text}"));
             // Rounded decimals can sum to 1 as they stand, and are then rightly kept.
             let is_near = |(from, to): (usize, usize)| {
-                (read.chain().after(from, 1).unwrap().probability(to).to_f64() - chance(from, to)).abs() < 1e-11
+                (read
+                    .chain()
+                    .after(from, 1)
+                    .unwrap()
+                    .probability(to)
+                    .to_f64()
+                    - chance(from, to))
+                .abs()
+                    < 1e-11
             };
-            let is_repaired = read.notices().iter().any(|notice| notice.contains("repaired"));
-            assert!(if is_repaired { read.chain() == original.chain() } else { pairs().all(is_near) }, "{text}");
+            let is_repaired = read
+                .notices()
+                .iter()
+                .any(|notice| notice.contains("repaired"));
+            assert!(
+                if is_repaired {
+                    read.chain() == original.chain()
+                } else {
+                    pairs().all(is_near)
+                },
+                "{text}"
+            );
         }
     }
 }
@@ -109,11 +165,20 @@ fn formats_that_are_only_read_give_back_random_chains() {
 #[test]
 fn a_game_exports_its_chain() {
     let folder = Folder::new();
-    let upper = folder.run("monopoly stationary --get upper --export board.drn --certificate proof.json").ends(0);
-    assert_eq!(folder.run("stationary board.drn --get pi[upper]").ends(0), upper);
+    let upper = folder
+        .run("monopoly stationary --get upper --export board.drn --certificate proof.json")
+        .ends(0);
+    assert_eq!(
+        folder.run("stationary board.drn --get pi[upper]").ends(0),
+        upper
+    );
     folder.run("check proof.json --against board.drn").ends(0);
-    folder.run("monopoly stationary --export board.xlsx").fails(2, ".drn");
-    folder.run("conjecture --export board.csv").fails(2, "--export");
+    folder
+        .run("monopoly stationary --export board.xlsx")
+        .fails(2, ".drn");
+    folder
+        .run("conjecture --export board.csv")
+        .fails(2, "--export");
 }
 
 #[test]
@@ -121,16 +186,29 @@ fn graphviz_keeps_names_as_text() {
     let folder = with(&[("m.json", r#"{"a\\n\"&lt;": {"a\\n\"&lt;": 1}}"#)]);
     let drawing = folder.run("convert m.json --to dot").ends(0);
     assert!(
-        drawing.contains(r#"0 [label="a\\n\"&amp;lt;"];"#) && drawing.contains("0 -> 0 [label=\"1\"];"),
+        drawing.contains(r#"0 [label="a\\n\"&amp;lt;"];"#)
+            && drawing.contains("0 -> 0 [label=\"1\"];"),
         "{drawing}"
     );
 }
 
 #[test]
 fn what_a_format_loses_is_said_and_nothing_stale_is_mixed_in() {
-    let folder =
-        with(&[("m.json", r#"{"matrix": [[1]], "rewards": {"r": {"states": {"0": 1}}}}"#), ("out2.srew", "1 0\n")]);
-    assert!(folder.run("convert m.json -o out.csv").err.contains("leaves out the rewards"));
-    folder.run("convert m.json -o out.tra").fails(2, "out2.srew would be read as part of out.tra");
+    let folder = with(&[
+        (
+            "m.json",
+            r#"{"matrix": [[1]], "rewards": {"r": {"states": {"0": 1}}}}"#,
+        ),
+        ("out2.srew", "1 0\n"),
+    ]);
+    assert!(
+        folder
+            .run("convert m.json -o out.csv")
+            .err
+            .contains("leaves out the rewards")
+    );
+    folder
+        .run("convert m.json -o out.tra")
+        .fails(2, "out2.srew would be read as part of out.tra");
     assert_eq!(folder.names(), ["m.json", "out.csv", "out2.srew"]);
 }

@@ -3,17 +3,32 @@ use crate::support::run;
 #[test]
 fn bad_input_gets_one_line_and_exit_2() {
     for (arguments, words) in [
-        ("monopoly stationary --squares 42", "42 squares: its four corners need a positive multiple of 4, such as 44"),
+        (
+            "monopoly stationary --squares 42",
+            "42 squares: its four corners need a positive multiple of 4, such as 44",
+        ),
         ("monopoly stationary --squares 0", "0 squares"),
         ("monopoly stationary --squares -8", "-8 squares"),
         ("monopoly stationary --squares forty", "'forty'"),
-        ("monopoly stationary --squares 4.5", "9/2 is not a whole number"),
+        (
+            "monopoly stationary --squares 4.5",
+            "9/2 is not a whole number",
+        ),
         ("monopoly stationary --squares 40..80", "monopoly regions"),
-        ("monopoly regions --squares 80..40", "no multiple of 4 in '80..40'"),
+        (
+            "monopoly regions --squares 80..40",
+            "no multiple of 4 in '80..40'",
+        ),
         ("monopoly stationary --dice 2d0", "'2d0'"),
         ("monopoly stationary --dice '2\nd'", "'2\\nd'"),
-        ("monopoly stationary --edition junior", "fortnite, empire, classic, mega"),
-        ("monopoly stationary --edition mega --squares 40", "cannot be used with"),
+        (
+            "monopoly stationary --edition junior",
+            "fortnite, empire, classic, mega",
+        ),
+        (
+            "monopoly stationary --edition mega --squares 40",
+            "cannot be used with",
+        ),
         ("monopoly stationary --get uper", "did you mean upper?"),
         ("monopoly stationary --get pi[40]", "pi[0] to pi[39]"),
         ("monopoly stationary --get p[1]", "--after"),
@@ -34,9 +49,18 @@ fn bad_input_gets_one_line_and_exit_2() {
 #[test]
 fn work_past_a_limit_is_refused_with_exit_3() {
     for (arguments, words) in [
-        ("monopoly stationary --squares 2^40 --dice 3d6", "--max-memory"),
-        ("monopoly stationary --squares 2^14 --dice 3d6 --max-memory 50MB", "50 MB"),
-        ("monopoly regions --squares 2^6..2^40 --dice d{2,4}", "memory"),
+        (
+            "monopoly stationary --squares 2^40 --dice 3d6",
+            "--max-memory",
+        ),
+        (
+            "monopoly stationary --squares 2^14 --dice 3d6 --max-memory 50MB",
+            "50 MB",
+        ),
+        (
+            "monopoly regions --squares 2^6..2^40 --dice d{2,4}",
+            "memory",
+        ),
         ("monopoly regions --squares 10^101", "10^100"),
         ("monopoly regions --squares 4..10^9", "narrow"),
         ("monopoly regions --dice 5000d6", "5000d6"),

@@ -26,23 +26,49 @@ fn every_format_gives_the_same_functions() {
             "{text}"
         );
         folder.run("check proof.json --against m").ends(0);
-        assert_eq!(folder.certified("stationary m --at q=1/4", "pi[0]"), "2/3", "{text}");
+        assert_eq!(
+            folder.certified("stationary m --at q=1/4", "pi[0]"),
+            "2/3",
+            "{text}"
+        );
         folder.run("check proof.json --against m").ends(0);
     }
 }
 
 #[test]
 fn limits_are_those_of_the_function_and_not_the_value_at_the_point() {
-    let folder = with(&[("m", RUIN), ("slow", "1-p^2,p^2\n0,1\n"), ("cost", "state,reward\n0,-3\n")]);
-    assert_eq!(folder.certified("reach m --from 1 --target 3", "probability steps"), "p^2/(p^2-p+1) inf");
-    assert_eq!(folder.certified("stationary m --from 1 --limit p=1/2", "pi[3] absorption[0] pi-order[3]"), "1/3 2/3 0");
+    let folder = with(&[
+        ("m", RUIN),
+        ("slow", "1-p^2,p^2\n0,1\n"),
+        ("cost", "state,reward\n0,-3\n"),
+    ]);
+    assert_eq!(
+        folder.certified("reach m --from 1 --target 3", "probability steps"),
+        "p^2/(p^2-p+1) inf"
+    );
+    assert_eq!(
+        folder.certified(
+            "stationary m --from 1 --limit p=1/2",
+            "pi[3] absorption[0] pi-order[3]"
+        ),
+        "1/3 2/3 0"
+    );
     let names = "reward reward-order reward-coefficient reward-function range";
     assert_eq!(
-        folder.certified("reach slow --from 0 --target 1 --reward cost --limit p=0", names),
+        folder.certified(
+            "reach slow --from 0 --target 1 --reward cost --limit p=0",
+            names
+        ),
         "-inf 2 -3 -3/p^2 -1 < p < 0 or 0 < p < 1"
     );
-    assert_eq!(folder.certified("reach slow --from 0 --target 1 --limit p=0+", "probability"), "1");
-    assert_eq!(folder.certified("reach slow --from 0 --target 1 --at p=0", "probability"), "0");
+    assert_eq!(
+        folder.certified("reach slow --from 0 --target 1 --limit p=0+", "probability"),
+        "1"
+    );
+    assert_eq!(
+        folder.certified("reach slow --from 0 --target 1 --at p=0", "probability"),
+        "0"
+    );
 }
 
 #[test]
@@ -51,9 +77,18 @@ fn on_random_chains_each_function_agrees_with_the_chain_at_a_point() {
     for _ in 0..25 {
         let (states, mut moves, mut rewards) = (random.usize(2..9), Vec::new(), Vec::new());
         for from in 0..states {
-            let rows = [&["1"][..], &["p", "1-p"], &["p^2", "2p(1-p)", "(1-p)^2"], &["1/3", "p/3", "(2-p)/3"]];
+            let rows = [
+                &["1"][..],
+                &["p", "1-p"],
+                &["p^2", "2p(1-p)", "(1-p)^2"],
+                &["1/3", "p/3", "(2-p)/3"],
+            ];
             for chance in rows[if from == 0 { 1 } else { random.usize(..4) }] {
-                let to = if from == 0 { usize::from(*chance == "p") } else { random.usize(..states) };
+                let to = if from == 0 {
+                    usize::from(*chance == "p")
+                } else {
+                    random.usize(..states)
+                };
                 moves.push(format!(r#"[{from}, {to}, "{chance}"]"#));
                 rewards.extend((from == 0).then(|| format!("[0, {to}, {}]", random.i32(-3..4))));
             }
@@ -63,7 +98,10 @@ fn on_random_chains_each_function_agrees_with_the_chain_at_a_point() {
             moves.join(","),
             rewards.join(",")
         );
-        let (folder, point) = (with(&[("m", &chain)]), Rational::from((random.u32(1..20), 20)));
+        let (folder, point) = (
+            with(&[("m", &chain)]),
+            Rational::from((random.u32(1..20), 20)),
+        );
         let reach = format!("reach m --from 0=1/3,1=2/3 --target {}", states - 1);
         for (question, names) in [
             (&*reach, "probability steps variance reward steps[1]"),
@@ -72,7 +110,11 @@ fn on_random_chains_each_function_agrees_with_the_chain_at_a_point() {
             // Inside the range a function is continuous.
             let limits = folder.certified(&format!("{question} --limit p={point}"), names);
             folder.run("check proof.json --against m").ends(0);
-            assert_eq!(limits, folder.certified(&format!("{question} --at p={point}"), names), "{chain}");
+            assert_eq!(
+                limits,
+                folder.certified(&format!("{question} --at p={point}"), names),
+                "{chain}"
+            );
         }
     }
 }
@@ -80,14 +122,21 @@ fn on_random_chains_each_function_agrees_with_the_chain_at_a_point() {
 #[test]
 fn a_changed_row_witness_point_or_value_is_rejected() {
     let folder = with(&[("m", RUIN), ("ring", "1-p,p,0\n0,1/2,1/2\np^2,1-p^2,0\n")]);
-    for question in
-        ["reach m --from 1 --target 0,3 --limit p=1", "reach m --from 1 --target 3", "stationary ring --limit p=0"]
-    {
-        folder.run(&format!("{question} --certificate proof.json")).ends(0);
+    for question in [
+        "reach m --from 1 --target 0,3 --limit p=1",
+        "reach m --from 1 --target 3",
+        "stationary ring --limit p=0",
+    ] {
+        folder
+            .run(&format!("{question} --certificate proof.json"))
+            .ends(0);
         let honest = serde_json::from_str(&folder.read("proof.json")).unwrap();
         check(&honest).unwrap();
-        let is_tested =
-            |pointer: &String| ["/rows/", "/cut/", "/value", "/limit"].iter().any(|part| pointer.contains(part));
+        let is_tested = |pointer: &String| {
+            ["/rows/", "/cut/", "/value", "/limit"]
+                .iter()
+                .any(|part| pointer.contains(part))
+        };
         let mut rejected = 0;
         for pointer in leaves(&honest, String::new()).into_iter().filter(is_tested) {
             let text = honest.pointer(&pointer).unwrap().as_str().unwrap();
@@ -108,19 +157,37 @@ fn a_changed_row_witness_point_or_value_is_rejected() {
 
 #[test]
 fn a_chain_with_a_parameter_is_never_taken_for_its_support() {
-    let folder = with(&[("m", "1-p,p\n1,0\n"), ("other", "1-p^2,p^2\n1,0\n"), ("plain", "1/2,1/2\n1,0\n")]);
+    let folder = with(&[
+        ("m", "1-p,p\n1,0\n"),
+        ("other", "1-p^2,p^2\n1,0\n"),
+        ("plain", "1/2,1/2\n1,0\n"),
+    ]);
     folder.certified("stationary m", "pi[0]");
     assert!(
         unwrapped(&folder.run("check proof.json --against other").ends(1))
             .contains("has the probability '1-p^2' there")
     );
-    assert!(unwrapped(&folder.run("check proof.json --against plain").ends(1)).contains("the same parameter"));
+    assert!(
+        unwrapped(&folder.run("check proof.json --against plain").ends(1))
+            .contains("the same parameter")
+    );
     let mut proof: serde_json::Value = serde_json::from_str(&folder.read("proof.json")).unwrap();
     proof["proofs"][1] = serde_json::json!({"kind": "distribution", "chain": 0, "from": {"states": "0"}, "steps": 1, "claims": [{"name": "p[0]", "value": "1/2"}]});
-    assert!(check(&proof).unwrap_err().to_string().contains("a chain of numbers"));
+    assert!(
+        check(&proof)
+            .unwrap_err()
+            .to_string()
+            .contains("a chain of numbers")
+    );
     assert!(markovq::ChainFile::parse(b"1-p,p\n1,0\n").is_err());
-    for command in ["classify m", "after m --steps 1 --from 0", "convert m --to json"] {
-        folder.run(command).fails(2, "has the parameter p; give it a value");
+    for command in [
+        "classify m",
+        "after m --steps 1 --from 0",
+        "convert m --to json",
+    ] {
+        folder
+            .run(command)
+            .fails(2, "has the parameter p; give it a value");
     }
 }
 
@@ -131,32 +198,76 @@ fn a_statement_on_a_family_keeps_its_condition_and_is_never_empty() {
         .run("verify --run 'reach m --from 0 --target 1' --holds 'probability == 1' --certificate proof.json")
         .ends(0);
     let mut proof = serde_json::from_str(&folder.read("proof.json")).unwrap();
-    assert!(check(&proof).unwrap().lines().last().unwrap().contains("wherever every move has a positive probability"));
+    assert!(
+        check(&proof)
+            .unwrap()
+            .lines()
+            .last()
+            .unwrap()
+            .contains("wherever every move has a positive probability")
+    );
     proof["proofs"][0]["rows"][0] = "0:-1 1:2".into();
-    assert!(check(&proof).unwrap_err().to_string().contains("not positive at 1/2"));
+    assert!(
+        check(&proof)
+            .unwrap_err()
+            .to_string()
+            .contains("not positive at 1/2")
+    );
 }
 
 #[test]
 fn mistakes_with_a_parameter_are_named() {
     for (text, arguments, status, words) in [
-        ("1-p,2p\n0,1\n", "--limit p=0", 2, "line 1: the row of state '0' sums to 'p+1'"),
+        (
+            "1-p,2p\n0,1\n",
+            "--limit p=0",
+            2,
+            "line 1: the row of state '0' sums to 'p+1'",
+        ),
         ("1-p,p\n1-q,q\n", "", 2, "if p and q are two parameters"),
         ("1-1/p,1/p\n0,1\n", "--limit p=2", 2, "must be a polynomial"),
         ("1-p,p\n1,0\n", "--at p=2", 2, "line 1: '1-p' is negative"),
-        ("1-p,p\n1,0\n", "--limit p=1+", 2, "cannot tend to 1 from above, as the chain needs 0 < p < 1"),
+        (
+            "1-p,p\n1,0\n",
+            "--limit p=1+",
+            2,
+            "cannot tend to 1 from above, as the chain needs 0 < p < 1",
+        ),
         ("1-p,p\n1,0\n", "--limit 1", 2, "such as p=1/3"),
         ("1-p,p\n1,0\n", "--get pi-order[0]", 2, "add --limit p=1"),
-        ("1-p,p\n1,0\n", "--normalize --limit p=1", 2, "--normalize needs numbers"),
+        (
+            "1-p,p\n1,0\n",
+            "--normalize --limit p=1",
+            2,
+            "--normalize needs numbers",
+        ),
         ("0,1\n1,0\n", "--limit p=1", 2, "has no parameter p"),
         ("0,1\n1,0\n", "--at p=1", 2, "has no parameter p"),
-        ("1,-p,p\n1,0,0\n1,0,0\n", "", 2, "no value of p makes every entry"),
+        (
+            "1,-p,p\n1,0,0\n1,0,0\n",
+            "",
+            2,
+            "no value of p makes every entry",
+        ),
         ("1-p^101,p^101\n1,0\n", "--limit p=1", 3, "degree 100"),
     ] {
-        with(&[("m", text)]).run(&format!("stationary m {arguments}")).fails(status, words);
+        with(&[("m", text)])
+            .run(&format!("stationary m {arguments}"))
+            .fails(status, words);
     }
     // These are names.
-    assert_eq!(with(&[("m", "from,to,p\n1-a,2-a,1\n2-a,1-a,1\n")]).certified("stationary m", "pi[1-a]"), "1/2");
+    assert_eq!(
+        with(&[("m", "from,to,p\n1-a,2-a,1\n2-a,1-a,1\n")]).certified("stationary m", "pi[1-a]"),
+        "1/2"
+    );
     let folder = with(&[("m", "1-p,p\n1,0\n")]);
-    folder.run("verify --run 'stationary m' --holds 'pi[0] > 0'").fails(2, "pi[0] depends on p");
-    assert!(folder.run("stationary m --format latex").ends(0).contains(r"\frac{p}{p+1}"));
+    folder
+        .run("verify --run 'stationary m' --holds 'pi[0] > 0'")
+        .fails(2, "pi[0] depends on p");
+    assert!(
+        folder
+            .run("stationary m --format latex")
+            .ends(0)
+            .contains(r"\frac{p}{p+1}")
+    );
 }

@@ -17,34 +17,58 @@ pub fn random_weights(random: &mut fastrand::Rng) -> Vec<Vec<u32>> {
 
 pub fn as_csv(weights: &[Vec<u32>]) -> String {
     let line = |row: &Vec<u32>| {
-        row.iter().map(|weight| format!("{weight}/{}", row.iter().sum::<u32>())).collect::<Vec<_>>().join(",") + "\n"
+        row.iter()
+            .map(|weight| format!("{weight}/{}", row.iter().sum::<u32>()))
+            .collect::<Vec<_>>()
+            .join(",")
+            + "\n"
     };
     weights.iter().map(line).collect()
 }
 
 /// p(0), p(1), … in floating point, with the mass at `stop` taken away after each is noted.
 fn powers(weights: &[Vec<u32>], start: usize, stop: Option<usize>) -> Vec<Vec<f64>> {
-    let first = (0..weights.len()).map(|state| f64::from(state == start)).collect();
+    let first = (0..weights.len())
+        .map(|state| f64::from(state == start))
+        .collect();
     let step = |before: &Vec<f64>| {
         let from = || (0..weights.len()).filter(|&from| Some(from) != stop);
-        let chance =
-            |from: usize, to: usize| f64::from(weights[from][to]) / f64::from(weights[from].iter().sum::<u32>());
-        Some((0..weights.len()).map(|to| from().map(|from| before[from] * chance(from, to)).sum()).collect())
+        let chance = |from: usize, to: usize| {
+            f64::from(weights[from][to]) / f64::from(weights[from].iter().sum::<u32>())
+        };
+        Some(
+            (0..weights.len())
+                .map(|to| from().map(|from| before[from] * chance(from, to)).sum())
+                .collect(),
+        )
     };
-    std::iter::successors(Some(first), step).take(20_000).collect()
+    std::iter::successors(Some(first), step)
+        .take(20_000)
+        .collect()
 }
 
 fn numbers(folder: &Folder, arguments: &str, names: &str) -> Vec<f64> {
     let values = folder.certified(arguments, names);
-    values.split(' ').map(|value| value.parse::<Rational>().map_or(f64::INFINITY, |exact| exact.to_f64())).collect()
+    values
+        .split(' ')
+        .map(|value| {
+            value
+                .parse::<Rational>()
+                .map_or(f64::INFINITY, |exact| exact.to_f64())
+        })
+        .collect()
 }
 
 #[track_caller]
 fn assert_near(found: &[f64], expected: &[f64], chain: &str) {
     let is_near = |(found, expected): (&f64, &f64)| {
-        found == expected || (found - expected).abs() < 1e-6 * (1.0 + found.abs().min(expected.abs()))
+        found == expected
+            || (found - expected).abs() < 1e-6 * (1.0 + found.abs().min(expected.abs()))
     };
-    assert!(found.iter().zip(expected).all(is_near), "{found:?} {expected:?}\n{chain}");
+    assert!(
+        found.iter().zip(expected).all(is_near),
+        "{found:?} {expected:?}\n{chain}"
+    );
 }
 
 #[test]
@@ -59,9 +83,15 @@ fn every_answer_agrees_with_powers_of_the_matrix_and_is_certified() {
 
         let free = powers(&weights, start, None);
         // 840 is a multiple of every period.
-        let mean = free[free.len() - 840..].iter().map(|chances| chances[other]).sum::<f64>() / 840.0;
-        let settles =
-            free[free.len() - 1].iter().zip(&free[free.len() - 2]).all(|(now, before)| (now - before).abs() < 1e-9);
+        let mean = free[free.len() - 840..]
+            .iter()
+            .map(|chances| chances[other])
+            .sum::<f64>()
+            / 840.0;
+        let settles = free[free.len() - 1]
+            .iter()
+            .zip(&free[free.len() - 2])
+            .all(|(now, before)| (now - before).abs() < 1e-9);
         let found = numbers(
             &folder,
             &format!("stationary m --from {start} --method {method}"),
@@ -69,7 +99,11 @@ fn every_answer_agrees_with_powers_of_the_matrix_and_is_certified() {
         );
         assert_near(&found, &[mean, settles.into()], &text);
         assert_near(
-            &numbers(&folder, &format!("after m --from {start} --steps 7"), &format!("p[{other}]")),
+            &numbers(
+                &folder,
+                &format!("after m --from {start} --steps 7"),
+                &format!("p[{other}]"),
+            ),
             &[free[7][other]],
             &text,
         );
@@ -78,22 +112,46 @@ fn every_answer_agrees_with_powers_of_the_matrix_and_is_certified() {
             .rev()
             .find(|period| !returns.is_empty() && returns.iter().all(|time| time % period == 0))
             .unwrap_or(0);
-        assert_near(&numbers(&folder, "classify m", &format!("period[{start}]")), &[period as f64], &text);
+        assert_near(
+            &numbers(&folder, "classify m", &format!("period[{start}]")),
+            &[period as f64],
+            &text,
+        );
 
         let stopped = powers(&weights, start, Some(other));
         let moment = |power: i32| {
-            stopped.iter().enumerate().map(|(time, chances)| (time as f64).powi(power) * chances[other]).sum::<f64>()
+            stopped
+                .iter()
+                .enumerate()
+                .map(|(time, chances)| (time as f64).powi(power) * chances[other])
+                .sum::<f64>()
         };
-        let visits = if start == other { 0.0 } else { stopped.iter().map(|chances| chances[start]).sum() };
-        let sure = |value: f64| if moment(0) > 1.0 - 1e-9 { value } else { f64::INFINITY };
-        let endless = if stopped[stopped.len() - 840..].iter().any(|chances| chances[start] > 1e-9) {
+        let visits = if start == other {
+            0.0
+        } else {
+            stopped.iter().map(|chances| chances[start]).sum()
+        };
+        let sure = |value: f64| {
+            if moment(0) > 1.0 - 1e-9 {
+                value
+            } else {
+                f64::INFINITY
+            }
+        };
+        let endless = if stopped[stopped.len() - 840..]
+            .iter()
+            .any(|chances| chances[start] > 1e-9)
+        {
             f64::INFINITY
         } else {
             visits
         };
-        let mut within =
-            stopped.iter().scan(0.0, |sum, chances| Some(*sum + chances[other]).inspect(|next| *sum = *next));
-        let quantile = within.position(|chance| chance >= 0.6180339).map_or(f64::INFINITY, |time| time as f64);
+        let mut within = stopped.iter().scan(0.0, |sum, chances| {
+            Some(*sum + chances[other]).inspect(|next| *sum = *next)
+        });
+        let quantile = within
+            .position(|chance| chance >= 0.6180339)
+            .map_or(f64::INFINITY, |time| time as f64);
         let expected = [
             moment(0),
             sure(moment(1)),
@@ -102,7 +160,8 @@ fn every_answer_agrees_with_powers_of_the_matrix_and_is_certified() {
             endless,
             quantile,
         ];
-        let question = format!("reach m --from {start} --target {other} --reward r --method {method}");
+        let question =
+            format!("reach m --from {start} --target {other} --reward r --method {method}");
         assert_near(
             &numbers(
                 &folder,

@@ -27,14 +27,20 @@ impl Folder {
 
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_markovq"));
-        command.current_dir(self.0.path()).args(shlex::split(arguments).unwrap());
+        command
+            .current_dir(self.0.path())
+            .args(shlex::split(arguments).unwrap());
         command
     }
 
     pub fn run(&self, arguments: &str) -> Run {
         let output = self.command(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+        Run {
+            status: output.status.code().unwrap(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -47,7 +53,9 @@ impl Folder {
 
     pub fn names(&self) -> Vec<String> {
         let entries = std::fs::read_dir(self.0.path()).unwrap();
-        let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<String> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
@@ -73,7 +81,11 @@ impl Run {
     /// The run printed nothing but one line of error, which has `words` in it.
     #[track_caller]
     pub fn fails(self, status: i32, words: &str) {
-        let errors: Vec<&str> = self.err.lines().filter(|line| !line.starts_with("note: ")).collect();
+        let errors: Vec<&str> = self
+            .err
+            .lines()
+            .filter(|line| !line.starts_with("note: "))
+            .collect();
         assert!(
             errors.len() == 1 && errors[0].starts_with("error: ") && errors[0].contains(words),
             "{words}: {}",
@@ -91,13 +103,21 @@ pub fn unwrapped(text: &str) -> String {
 /// Does what Ctrl-C does.
 #[cfg(unix)]
 pub fn interrupt(child: &std::process::Child) {
-    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -INT {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 /// A folder with these files in it.
 pub fn with(files: &[(&str, &str)]) -> Folder {
     let folder = Folder::new();
-    files.iter().for_each(|(name, text)| folder.write(name, text));
+    files
+        .iter()
+        .for_each(|(name, text)| folder.write(name, text));
     folder
 }
 
@@ -105,9 +125,15 @@ impl Folder {
     /// The values `names`, both lists with spaces between them. Their certificate must hold too.
     #[track_caller]
     pub fn certified(&self, arguments: &str, names: &str) -> String {
-        let gets: String = names.split(' ').map(|name| format!(" --get {name}")).collect();
-        let values = self.run(&format!("{arguments}{gets} --certificate proof.json")).ends(0);
-        markovq::check::verify(self.read("proof.json").as_bytes()).unwrap_or_else(|why| panic!("{arguments}: {why}"));
+        let gets: String = names
+            .split(' ')
+            .map(|name| format!(" --get {name}"))
+            .collect();
+        let values = self
+            .run(&format!("{arguments}{gets} --certificate proof.json"))
+            .ends(0);
+        markovq::check::verify(self.read("proof.json").as_bytes())
+            .unwrap_or_else(|why| panic!("{arguments}: {why}"));
         unwrapped(&values)
     }
 }

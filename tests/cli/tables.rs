@@ -6,10 +6,19 @@ use crate::support::{unwrapped, with};
 pub fn moves(file: &ChainFile) -> String {
     let (chain, mut moves) = (file.chain(), Vec::new());
     for from in 0..chain.states() {
-        for (to, chance) in
-            chain.after(from, 1).unwrap().probabilities().iter().enumerate().filter(|(_, chance)| **chance != 0)
+        for (to, chance) in chain
+            .after(from, 1)
+            .unwrap()
+            .probabilities()
+            .iter()
+            .enumerate()
+            .filter(|(_, chance)| **chance != 0)
         {
-            moves.push(format!("{}>{}:{chance}", file.state_name(from).unwrap(), file.state_name(to).unwrap()));
+            moves.push(format!(
+                "{}>{}:{chance}",
+                file.state_name(from).unwrap(),
+                file.state_name(to).unwrap()
+            ));
         }
     }
     moves.sort();
@@ -22,14 +31,19 @@ pub fn assert_read(texts: &[&str], expected: &str, notice: Option<&str>) {
         let file = ChainFile::parse(text.as_bytes()).unwrap_or_else(|why| panic!("{text}\n{why}"));
         assert_eq!(moves(&file), expected, "{text}");
         let notices = file.notices().join("\n");
-        assert!(notice.map_or(notices.is_empty(), |words| notices.contains(words)), "{text}\n{notices}");
+        assert!(
+            notice.map_or(notices.is_empty(), |words| notices.contains(words)),
+            "{text}\n{notices}"
+        );
     }
 }
 
 #[track_caller]
 pub fn assert_refused(status: i32, cases: &[(&str, &str)]) {
     for (text, words) in cases {
-        with(&[("m", text)]).run("stationary m").fails(status, words);
+        with(&[("m", text)])
+            .run("stationary m")
+            .fails(status, words);
     }
 }
 
@@ -70,7 +84,10 @@ fn every_way_of_saving_a_matrix_gives_the_same_chain() {
     ];
     assert_read(&named, NAMED, None);
     assert_read(
-        &["\"\",\"V1\",\"V2\"\n\"1\",0.25,0.75\n\"2\",1,0\n", "\"1\" \"2\"\n\"1\" 0.25 0.75\n\"2\" 1 0\n"],
+        &[
+            "\"\",\"V1\",\"V2\"\n\"1\",0.25,0.75\n\"2\",1,0\n",
+            "\"1\" \"2\"\n\"1\" 0.25 0.75\n\"2\" 1 0\n",
+        ],
         "1>1:1/4 1>2:3/4 2>1:1",
         None,
     );
@@ -81,11 +98,19 @@ fn every_way_of_saving_a_matrix_gives_the_same_chain() {
         None,
     );
     assert_read(
-        &[",start,end\nstart,0,1\nend,0,1\n", "start,end\n0,1\n0,1\n", "start,end,1\nend,end,1\n"],
+        &[
+            ",start,end\nstart,0,1\nend,0,1\n",
+            "start,end\n0,1\n0,1\n",
+            "start,end,1\nend,end,1\n",
+        ],
         "end>end:1 start>end:1",
         None,
     );
-    assert_read(&[",a,total\na,0,1\ntotal,1,0\n"], "a>total:1 total>a:1", None);
+    assert_read(
+        &[",a,total\na,0,1\ntotal,1,0\n"],
+        "a>total:1 total>a:1",
+        None,
+    );
     assert_read(&[",1\n1,\n", "0 1\n1 0\n"], "0>1:1 1>0:1", None);
     assert_read(&["1", ",0\n0,1\n", "[[1]]"], "0>0:1", None);
 }
@@ -93,13 +118,21 @@ fn every_way_of_saving_a_matrix_gives_the_same_chain() {
 #[test]
 fn other_encodings_give_the_same_chain() {
     let text = ",Föhn,b\r\nFöhn,0,1\r\nb,1,0\r\n";
-    let marked = || format!("\u{feff}{text}").encode_utf16().collect::<Vec<_>>().into_iter();
+    let marked = || {
+        format!("\u{feff}{text}")
+            .encode_utf16()
+            .collect::<Vec<_>>()
+            .into_iter()
+    };
     for bytes in [
         marked().flat_map(u16::to_le_bytes).collect(),
         marked().flat_map(u16::to_be_bytes).collect(),
         text.chars().map(|c| c as u8).collect::<Vec<u8>>(),
     ] {
-        assert_eq!(moves(&ChainFile::parse(&bytes).unwrap()), "Föhn>b:1 b>Föhn:1");
+        assert_eq!(
+            moves(&ChainFile::parse(&bytes).unwrap()),
+            "Föhn>b:1 b>Föhn:1"
+        );
     }
 }
 
@@ -107,15 +140,43 @@ fn other_encodings_give_the_same_chain() {
 fn whatever_is_decided_for_the_user_has_a_notice() {
     for (text, expected, notice) in [
         ("0.25,1\n0.75,0\n", NUMBERED, "by columns"),
-        ("0.16667,0.833333\n1,0\n", "0>0:1/6 0>1:5/6 1>0:1", "'0.16667' as 1/6"),
-        ("0.16667,1\n0.833333,0\n", "0>0:1/6 0>1:5/6 1>0:1", "by columns"),
-        ("0,1\n0.25,0.75\n1,0\n", NUMBERED, "line 1 of the chain is taken as the names"),
+        (
+            "0.16667,0.833333\n1,0\n",
+            "0>0:1/6 0>1:5/6 1>0:1",
+            "'0.16667' as 1/6",
+        ),
+        (
+            "0.16667,1\n0.833333,0\n",
+            "0>0:1/6 0>1:5/6 1>0:1",
+            "by columns",
+        ),
+        (
+            "0,1\n0.25,0.75\n1,0\n",
+            NUMBERED,
+            "line 1 of the chain is taken as the names",
+        ),
         ("0,0,0.25\n0,1,0.75\n1,0,1\n", NUMBERED, "read as a list"),
         ("a,a,0.25\nA,b,0.75\nb,a,1\n", NAMED, "only in letter case"),
-        ("AA,aa,1\naa,AA,1\n", "AA>aa:1 aa>AA:1", "are different states"),
-        ("a,a,0.25\na,b,0.25\nb,a,1\na,b,0.5\n", NAMED, "lines 2 and 4"),
-        (",a,b,Total\na,0.25,0.75,1\nb,1,0,1\nTotal,1.25,0.75,2\n", NAMED, "'Total' of the chain is no state"),
-        ("Table 1, by day\n,a,b\na,0.25,0.75\nb,1,0\nSource: a survey\n", NAMED, "line 5"),
+        (
+            "AA,aa,1\naa,AA,1\n",
+            "AA>aa:1 aa>AA:1",
+            "are different states",
+        ),
+        (
+            "a,a,0.25\na,b,0.25\nb,a,1\na,b,0.5\n",
+            NAMED,
+            "lines 2 and 4",
+        ),
+        (
+            ",a,b,Total\na,0.25,0.75,1\nb,1,0,1\nTotal,1.25,0.75,2\n",
+            NAMED,
+            "'Total' of the chain is no state",
+        ),
+        (
+            "Table 1, by day\n,a,b\na,0.25,0.75\nb,1,0\nSource: a survey\n",
+            NAMED,
+            "line 5",
+        ),
         ("Table 1 of 3\n0.25 0.75\n1 0\n", NUMBERED, "line 1"),
         (",x,y\na,0.25,0.75\nb,1,0\n", NAMED, "same order"),
     ] {
@@ -128,47 +189,96 @@ fn what_is_no_chain_is_named_with_its_line_and_value() {
     assert_refused(
         2,
         &[
-            ("\n\n0.5,0.5\n\n0.2,0.6\n", "m, line 5: the row of state '1' sums to 4/5, not to 1; --normalize"),
-            ("0.16667,0.833333\n0.2,0.6\n", "line 2: the row of state '1' sums to 4/5"),
+            (
+                "\n\n0.5,0.5\n\n0.2,0.6\n",
+                "m, line 5: the row of state '1' sums to 4/5, not to 1; --normalize",
+            ),
+            (
+                "0.16667,0.833333\n0.2,0.6\n",
+                "line 2: the row of state '1' sums to 4/5",
+            ),
             ("0.5,0.5\n0.3,0.6999999990001\n", "off by -1.00e-9"),
             ("0.5,NaN\n1,0\n", "line 1: 'NaN' is not a number"),
-            ("from,to,p\na,a,NA\na,b,1\nb,a,1\n", "line 2: 'NA' is not a number"),
-            ("a,a,inf\na,b,1\nb,a,1\nb,b,0\n", "line 1: 'inf' is not a number"),
-            ("x,y,z\na,a,n/a\na,b,1\nb,a,1\nb,b,0\n", "line 2: 'n/a' is not a number"),
+            (
+                "from,to,p\na,a,NA\na,b,1\nb,a,1\n",
+                "line 2: 'NA' is not a number",
+            ),
+            (
+                "a,a,inf\na,b,1\nb,a,1\nb,b,0\n",
+                "line 1: 'inf' is not a number",
+            ),
+            (
+                "x,y,z\na,a,n/a\na,b,1\nb,a,1\nb,b,0\n",
+                "line 2: 'n/a' is not a number",
+            ),
             ("1/0,0\n1,0\n", "denominator of '1/0'"),
             ("1.5,-0.5\n1,0\n", "line 1: '-0.5' is negative"),
             ("-2,2\n1,-1\n", "continuous-time"),
             ("0.5,0.5\n1\n", "line 2"),
             ("0.5,0.5,0,0\n1,0,0,0\n", "2 by 4"),
-            (",a,b\na,0,1\nc,1,0\n", "line 3: the row 'c' has no column, and the column 'b' has no row"),
+            (
+                ",a,b\na,0,1\nc,1,0\n",
+                "line 3: the row 'c' has no column, and the column 'b' has no row",
+            ),
             (",a,b,c\na,0,1,0\nb,1,0,0\n", "the column 'c' has no row"),
-            (",a,b\na,0,1\na,1,0\n", "line 3: the name 'a' is empty or repeated"),
-            (",a,b\na,0,1,7\nb,1,0,\n", "'7' is in a column that has no name"),
+            (
+                ",a,b\na,0,1\na,1,0\n",
+                "line 3: the name 'a' is empty or repeated",
+            ),
+            (
+                ",a,b\na,0,1,7\nb,1,0,\n",
+                "'7' is in a column that has no name",
+            ),
             (",,1,,\n,,1,,\n,,1,,\n", "write 0"),
-            ("from,to,p\na,b,1\n", "line 2: the row of state 'b' sums to 0, so it has no move; with --absorbing"),
-            ("0,1,0\n0,0,1\n1,0,1\n", "line 3: the row of state '2' sums to 2"),
+            (
+                "from,to,p\na,b,1\n",
+                "line 2: the row of state 'b' sums to 0, so it has no move; with --absorbing",
+            ),
+            (
+                "0,1,0\n0,0,1\n1,0,1\n",
+                "line 3: the row of state '2' sums to 2",
+            ),
             ("1,200;800\n5;5\n", "--decimal"),
             (" \n", "m is empty"),
             ("PK\u{3}\u{4}\0", "workbook"),
         ],
     );
-    assert_refused(3, &[("1e-100001,1\n1,0\n", "line 1: the exponent of '1e-100001'")]);
+    assert_refused(
+        3,
+        &[("1e-100001,1\n1,0\n", "line 1: the exponent of '1e-100001'")],
+    );
 }
 
 #[test]
 fn options_settle_what_is_ambiguous() {
     let first_row = |text: &str, options: &str| {
-        let run = with(&[("m", text)]).run(&format!("after m --from 0 --steps 1 --get p[0] --get p[1] {options}"));
+        let run = with(&[("m", text)]).run(&format!(
+            "after m --from 0 --steps 1 --get p[0] --get p[1] {options}"
+        ));
         unwrapped(&run.ends(0))
     };
-    assert_eq!(first_row("1,200;800\n5;5\n", "--normalize --decimal point"), "3/5 2/5");
-    assert_eq!(first_row("1,200;800\n5;5\n", "--normalize --decimal comma"), "3/2003 2000/2003");
+    assert_eq!(
+        first_row("1,200;800\n5;5\n", "--normalize --decimal point"),
+        "3/5 2/5"
+    );
+    assert_eq!(
+        first_row("1,200;800\n5;5\n", "--normalize --decimal comma"),
+        "3/2003 2000/2003"
+    );
     assert_eq!(first_row("0.33,0.66\n1,0\n", "--normalize"), "1/3 2/3");
-    assert_eq!(first_row("1,5\n3,5\n", "--normalize --by columns"), "1/4 3/4");
+    assert_eq!(
+        first_row("1,5\n3,5\n", "--normalize --by columns"),
+        "1/4 3/4"
+    );
     assert_eq!(first_row("0,1,0\n0,0,1\n1,0,0\n", "--by columns"), "0 0");
-    assert_eq!(first_row("0,0,1\n0,1,3\n1,0,2\n", "--normalize --layout edges"), "1/4 3/4");
+    assert_eq!(
+        first_row("0,0,1\n0,1,3\n1,0,2\n", "--normalize --layout edges"),
+        "1/4 3/4"
+    );
     assert_eq!(first_row("from,to,p\n1,0,1\n", "--absorbing"), "1 0");
-    with(&[("m", "0.16667,0.833333\n1,0\n")]).run("stationary m --strict").fails(2, "without --strict");
+    with(&[("m", "0.16667,0.833333\n1,0\n")])
+        .run("stationary m --strict")
+        .fails(2, "without --strict");
 }
 
 #[test]
@@ -176,7 +286,14 @@ fn a_repair_is_stated_in_the_notice_the_report_and_the_certificate() {
     let folder = with(&[("m.csv", "0.16667,1\n0.833333,0\n")]);
     let run = folder.run("stationary m.csv --format json --certificate proof.json");
     let notices = run.err.clone();
-    for text in [notices, run.json(0)["notes"].to_string(), unwrapped(&folder.run("check proof.json").ends(0))] {
-        assert!(text.contains("by columns") && text.contains("repaired") && text.contains("1/6"), "{text}");
+    for text in [
+        notices,
+        run.json(0)["notes"].to_string(),
+        unwrapped(&folder.run("check proof.json").ends(0)),
+    ] {
+        assert!(
+            text.contains("by columns") && text.contains("repaired") && text.contains("1/6"),
+            "{text}"
+        );
     }
 }

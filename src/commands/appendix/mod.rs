@@ -48,7 +48,10 @@ impl Arguments {
 }
 
 fn run(command: &str) -> Result<Box<dyn Answer>> {
-    super::read_words(&command.split(' ').map(String::from).collect::<Vec<_>>(), Path::new(""))
+    super::read_words(
+        &command.split(' ').map(String::from).collect::<Vec<_>>(),
+        Path::new(""),
+    )
 }
 
 /// Removes from `report` the readers' tables that have these `names`.
@@ -57,7 +60,13 @@ fn take_tables<'a>(report: &mut Report<'a>, names: &[&str]) -> Vec<Table<'a>> {
     report
         .parts
         .extract_if(.., is_wanted)
-        .filter_map(|part| if let Part::Table(table) = part { Some(table) } else { None })
+        .filter_map(|part| {
+            if let Part::Table(table) = part {
+                Some(table)
+            } else {
+                None
+            }
+        })
         .collect()
 }
 
@@ -76,22 +85,43 @@ fn boards(folder: &mut Folder) -> Result<()> {
             "monopoly stationary --squares 4 --dice 1d2 --after 10",
             [shares(4), steps].concat(),
         ),
-        ("forty-squares", "Forty squares and two dice", "monopoly stationary --squares 40 --dice 2d6", shares(40)),
-        ("editions", "Four editions", "monopoly regions --edition fortnite empire classic mega", Vec::new()),
-        ("large-table", "Large boards", "monopoly regions --squares 2^6..2^14 --dice 1d6 2d6 3d6", Vec::new()),
+        (
+            "forty-squares",
+            "Forty squares and two dice",
+            "monopoly stationary --squares 40 --dice 2d6",
+            shares(40),
+        ),
+        (
+            "editions",
+            "Four editions",
+            "monopoly regions --edition fortnite empire classic mega",
+            Vec::new(),
+        ),
+        (
+            "large-table",
+            "Large boards",
+            "monopoly regions --squares 2^6..2^14 --dice 1d6 2d6 3d6",
+            Vec::new(),
+        ),
     ] {
         let answer = run(command)?;
         let mut report = answer.report()?;
         if name == "four-squares" {
             folder.section("The model");
-            folder.fragment("model", vec![Part::Paragraph(super::boards::model_in_words())])?;
+            folder.fragment(
+                "model",
+                vec![Part::Paragraph(super::boards::model_in_words())],
+            )?;
         }
         folder.section(heading);
         let mut tables = take_tables(&mut report, &["squares", "regions", "after"]);
         // A fragment may be cited far from its heading.
-        tables
-            .iter_mut()
-            .for_each(|table| table.title = table.title.clone().then(prose!(" ({})", heading.to_lowercase())));
+        tables.iter_mut().for_each(|table| {
+            table.title = table
+                .title
+                .clone()
+                .then(prose!(" ({})", heading.to_lowercase()))
+        });
         folder.fragment(name, parts_of(tables))?;
         if name == "forty-squares" {
             folder.figure(
@@ -100,8 +130,16 @@ fn boards(folder: &mut Folder) -> Result<()> {
                 &prose!("The long-run share of each square on the classic board"),
             );
         }
-        let named = names.into_iter().map(|name| Ok((name.clone(), answer.value(&name)?)));
-        folder.values(name, report.values.into_iter().chain(named.collect::<Result<Vec<_>>>()?));
+        let named = names
+            .into_iter()
+            .map(|name| Ok((name.clone(), answer.value(&name)?)));
+        folder.values(
+            name,
+            report
+                .values
+                .into_iter()
+                .chain(named.collect::<Result<Vec<_>>>()?),
+        );
         folder.certificate(name, &*answer, heading)?;
     }
     Ok(())
@@ -111,12 +149,22 @@ fn conjecture(folder: &mut Folder) -> Result<()> {
     let answer = run("conjecture")?;
     let mut report = answer.report()?;
     let limits = take_tables(&mut report, &["limits", "sequence"]);
-    let bounds = take_tables(&mut report, &["boards"]).into_iter().map(|table| table.without("upper")).collect();
+    let bounds = take_tables(&mut report, &["boards"])
+        .into_iter()
+        .map(|table| table.without("upper"))
+        .collect();
     // The paragraphs before the first table state the conjecture, and those after give the verdicts.
-    let first_table = report.parts.iter().position(|part| matches!(part, Part::Table(_))).unwrap_or(0);
+    let first_table = report
+        .parts
+        .iter()
+        .position(|part| matches!(part, Part::Table(_)))
+        .unwrap_or(0);
     let verdicts = report.parts.split_off(first_table);
     folder.section("The limit");
-    folder.fragment("limits", report.parts.drain(1..).chain(parts_of(limits)).collect())?;
+    folder.fragment(
+        "limits",
+        report.parts.drain(1..).chain(parts_of(limits)).collect(),
+    )?;
     folder.section("The error and its bound");
     folder.fragment("error-bounds", parts_of(bounds))?;
     folder.figure(
@@ -131,34 +179,54 @@ fn conjecture(folder: &mut Folder) -> Result<()> {
         let errors = (6..=14).map(|exponent| format!("error[{},{dice}]", 1 << exponent));
         folder.values(
             "conjecture",
-            errors.map(|name| Ok((name.clone(), answer.value(&name)?))).collect::<Result<Vec<_>>>()?,
+            errors
+                .map(|name| Ok((name.clone(), answer.value(&name)?)))
+                .collect::<Result<Vec<_>>>()?,
         );
     }
     for dice in super::conjecture::fair_dice()? {
         let limit = run(&format!("conjecture --squares 4 --dice {dice}"))?.value("limit")?;
         folder.values("limits", [(format!("limit[{dice}]"), limit)]);
     }
-    folder.certificate("conjecture", &*answer, "The limit, the error and its bound, and the verdicts")
+    folder.certificate(
+        "conjecture",
+        &*answer,
+        "The limit, the error and its bound, and the verdicts",
+    )
 }
 
 fn claims(folder: &mut Folder, verification: &Verification, with_values: bool) -> Result<()> {
-    folder.section(if with_values { "Verdicts" } else { "The paper's statements" });
+    folder.section(if with_values {
+        "Verdicts"
+    } else {
+        "The paper's statements"
+    });
     folder.fragment("claims", verification.report()?.parts)?;
     if with_values {
         folder.section("Values");
     }
     for (number, trial) in verification.trials.iter().enumerate() {
         let name = &trial.claim.statement.name;
-        let outcome = verification.stems().into_iter().map(|stem| Ok((stem.clone(), trial.value(&stem)?)));
+        let outcome = verification
+            .stems()
+            .into_iter()
+            .map(|stem| Ok((stem.clone(), trial.value(&stem)?)));
         folder.values(
             name,
-            outcome.collect::<Result<Vec<_>>>()?.into_iter().filter(|(_, value)| *value != Value::text("")),
+            outcome
+                .collect::<Result<Vec<_>>>()?
+                .into_iter()
+                .filter(|(_, value)| *value != Value::text("")),
         );
         if with_values {
             values_of_claim(folder, trial, &format!("claim-{}", number + 1))?;
         }
     }
-    folder.certificate("claims", verification, "Every case of every claim that was decided")
+    folder.certificate(
+        "claims",
+        verification,
+        "Every case of every claim that was decided",
+    )
 }
 
 /// The values that a claim's cases used, as a table and as macros.
@@ -167,14 +235,28 @@ fn values_of_claim(folder: &mut Folder, trial: &Trial, fragment: &str) -> Result
     for case in trial.decided()? {
         let setting = claim.describe(case);
         for used in claim.decide(case)?.1 {
-            let index = if setting.is_empty() { String::new() } else { format!("[{}]", setting.replace(' ', "")) };
-            folder.values(&claim.statement.name, [(format!("{}{index}", used.name), used.value.clone())]);
-            rows.push(vec![Value::text(&setting), Value::text(used.name), used.value]);
+            let index = if setting.is_empty() {
+                String::new()
+            } else {
+                format!("[{}]", setting.replace(' ', ""))
+            };
+            folder.values(
+                &claim.statement.name,
+                [(format!("{}{index}", used.name), used.value.clone())],
+            );
+            rows.push(vec![
+                Value::text(&setting),
+                Value::text(used.name),
+                used.value,
+            ]);
         }
     }
     let title: Prose = prose!("The values that the claim *{}* used", claim.statement.name);
-    let columns =
-        vec![Column::new("case", Style::Label), Column::new("name", Style::Label), Column::new("value", Style::Number)];
+    let columns = vec![
+        Column::new("case", Style::Label),
+        Column::new("name", Style::Label),
+        Column::new("value", Style::Number),
+    ];
     let mut table = Table::new("values", title.clone(), columns, rows);
     if claim.statement.parameters.is_empty() {
         table = table.without("case");
@@ -184,7 +266,10 @@ fn values_of_claim(folder: &mut Folder, trial: &Trial, fragment: &str) -> Result
         1..=MOST_PRINTED_VALUES => folder.fragment(fragment, vec![Part::Table(table)]),
         _ => {
             let file = folder.table_file(fragment, &table)?;
-            folder.fragment(fragment, vec![Part::Paragraph(title.then(prose!(" are in `{}`.", file)))])
+            folder.fragment(
+                fragment,
+                vec![Part::Paragraph(title.then(prose!(" are in `{}`.", file)))],
+            )
         }
     }
 }

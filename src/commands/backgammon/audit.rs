@@ -4,7 +4,9 @@ use rug::Rational;
 
 use crate::games::backgammon::{Audit, Decision, Rule, TwoSided};
 use crate::number::Value;
-use crate::report::{Answer, Column, Part, Report, Style, Table, counted, prose, split_name, unknown_name};
+use crate::report::{
+    Answer, Column, Part, Report, Style, Table, counted, prose, split_name, unknown_name,
+};
 use crate::runtime::Cached;
 use crate::runtime::error::{Error, Result, quoted};
 
@@ -17,7 +19,10 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(super) fn read(self) -> Auditing {
-        Auditing { checkers: self.checkers, audit: Cached::default() }
+        Auditing {
+            checkers: self.checkers,
+            audit: Cached::default(),
+        }
     }
 }
 
@@ -35,22 +40,30 @@ enum Name<'a> {
 
 impl Auditing {
     fn audit(&self) -> Result<&Audit> {
-        self.audit.get(|| Ok(Audit::of(&TwoSided::of_all(self.checkers)?)))
+        self.audit
+            .get(|| Ok(Audit::of(&TwoSided::of_all(self.checkers)?)))
     }
 
     fn parse<'a>(&self, name: &'a str) -> Result<Name<'a>> {
-        let decision = |text: &str| Decision::ALL.into_iter().find(|decision| decision.name() == text.trim());
+        let decision = |text: &str| {
+            Decision::ALL
+                .into_iter()
+                .find(|decision| decision.name() == text.trim())
+        };
         let parsed = match split_name(name) {
             ("positions", None) => Some(Name::Positions),
             ("ties", index) => index.and_then(decision).map(Name::Ties),
             (stem @ ("wrong" | "loss" | "worst"), index) => index.and_then(|index| {
-                let (rule, decisions) =
-                    index.split_once(',').map_or((index, Some(Decision::ALL.to_vec())), |(rule, one)| {
+                let (rule, decisions) = index
+                    .split_once(',')
+                    .map_or((index, Some(Decision::ALL.to_vec())), |(rule, one)| {
                         (rule, decision(one).map(|one| vec![one]))
                     });
                 Some(Name::Of(
                     stem,
-                    Rule::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(rule.trim()))?,
+                    Rule::ALL
+                        .into_iter()
+                        .find(|known| known.name().eq_ignore_ascii_case(rule.trim()))?,
                     decisions?,
                 ))
             }),
@@ -67,7 +80,9 @@ impl Auditing {
 
 impl Answer for Auditing {
     fn stems(&self) -> Vec<String> {
-        ["positions", "ties", "wrong", "loss", "worst"].map(String::from).into()
+        ["positions", "ties", "wrong", "loss", "worst"]
+            .map(String::from)
+            .into()
     }
 
     fn require_name(&self, name: &str) -> Result<()> {
@@ -79,12 +94,17 @@ impl Answer for Auditing {
         Ok(match name {
             Name::Positions => Value::whole(audit.positions),
             Name::Ties(decision) => Value::whole(audit.ties[decision as usize]),
-            Name::Of("wrong", rule, decisions) => {
-                Value::whole(decisions.into_iter().map(|decision| audit.record(rule, decision).wrong).sum::<usize>())
-            }
-            Name::Of("loss", rule, decisions) => {
-                decisions.into_iter().map(|decision| audit.mean_loss(rule, decision)).sum::<Rational>().into()
-            }
+            Name::Of("wrong", rule, decisions) => Value::whole(
+                decisions
+                    .into_iter()
+                    .map(|decision| audit.record(rule, decision).wrong)
+                    .sum::<usize>(),
+            ),
+            Name::Of("loss", rule, decisions) => decisions
+                .into_iter()
+                .map(|decision| audit.mean_loss(rule, decision))
+                .sum::<Rational>()
+                .into(),
             Name::Of(_, rule, decisions) => decisions
                 .into_iter()
                 .flat_map(|decision| audit.worst(rule, decision))
@@ -97,16 +117,25 @@ impl Answer for Auditing {
 
     fn report(&self) -> Result<Report<'_>> {
         let audit = self.audit()?;
-        let totals =
-            Rule::ALL.into_iter().flat_map(|rule| ["wrong", "loss"].map(|stem| format!("{stem}[{}]", rule.name())));
+        let totals = Rule::ALL
+            .into_iter()
+            .flat_map(|rule| ["wrong", "loss"].map(|stem| format!("{stem}[{}]", rule.name())));
         let names = ["positions".into()]
             .into_iter()
             .chain(Decision::ALL.map(|decision| format!("ties[{}]", decision.name())))
             .chain(totals);
-        let values = names.map(|name| self.value(&name).map(|value| (name, value))).collect::<Result<_>>()?;
+        let values = names
+            .map(|name| self.value(&name).map(|value| (name, value)))
+            .collect::<Result<_>>()?;
         let (mut records, mut worst) = (Vec::new(), Vec::new());
-        for (rule, decision) in Rule::ALL.into_iter().flat_map(|rule| Decision::ALL.map(|decision| (rule, decision))) {
-            let (keys, wrong) = ([rule.name(), decision.name()].map(Value::text), audit.record(rule, decision).wrong);
+        for (rule, decision) in Rule::ALL
+            .into_iter()
+            .flat_map(|rule| Decision::ALL.map(|decision| (rule, decision)))
+        {
+            let (keys, wrong) = (
+                [rule.name(), decision.name()].map(Value::text),
+                audit.record(rule, decision).wrong,
+            );
             records.push(
                 [
                     &keys[..],
@@ -119,13 +148,17 @@ impl Answer for Auditing {
                 .concat(),
             );
             worst.extend(
-                audit
-                    .worst(rule, decision)
-                    .map(|(loss, race)| [&keys[..], &race.map(Value::text), &[loss.into()]].concat()),
+                audit.worst(rule, decision).map(|(loss, race)| {
+                    [&keys[..], &race.map(Value::text), &[loss.into()]].concat()
+                }),
             );
         }
         let columns = |labels: &[&'static str], figures: &[Column]| {
-            labels.iter().map(|key| Column::new(key, Style::Label)).chain(figures.iter().cloned()).collect()
+            labels
+                .iter()
+                .map(|key| Column::new(key, Style::Label))
+                .chain(figures.iter().cloned())
+                .collect()
         };
         let figures = [
             Column::new("wrong", Style::Count),
@@ -150,7 +183,10 @@ impl Answer for Auditing {
             Part::Table(Table::new(
                 "worst",
                 prose!("The worst positions"),
-                columns(&["rule", "decision", "roller", "opponent"], &[Column::new("loss", Style::Rounded(6))]),
+                columns(
+                    &["rule", "decision", "roller", "opponent"],
+                    &[Column::new("loss", Style::Rounded(6))],
+                ),
                 worst,
             )),
         ];

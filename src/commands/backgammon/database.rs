@@ -6,7 +6,9 @@ use rayon::prelude::*;
 
 use crate::games::backgammon::{Cube, Equities, MOST_CHECKERS, OneSided, Position, TwoSided};
 use crate::number::Value;
-use crate::report::{Answer, Audience, Column, Part, Report, Row, Style, Table, counted, prose, unknown_name};
+use crate::report::{
+    Answer, Audience, Column, Part, Report, Row, Style, Table, counted, prose, unknown_name,
+};
 use crate::runtime::Cached;
 use crate::runtime::error::{Error, Result, quoted};
 
@@ -31,16 +33,21 @@ impl Arguments {
                 table: Cached::default(),
                 sums: Cached::default(),
             }),
-            false => Box::new(Singles { checkers: self.checkers.unwrap_or(MOST_CHECKERS), table: Cached::default() }),
+            false => Box::new(Singles {
+                checkers: self.checkers.unwrap_or(MOST_CHECKERS),
+                table: Cached::default(),
+            }),
         }
     }
 }
 
 fn in_batches(range: Range<usize>, row: impl Fn(usize) -> Row + Sync) -> impl Iterator<Item = Row> {
-    range
-        .clone()
-        .step_by(BATCH)
-        .flat_map(move |first| (first..range.end.min(first + BATCH)).into_par_iter().map(&row).collect::<Vec<Row>>())
+    range.clone().step_by(BATCH).flat_map(move |first| {
+        (first..range.end.min(first + BATCH))
+            .into_par_iter()
+            .map(&row)
+            .collect::<Vec<Row>>()
+    })
 }
 
 fn report<'a>(
@@ -50,14 +57,24 @@ fn report<'a>(
     sides: &'static str,
     tables: Vec<Table<'a>>,
 ) -> Result<Report<'a>> {
-    let values =
-        names.into_iter().map(|name| answer.value(&name).map(|value| (name, value))).collect::<Result<Vec<_>>>()?;
+    let values = names
+        .into_iter()
+        .map(|name| answer.value(&name).map(|value| (name, value)))
+        .collect::<Result<Vec<_>>>()?;
     Ok(Report {
         command: "backgammon database",
-        title: prose!("The {} bear-off table, for up to {}", sides, counted(checkers, "checker", "checkers")),
+        title: prose!(
+            "The {} bear-off table, for up to {}",
+            sides,
+            counted(checkers, "checker", "checkers")
+        ),
         parameters: vec![("checkers", checkers.to_string()), ("sides", sides.into())],
         main_table: tables[0].name,
-        parts: [Table::summary(&values)].into_iter().chain(tables).map(Part::Table).collect(),
+        parts: [Table::summary(&values)]
+            .into_iter()
+            .chain(tables)
+            .map(Part::Table)
+            .collect(),
         values,
     })
 }
@@ -79,7 +96,11 @@ impl Answer for Singles {
     }
 
     fn require_name(&self, name: &str) -> Result<()> {
-        if self.stems().iter().any(|known| known == name) { Ok(()) } else { Err(unknown_name(name, &self.stems())) }
+        if self.stems().iter().any(|known| known == name) {
+            Ok(())
+        } else {
+            Err(unknown_name(name, &self.stems()))
+        }
     }
 
     fn value(&self, name: &str) -> Result<Value> {
@@ -95,10 +116,13 @@ impl Answer for Singles {
         let table = self.table()?;
         let keys = |position: Position| [Value::whole(position.index()), Value::text(position)];
         let columns = |more: [Column; 2]| {
-            [Column::new("index", Style::Count), Column::new("position", Style::Label)]
-                .into_iter()
-                .chain(more)
-                .collect()
+            [
+                Column::new("index", Style::Count),
+                Column::new("position", Style::Label),
+            ]
+            .into_iter()
+            .chain(more)
+            .collect()
         };
         let mean = move |index: usize| {
             let position = table.positions[index];
@@ -107,7 +131,10 @@ impl Answer for Singles {
                 .chain([table.mean(position), table.wastage(position)].map(Value::Exact))
                 .collect()
         };
-        let means = columns([Column::new("mean", Style::Number), Column::new("wastage", Style::Estimate)]);
+        let means = columns([
+            Column::new("mean", Style::Number),
+            Column::new("wastage", Style::Estimate),
+        ]);
         let means = Table::lazy(
             "means",
             prose!("The mean rolls of each position"),
@@ -117,7 +144,12 @@ impl Answer for Singles {
         );
         let mut entries = Vec::new();
         for &position in &table.positions {
-            entries.extend(table.possible_rolls(position)?.into_iter().map(|rolls| (position, rolls as u8)));
+            entries.extend(
+                table
+                    .possible_rolls(position)?
+                    .into_iter()
+                    .map(|rolls| (position, rolls as u8)),
+            );
         }
         // The distributions have just been computed, so no row can fail.
         let (length, entries) = (entries.len(), std::sync::Arc::new(entries));
@@ -132,9 +164,24 @@ impl Answer for Singles {
                     .collect()
             })
         };
-        let each = columns([Column::new("rolls", Style::Count), Column::new("chance", Style::Number)]);
-        let chances = Table::lazy("distributions", prose!("The chance of each number of rolls"), each, length, chances);
-        report(self, self.stems(), self.checkers, "one-sided", vec![means, chances.meant_for(Audience::Programs)])
+        let each = columns([
+            Column::new("rolls", Style::Count),
+            Column::new("chance", Style::Number),
+        ]);
+        let chances = Table::lazy(
+            "distributions",
+            prose!("The chance of each number of rolls"),
+            each,
+            length,
+            chances,
+        );
+        report(
+            self,
+            self.stems(),
+            self.checkers,
+            "one-sided",
+            vec![means, chances.meant_for(Audience::Programs)],
+        )
     }
 }
 
@@ -151,14 +198,28 @@ impl Races {
 
     /// `None` for `positions`.
     fn parse(name: &str) -> Result<Option<Cube>> {
-        let found = Cube::ALL.into_iter().find(|cube| name == format!("sum[{}]", cube.name()));
-        let unknown =
-            || Error::Input(format!("there is no value {}; the names are {}", quoted(name), Self::names().join(", ")));
-        if name == "positions" { Ok(None) } else { found.map(Some).ok_or_else(unknown) }
+        let found = Cube::ALL
+            .into_iter()
+            .find(|cube| name == format!("sum[{}]", cube.name()));
+        let unknown = || {
+            Error::Input(format!(
+                "there is no value {}; the names are {}",
+                quoted(name),
+                Self::names().join(", ")
+            ))
+        };
+        if name == "positions" {
+            Ok(None)
+        } else {
+            found.map(Some).ok_or_else(unknown)
+        }
     }
 
     fn names() -> Vec<String> {
-        ["positions".into()].into_iter().chain(Cube::ALL.map(|cube| format!("sum[{}]", cube.name()))).collect()
+        ["positions".into()]
+            .into_iter()
+            .chain(Cube::ALL.map(|cube| format!("sum[{}]", cube.name())))
+            .collect()
     }
 }
 
@@ -181,7 +242,10 @@ impl Answer for Races {
     fn report(&self) -> Result<Report<'_>> {
         let (table, count) = (self.table()?, self.table()?.positions().len());
         let row = move |place: usize| {
-            let (roller, opponent) = (table.positions()[place / count], table.positions()[place % count]);
+            let (roller, opponent) = (
+                table.positions()[place / count],
+                table.positions()[place % count],
+            );
             let equities = table.equities(roller, opponent);
             [Value::text(roller), Value::text(opponent)]
                 .into_iter()
@@ -198,7 +262,13 @@ impl Answer for Races {
             Self::names(),
             self.checkers,
             "two-sided",
-            vec![Table::lazy("equities", title, columns.collect(), count * count, move |range| in_batches(range, row))],
+            vec![Table::lazy(
+                "equities",
+                title,
+                columns.collect(),
+                count * count,
+                move |range| in_batches(range, row),
+            )],
         )
     }
 }

@@ -40,21 +40,44 @@ pub(super) fn table_of_rules<'a>(board: &Board, more: Option<Row>) -> Table<'a> 
 
 impl Arguments {
     pub(super) fn read(self) -> Result<Listed> {
-        let board = self.position.as_deref().map(|first| Board::read(first, self.opponent.as_deref())).transpose()?;
+        let board = self
+            .position
+            .as_deref()
+            .map(|first| Board::read(first, self.opponent.as_deref()))
+            .transpose()?;
         let mut values = vec![
             ("positions".into(), Value::whole(legal_positions())),
-            ("start-pips".into(), Value::whole(Board::opening().pips()[0])),
+            (
+                "start-pips".into(),
+                Value::whole(Board::opening().pips()[0]),
+            ),
             ("mean-roll".into(), Roll::mean_pips().into()),
         ];
         values.extend(board.iter().flat_map(|board| {
-            ["pips", "opponent-pips"].map(String::from).into_iter().zip(board.pips().map(Value::whole))
+            ["pips", "opponent-pips"]
+                .map(String::from)
+                .into_iter()
+                .zip(board.pips().map(Value::whole))
         }));
         let shown = values.len();
         let race = board.filter(|board| !board.has_contact() && !board.pips().contains(&0));
-        for (board, rule) in race.iter().flat_map(|board| Rule::ALL.map(|rule| (board, rule))) {
-            let stems = ["count", "opponent-count"].into_iter().chain(Decision::ALL.map(Decision::name));
-            let own = rule.counts(board).map(Value::Exact).into_iter().chain(rule.advice(board).map(Value::whole));
-            values.extend(stems.map(|stem| format!("{stem}[{}]", rule.name())).zip(own));
+        for (board, rule) in race
+            .iter()
+            .flat_map(|board| Rule::ALL.map(|rule| (board, rule)))
+        {
+            let stems = ["count", "opponent-count"]
+                .into_iter()
+                .chain(Decision::ALL.map(Decision::name));
+            let own = rule
+                .counts(board)
+                .map(Value::Exact)
+                .into_iter()
+                .chain(rule.advice(board).map(Value::whole));
+            values.extend(
+                stems
+                    .map(|stem| format!("{stem}[{}]", rule.name()))
+                    .zip(own),
+            );
         }
         let given = [("position", self.position), ("opponent", self.opponent)]
             .into_iter()
@@ -64,13 +87,16 @@ impl Arguments {
             let meaning = prose!(
                 "Positions count the legal ways to place both sides' checkers, whatever the turn and the cube, and whether or not a game can reach them."
             );
-            let mut parts = vec![Part::Paragraph(meaning), Part::Table(Table::summary(&values[..shown]))];
+            let mut parts = vec![
+                Part::Paragraph(meaning),
+                Part::Table(Table::summary(&values[..shown])),
+            ];
             parts.extend(race.map(|board| Part::Table(table_of_rules(&board, None))));
-            parts.extend(
-                board.filter(Board::has_contact).map(|_| {
-                    Part::Paragraph(prose!("The position has contact, so the rules for a race do not apply."))
-                }),
-            );
+            parts.extend(board.filter(Board::has_contact).map(|_| {
+                Part::Paragraph(prose!(
+                    "The position has contact, so the rules for a race do not apply."
+                ))
+            }));
             let title = prose!("Backgammon in numbers");
             Report {
                 command: "backgammon facts",

@@ -34,7 +34,12 @@ impl TableOptions {
     /// `length` is that of the model.
     pub(super) fn read(&self, folder: &Path, length: usize) -> Result<(MatchTable, Vec<String>)> {
         self.met.as_ref().map_or_else(
-            || Ok((MatchTable::of_model(length, &self.gammon_rate, &self.doubled), Vec::new())),
+            || {
+                Ok((
+                    MatchTable::of_model(length, &self.gammon_rate, &self.doubled),
+                    Vec::new(),
+                ))
+            },
             |path| match_table::open(&folder.join(path)),
         )
     }
@@ -56,8 +61,15 @@ struct Comparison {
 }
 
 /// The greatest error of a shortcut in size, and its score.
-fn worst(comparisons: &[Comparison], shortcut: Shortcut, is_crawford: bool) -> Option<(Rational, [usize; 2])> {
-    let those = comparisons.iter().rev().filter(|one| (one.score[0] == 1) == is_crawford);
+fn worst(
+    comparisons: &[Comparison],
+    shortcut: Shortcut,
+    is_crawford: bool,
+) -> Option<(Rational, [usize; 2])> {
+    let those = comparisons
+        .iter()
+        .rev()
+        .filter(|one| (one.score[0] == 1) == is_crawford);
     those
         .filter_map(|one| Some((one.errors[shortcut as usize].clone()?.abs(), one.score)))
         .max_by(|one, other| one.0.cmp(&other.0))
@@ -66,18 +78,28 @@ fn worst(comparisons: &[Comparison], shortcut: Shortcut, is_crawford: bool) -> O
 fn tables<'a>(table: &MatchTable, length: usize, comparisons: &[Comparison]) -> Vec<Table<'a>> {
     let (away, shown) = (Column::new("away", Style::Count), length.min(MOST_COLUMNS));
     let chance = |own: usize, other: usize| Value::Exact(table.before[own - 1][other - 1].clone());
-    let columns = [away.clone()]
-        .into_iter()
-        .chain((1..=shown).map(|other| Column::headed("equity", prose!("{}", other), Style::Rounded(4))));
-    let rows = (1..=length)
-        .map(|own| [Value::whole(own)].into_iter().chain((1..=shown).map(|other| chance(own, other))).collect());
-    let title =
-        prose!("The chance of the player who needs the row's points against the column's; 1 is the Crawford game");
-    let grid = Table::new("equities", title.clone(), columns.collect(), rows.collect()).meant_for(Audience::Readers);
+    let columns = [away.clone()].into_iter().chain(
+        (1..=shown).map(|other| Column::headed("equity", prose!("{}", other), Style::Rounded(4))),
+    );
+    let rows = (1..=length).map(|own| {
+        [Value::whole(own)]
+            .into_iter()
+            .chain((1..=shown).map(|other| chance(own, other)))
+            .collect()
+    });
+    let title = prose!(
+        "The chance of the player who needs the row's points against the column's; 1 is the Crawford game"
+    );
+    let grid = Table::new("equities", title.clone(), columns.collect(), rows.collect())
+        .meant_for(Audience::Readers);
 
-    let keys = [away.clone(), Column::new("opponent-away", Style::Count), Column::new("equity", Style::Number)];
-    let errors =
-        ["janowski-error", "janowski-original-error", "neil-error"].map(|key| Column::new(key, Style::Estimate));
+    let keys = [
+        away.clone(),
+        Column::new("opponent-away", Style::Count),
+        Column::new("equity", Style::Number),
+    ];
+    let errors = ["janowski-error", "janowski-original-error", "neil-error"]
+        .map(|key| Column::new(key, Style::Estimate));
     let row = |(own, other): (usize, usize)| -> Row {
         let errors = comparisons
             .iter()
@@ -89,8 +111,13 @@ fn tables<'a>(table: &MatchTable, length: usize, comparisons: &[Comparison]) -> 
             .collect()
     };
     let scores = (1..=length).flat_map(|own| (1..=length).map(move |other| (own, other)));
-    let all =
-        Table::new("equities", title, [keys, errors].concat(), scores.map(row).collect()).meant_for(Audience::Programs);
+    let all = Table::new(
+        "equities",
+        title,
+        [keys, errors].concat(),
+        scores.map(row).collect(),
+    )
+    .meant_for(Audience::Programs);
 
     let rows = (1..=length)
         .zip(&table.after[0])
@@ -105,36 +132,57 @@ fn tables<'a>(table: &MatchTable, length: usize, comparisons: &[Comparison]) -> 
 
     let row = |(shortcut, is_crawford): (Shortcut, bool)| {
         let (error, [own, other]) = worst(comparisons, shortcut, is_crawford)?;
-        let labels = [shortcut.name(), if is_crawford { "Crawford" } else { "earlier" }, &format!("{own}, {other}")]
-            .map(Value::text);
+        let labels = [
+            shortcut.name(),
+            if is_crawford { "Crawford" } else { "earlier" },
+            &format!("{own}, {other}"),
+        ]
+        .map(Value::text);
         Some(labels.into_iter().chain([error.into()]).collect())
     };
     let columns = ["shortcut", "games", "score"]
         .map(|key| Column::new(key, Style::Label))
         .into_iter()
         .chain([Column::new("error", Style::Number)]);
-    let rows =
-        Shortcut::ALL.into_iter().flat_map(|shortcut| [(shortcut, false), (shortcut, true)]).filter_map(row).collect();
+    let rows = Shortcut::ALL
+        .into_iter()
+        .flat_map(|shortcut| [(shortcut, false), (shortcut, true)])
+        .filter_map(row)
+        .collect();
     let shortcuts = Table::new(
         "shortcuts",
         prose!("The greatest error of each shortcut; `--table equities` has them all"),
         columns.collect(),
         rows,
     );
-    [grid, all, after, shortcuts].into_iter().filter(|table| table.length > 0).collect()
+    [grid, all, after, shortcuts]
+        .into_iter()
+        .filter(|table| table.length > 0)
+        .collect()
 }
 
 impl Arguments {
     pub(super) fn read(self, folder: &Path) -> Result<Listed> {
-        let (table, notices) = self.table.read(folder, self.length.map_or(USUAL_LENGTH, usize::from))?;
-        let length = self.length.map_or(table.before.len().min(MOST_POINTS as usize), usize::from);
+        let (table, notices) = self
+            .table
+            .read(folder, self.length.map_or(USUAL_LENGTH, usize::from))?;
+        let length = self
+            .length
+            .map_or(table.before.len().min(MOST_POINTS as usize), usize::from);
         if length > table.before.len() {
-            return Err(Error::Input(format!("{} ends at {}-away; lower --length", table.name, table.before.len())));
+            return Err(Error::Input(format!(
+                "{} ends at {}-away; lower --length",
+                table.name,
+                table.before.len()
+            )));
         }
         let (mut values, mut comparisons) = (Vec::new(), Vec::new());
-        for (own, other) in (1..=length).flat_map(|own| (1..=length).map(move |other| (own, other))) {
-            let (chance, guesses) =
-                (&table.before[own - 1][other - 1], Shortcut::ALL.map(|shortcut| shortcut.chance(own, other)));
+        for (own, other) in (1..=length).flat_map(|own| (1..=length).map(move |other| (own, other)))
+        {
+            let (chance, guesses) = (
+                &table.before[own - 1][other - 1],
+                Shortcut::ALL.map(|shortcut| shortcut.chance(own, other)),
+            );
             values.push((format!("equity[{own},{other}]"), chance.clone()));
             for (name, guess) in Shortcut::ALL
                 .iter()
@@ -142,11 +190,17 @@ impl Arguments {
                 .filter_map(|(shortcut, guess)| Some((shortcut.name(), guess.clone()?)))
             {
                 values.extend([
-                    (format!("error[{name},{own},{other}]"), guess.clone() - chance),
+                    (
+                        format!("error[{name},{own},{other}]"),
+                        guess.clone() - chance,
+                    ),
                     (format!("{name}[{own},{other}]"), guess),
                 ]);
             }
-            comparisons.push(Comparison { score: [own, other], errors: guesses.map(|guess| Some(guess? - chance)) });
+            comparisons.push(Comparison {
+                score: [own, other],
+                errors: guesses.map(|guess| Some(guess? - chance)),
+            });
         }
         values.extend(
             (1..=length)
@@ -154,10 +208,9 @@ impl Arguments {
                 .map(|(needs, chance)| (format!("post-crawford[{needs}]"), chance.clone())),
         );
         let headline = values.len();
-        for (shortcut, (stem, is_crawford)) in Shortcut::ALL
-            .into_iter()
-            .flat_map(|shortcut| [("max-error", false), ("max-crawford-error", true)].map(|kind| (shortcut, kind)))
-        {
+        for (shortcut, (stem, is_crawford)) in Shortcut::ALL.into_iter().flat_map(|shortcut| {
+            [("max-error", false), ("max-crawford-error", true)].map(|kind| (shortcut, kind))
+        }) {
             values.extend(
                 worst(&comparisons, shortcut, is_crawford)
                     .map(|(error, _)| (format!("{stem}[{}]", shortcut.name()), error)),
@@ -167,18 +220,28 @@ impl Arguments {
             prose!("In the model each game is even, and no skill with the cube is shown before the Crawford game. After it the trailer doubles at once, and the leader takes or passes as is better. It is exact, but cruder than a table from play.")
         });
         Ok(Listed::new(
-            values.into_iter().map(|(name, value)| (name, value.into())).collect(),
+            values
+                .into_iter()
+                .map(|(name, value)| (name, value.into()))
+                .collect(),
             notices,
             move |values| Report {
                 command: "backgammon match",
                 title: prose!("Match equities by {}", table.name),
-                parameters: vec![("table", table.name.clone()), ("length", length.to_string())],
+                parameters: vec![
+                    ("table", table.name.clone()),
+                    ("length", length.to_string()),
+                ],
                 values: values[headline..].to_vec(),
                 parts: model
                     .clone()
                     .map(Part::Paragraph)
                     .into_iter()
-                    .chain(tables(&table, length, &comparisons).into_iter().map(Part::Table))
+                    .chain(
+                        tables(&table, length, &comparisons)
+                            .into_iter()
+                            .map(Part::Table),
+                    )
                     .collect(),
                 main_table: "equities",
             },

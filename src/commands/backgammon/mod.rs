@@ -72,15 +72,22 @@ impl Backgammon {
 }
 
 fn read_checkers(text: &str) -> Result<usize> {
-    let checkers = text.trim().parse().ok().filter(|checkers| (1..=MOST_CHECKERS).contains(checkers));
+    let checkers = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|checkers| (1..=MOST_CHECKERS).contains(checkers));
     checkers.ok_or_else(|| Error::Input(format!("a side has 1 to {MOST_CHECKERS} checkers")))
 }
 
 fn read_share(text: &str) -> Result<Rational> {
     const MOST_BITS: usize = 256;
     let share = Literal::read(text.trim())?.value.to_rational();
-    let is_share = (0..=1).contains(&share) && share.denom().significant_digits::<bool>() <= MOST_BITS;
+    let is_share =
+        (0..=1).contains(&share) && share.denom().significant_digits::<bool>() <= MOST_BITS;
     is_share.then_some(share).ok_or_else(|| {
-        Error::Input(format!("give a share from 0 to 1, such as 1/4 or 25%, of at most {MOST_BITS} bits"))
+        Error::Input(format!(
+            "give a share from 0 to 1, such as 1/4 or 25%, of at most {MOST_BITS} bits"
+        ))
     })
 }

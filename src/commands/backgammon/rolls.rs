@@ -21,15 +21,25 @@ pub(crate) struct Arguments {
 
 /// One side of `board`, which must still have a checker.
 pub(super) fn unfinished(board: &Board, side: usize) -> Result<Position> {
-    let finished =
-        || Error::Input(format!("{} has no checker, so the game is over", ["the roller", "the opponent"][side]));
-    Some(board.bearing_off(side)?).filter(|position| position.checkers() > 0).ok_or_else(finished)
+    let finished = || {
+        Error::Input(format!(
+            "{} has no checker, so the game is over",
+            ["the roller", "the opponent"][side]
+        ))
+    };
+    Some(board.bearing_off(side)?)
+        .filter(|position| position.checkers() > 0)
+        .ok_or_else(finished)
 }
 
 impl Arguments {
     pub(super) fn read(self) -> Result<Rolls> {
         let position = Board::read(&self.position, None)?.bearing_off(0)?;
-        Ok(Rolls { position, roll: self.roll, table: Cached::default() })
+        Ok(Rolls {
+            position,
+            roll: self.roll,
+            table: Cached::default(),
+        })
     }
 }
 
@@ -50,13 +60,22 @@ enum Name {
 
 impl Rolls {
     fn table(&self) -> Result<&OneSided> {
-        self.table.get(|| Ok(OneSided::new(self.position.checkers())))
+        self.table
+            .get(|| Ok(OneSided::new(self.position.checkers())))
     }
 
     fn parse(&self, name: &str) -> Result<Name> {
-        let unknown =
-            || Error::Input(format!("there is no value {}; write a number of rolls in the brackets", quoted(name)));
-        let rolls = |index: Option<&str>| index.and_then(|index| index.trim().parse().ok()).ok_or_else(unknown);
+        let unknown = || {
+            Error::Input(format!(
+                "there is no value {}; write a number of rolls in the brackets",
+                quoted(name)
+            ))
+        };
+        let rolls = |index: Option<&str>| {
+            index
+                .and_then(|index| index.trim().parse().ok())
+                .ok_or_else(unknown)
+        };
         match split_name(name) {
             ("mean", None) => Ok(Name::Mean),
             ("wastage", None) => Ok(Name::Wastage),
@@ -72,7 +91,11 @@ impl Rolls {
     /// Every play of `roll` that is best.
     fn best_plays(&self, roll: Roll) -> Result<Vec<(Rational, Position, String)>> {
         let plays = self.table()?.ranked_plays(self.position, roll);
-        Ok(plays.iter().take_while(|play| play.0 == plays[0].0).cloned().collect())
+        Ok(plays
+            .iter()
+            .take_while(|play| play.0 == plays[0].0)
+            .cloned()
+            .collect())
     }
 
     fn table_of_plays(&self) -> Result<Table<'_>> {
@@ -103,16 +126,28 @@ impl Rolls {
             ])
             .collect();
         Ok(match self.roll {
-            Some(roll) => Table::new("plays", prose!("Every play of {}, from the best", roll), columns, rows),
-            None => Table::new("plays", prose!("The best play of each roll; several are exact ties"), columns, rows)
-                .without("excess"),
+            Some(roll) => Table::new(
+                "plays",
+                prose!("Every play of {}, from the best", roll),
+                columns,
+                rows,
+            ),
+            None => Table::new(
+                "plays",
+                prose!("The best play of each roll; several are exact ties"),
+                columns,
+                rows,
+            )
+            .without("excess"),
         })
     }
 }
 
 impl Answer for Rolls {
     fn stems(&self) -> Vec<String> {
-        ["mean", "wastage", "pips", "exactly", "within", "play"].map(String::from).into()
+        ["mean", "wastage", "pips", "exactly", "within", "play"]
+            .map(String::from)
+            .into()
     }
 
     fn require_name(&self, name: &str) -> Result<()> {
@@ -126,12 +161,23 @@ impl Answer for Rolls {
             Name::Wastage => self.table()?.wastage(self.position).into(),
             Name::Exactly(rolls) => self.table()?.chance(self.position, rolls)?.into(),
             Name::Within(most) => {
-                let rolls = self.table()?.possible_rolls(self.position)?.into_iter().filter(|rolls| *rolls <= most);
-                rolls.map(|rolls| self.table()?.chance(self.position, rolls)).sum::<Result<Rational>>()?.into()
+                let rolls = self
+                    .table()?
+                    .possible_rolls(self.position)?
+                    .into_iter()
+                    .filter(|rolls| *rolls <= most);
+                rolls
+                    .map(|rolls| self.table()?.chance(self.position, rolls))
+                    .sum::<Result<Rational>>()?
+                    .into()
             }
-            Name::Play(roll) => {
-                Value::text(self.best_plays(roll)?.into_iter().map(|(.., play)| play).collect::<Vec<_>>().join(" or "))
-            }
+            Name::Play(roll) => Value::text(
+                self.best_plays(roll)?
+                    .into_iter()
+                    .map(|(.., play)| play)
+                    .collect::<Vec<_>>()
+                    .join(" or "),
+            ),
         })
     }
 
@@ -152,16 +198,30 @@ impl Answer for Rolls {
             Column::new("exactly", Style::Number),
             Column::new("within", Style::Estimate),
         ];
-        let rows = self.table()?.possible_rolls(self.position)?.into_iter().map(row).collect::<Result<_>>()?;
+        let rows = self
+            .table()?
+            .possible_rolls(self.position)?
+            .into_iter()
+            .map(row)
+            .collect::<Result<_>>()?;
         let meaning = prose!(
             "Best play needs the fewest rolls on average, which need not win a race most often. Wastage is the pips of those rolls beyond the pip count."
         );
         let mut parts = vec![
             Part::Paragraph(meaning),
             Part::Table(Table::summary(&values)),
-            Part::Table(Table::new("rolls", prose!("The chance of each number of rolls"), columns, rows)),
+            Part::Table(Table::new(
+                "rolls",
+                prose!("The chance of each number of rolls"),
+                columns,
+                rows,
+            )),
         ];
-        parts.extend((self.position.checkers() > 0).then(|| self.table_of_plays().map(Part::Table)).transpose()?);
+        parts.extend(
+            (self.position.checkers() > 0)
+                .then(|| self.table_of_plays().map(Part::Table))
+                .transpose()?,
+        );
         Ok(Report {
             command: "backgammon rolls",
             title: prose!("Bearing off {}", self.position),
@@ -171,22 +231,43 @@ impl Answer for Rolls {
                 .collect(),
             values,
             parts,
-            main_table: if self.roll.is_some() { "plays" } else { "rolls" },
+            main_table: if self.roll.is_some() {
+                "plays"
+            } else {
+                "rolls"
+            },
         })
     }
 
     fn figure(&self) -> Result<Drawing> {
         let bar = |rolls: usize| {
-            self.table()?
-                .chance(self.position, rolls)
-                .map(|chance| (rolls.to_string(), chance.to_f64(), decimal::fixed(&chance, 6)))
+            self.table()?.chance(self.position, rolls).map(|chance| {
+                (
+                    rolls.to_string(),
+                    chance.to_f64(),
+                    decimal::fixed(&chance, 6),
+                )
+            })
         };
-        let bars = self.table()?.possible_rolls(self.position)?.into_iter().map(bar).collect::<Result<_>>()?;
-        Ok(Bars { title: format!("The rolls to bear off {}", self.position), bars }.draw())
+        let bars = self
+            .table()?
+            .possible_rolls(self.position)?
+            .into_iter()
+            .map(bar)
+            .collect::<Result<_>>()?;
+        Ok(Bars {
+            title: format!("The rolls to bear off {}", self.position),
+            bars,
+        }
+        .draw())
     }
 
     fn certify(&self, certificate: &mut Certificate) -> Result<()> {
-        let times = self.table()?.possible_rolls(self.position)?.into_iter().map(|rolls| format!("exactly[{rolls}]"));
+        let times = self
+            .table()?
+            .possible_rolls(self.position)?
+            .into_iter()
+            .map(|rolls| format!("exactly[{rolls}]"));
         let mut names = ["mean", "wastage"]
             .map(String::from)
             .into_iter()

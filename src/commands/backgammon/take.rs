@@ -42,57 +42,99 @@ impl Arguments {
             };
         };
         match self.cube {
-            cube if cube.count_ones() != 1 => Err(Error::Input(format!("--cube: {cube} is not a power of 2"))),
-            cube if cube >= doubler => {
-                Err(Error::Input(format!("the doubler needs {doubler}, and so has no use for a cube above {cube}")))
+            cube if cube.count_ones() != 1 => {
+                Err(Error::Input(format!("--cube: {cube} is not a power of 2")))
             }
-            cube => Ok(Some(Score { taker, doubler, cube })),
+            cube if cube >= doubler => Err(Error::Input(format!(
+                "the doubler needs {doubler}, and so has no use for a cube above {cube}"
+            ))),
+            cube => Ok(Some(Score {
+                taker,
+                doubler,
+                cube,
+            })),
         }
     }
 
     pub(super) fn read(self, folder: &Path) -> Result<Listed> {
-        let gammons = [0, 1].map(|player| Gammons(self.gammons[player].clone(), self.backgammons[player].clone()));
-        if gammons.iter().any(|Gammons(gammons, backgammons)| backgammons > gammons) {
-            return Err(Error::Input("--gammons includes the backgammons, so it cannot be the smaller".into()));
+        let gammons = [0, 1].map(|player| {
+            Gammons(
+                self.gammons[player].clone(),
+                self.backgammons[player].clone(),
+            )
+        });
+        if gammons
+            .iter()
+            .any(|Gammons(gammons, backgammons)| backgammons > gammons)
+        {
+            return Err(Error::Input(
+                "--gammons includes the backgammons, so it cannot be the smaller".into(),
+            ));
         }
         let both = |shares: &[Rational]| format!("{} {}", shares[0], shares[1]);
-        let mut parameters = vec![("gammons", both(&self.gammons)), ("backgammons", both(&self.backgammons))];
-        let (points, live, title, notices) =
-            match self.score()? {
-                None => {
-                    parameters.push(("cube-life", self.cube_life.to_string()));
-                    let live = [("live", &Rational::from(1)), ("practical", &self.cube_life)]
-                        .map(|(name, life)| (name, TakePoints::with_cube_life(&gammons, life)));
-                    (TakePoints::for_money(&gammons)?, live.to_vec(), prose!("Take points for money"), Vec::new())
-                }
-                Some(score) => {
-                    let (table, mut notices) = self.table.read(folder, score.taker.max(score.doubler) as usize)?;
-                    notices.extend(self.table.met.is_none().then(|| {
+        let mut parameters = vec![
+            ("gammons", both(&self.gammons)),
+            ("backgammons", both(&self.backgammons)),
+        ];
+        let (points, live, title, notices) = match self.score()? {
+            None => {
+                parameters.push(("cube-life", self.cube_life.to_string()));
+                let live = [("live", &Rational::from(1)), ("practical", &self.cube_life)]
+                    .map(|(name, life)| (name, TakePoints::with_cube_life(&gammons, life)));
+                (
+                    TakePoints::for_money(&gammons)?,
+                    live.to_vec(),
+                    prose!("Take points for money"),
+                    Vec::new(),
+                )
+            }
+            Some(score) => {
+                let (table, mut notices) = self
+                    .table
+                    .read(folder, score.taker.max(score.doubler) as usize)?;
+                notices.extend(self.table.met.is_none().then(|| {
                         "the match equities are those of a crude model; --met takes a table from play".into()
                     }));
-                    notices.extend(
-                        (score.taker == 1)
-                            .then(|| "the taker needs 1, so the Crawford game is taken to be over".into()),
-                    );
-                    parameters.extend([
-                        ("score", format!("{} {}", score.taker, score.doubler)),
-                        ("cube", score.cube.to_string()),
-                        ("table", table.name.clone()),
-                    ]);
-                    let title = prose!(
-                        "Taking a cube of {} at {}-away against {}-away, by {}",
-                        2 * score.cube,
-                        score.taker,
-                        score.doubler,
-                        table.name
-                    );
-                    (TakePoints::in_match(&gammons, &score, &table)?, Vec::new(), title, notices)
-                }
-            };
-        let TakePoints { dead, double, gammon_prices: [taker, doubler] } = points;
-        let cash = 1u32 - live.last().map_or(&dead, |(_, practical)| practical).clone();
+                notices.extend(
+                    (score.taker == 1).then(|| {
+                        "the taker needs 1, so the Crawford game is taken to be over".into()
+                    }),
+                );
+                parameters.extend([
+                    ("score", format!("{} {}", score.taker, score.doubler)),
+                    ("cube", score.cube.to_string()),
+                    ("table", table.name.clone()),
+                ]);
+                let title = prose!(
+                    "Taking a cube of {} at {}-away against {}-away, by {}",
+                    2 * score.cube,
+                    score.taker,
+                    score.doubler,
+                    table.name
+                );
+                (
+                    TakePoints::in_match(&gammons, &score, &table)?,
+                    Vec::new(),
+                    title,
+                    notices,
+                )
+            }
+        };
+        let TakePoints {
+            dead,
+            double,
+            gammon_prices: [taker, doubler],
+        } = points;
+        let cash = 1u32
+            - live
+                .last()
+                .map_or(&dead, |(_, practical)| practical)
+                .clone();
         let of_life = (!live.is_empty()).then(|| {
-            prose!(" Live is that with a fully live cube, and practical with a cube life of ${}$.", self.cube_life)
+            prose!(
+                " Live is that with a fully live cube, and practical with a cube life of ${}$.",
+                self.cube_life
+            )
         });
         let rest = [
             ("double-point", double),
@@ -114,7 +156,10 @@ impl Arguments {
             title: title.clone(),
             parameters: parameters.clone(),
             values: values.to_vec(),
-            parts: vec![Part::Paragraph(meaning.clone()), Part::Table(Table::summary(values))],
+            parts: vec![
+                Part::Paragraph(meaning.clone()),
+                Part::Table(Table::summary(values)),
+            ],
             main_table: "summary",
         }))
     }

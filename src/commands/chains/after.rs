@@ -10,7 +10,9 @@ use crate::chain::{Chain, Distribution, Model};
 use crate::formats::ChainFile;
 use crate::number::Value;
 use crate::report::figure::Drawing;
-use crate::report::{Answer, Column, Part, Report, Style, counted, prose, split_name, unknown_name};
+use crate::report::{
+    Answer, Column, Part, Report, Style, counted, prose, split_name, unknown_name,
+};
 use crate::runtime::Cached;
 use crate::runtime::error::{Error, Result};
 
@@ -41,7 +43,12 @@ impl Arguments {
             }
             (None, initial) => Origin::among(initial),
         };
-        Ok(After { file, origin, steps: self.steps, chances: Cached::default() })
+        Ok(After {
+            file,
+            origin,
+            steps: self.steps,
+            chances: Cached::default(),
+        })
     }
 }
 
@@ -54,7 +61,12 @@ pub(in crate::commands) struct After {
 
 impl After {
     fn chances(&self) -> Result<&Distribution> {
-        self.chances.get(|| self.file.model.chain.after_start(&self.origin.start, self.steps))
+        self.chances.get(|| {
+            self.file
+                .model
+                .chain
+                .after_start(&self.origin.start, self.steps)
+        })
     }
 
     fn parse(&self, name: &str) -> Result<Named> {
@@ -66,7 +78,11 @@ impl After {
 
     fn proof(&self, certificate: &mut Certificate) -> Result<usize> {
         let chain = certificate.chain(&self.file)?;
-        certificate.question(chain, Question::Distribution(&self.origin.start, self.steps), || Ok(Vec::new()))
+        certificate.question(
+            chain,
+            Question::Distribution(&self.origin.start, self.steps),
+            || Ok(Vec::new()),
+        )
     }
 }
 
@@ -84,11 +100,20 @@ impl Answer for After {
     }
 
     fn notices(&self) -> Vec<String> {
-        self.file.notices().iter().cloned().chain(self.origin.notice()).collect()
+        self.file
+            .notices()
+            .iter()
+            .cloned()
+            .chain(self.origin.notice())
+            .collect()
     }
 
     fn report(&self) -> Result<Report<'_>> {
-        let (model, chances, from) = (&self.file.model, self.chances()?, self.origin.describe(&self.file.model));
+        let (model, chances, from) = (
+            &self.file.model,
+            self.chances()?,
+            self.origin.describe(&self.file.model),
+        );
         let cells = |states: &[usize]| {
             chances
                 .probabilities_of(states[0]..states[0] + states.len())
@@ -107,9 +132,17 @@ impl Answer for After {
         );
         Ok(Report {
             command: "after",
-            title: prose!("{} after {} from {}", self.file.name, counted(self.steps, "step", "steps"), from),
-            parameters: [display::parameters(&self.file), vec![("from", from), ("steps", self.steps.to_string())]]
-                .concat(),
+            title: prose!(
+                "{} after {} from {}",
+                self.file.name,
+                counted(self.steps, "step", "steps"),
+                from
+            ),
+            parameters: [
+                display::parameters(&self.file),
+                vec![("from", from), ("steps", self.steps.to_string())],
+            ]
+            .concat(),
             values: Vec::new(),
             parts: vec![Part::Table(table)],
             main_table: "states",
@@ -132,13 +165,21 @@ impl Answer for After {
     fn certify(&self, certificate: &mut Certificate) -> Result<()> {
         let proof = self.proof(certificate)?;
         for (state, chance) in self.chances()?.probabilities().into_iter().enumerate() {
-            certificate.claim(proof, &format!("p[{}]", self.file.model.names.of(state)), &chance.into());
+            certificate.claim(
+                proof,
+                &format!("p[{}]", self.file.model.names.of(state)),
+                &chance.into(),
+            );
         }
         Ok(())
     }
 
     fn certify_value(&self, name: &str, certificate: &mut Certificate) -> Result<Option<Citation>> {
         let proof = self.proof(certificate)?;
-        Ok(Some(certificate.claim(proof, &format!("p[{}]", self.parse(name)?.name), &self.value(name)?)))
+        Ok(Some(certificate.claim(
+            proof,
+            &format!("p[{}]", self.parse(name)?.name),
+            &self.value(name)?,
+        )))
     }
 }

@@ -16,13 +16,19 @@ const BATCH: usize = 512;
 
 pub(super) fn parameters(file: &ChainFile) -> Vec<(&'static str, String)> {
     let options = Some(file.options.words()).filter(|words| !words.is_empty());
-    [("file", file.name.clone())].into_iter().chain(options.map(|words| ("options", words.join(" ")))).collect()
+    [("file", file.name.clone())]
+        .into_iter()
+        .chain(options.map(|words| ("options", words.join(" "))))
+        .collect()
 }
 
 /// The first few of `states`, by name.
 pub(super) fn listed(model: &Model, states: &[usize]) -> String {
     let first = states.iter().take(6).map(|&state| model.names.of(state));
-    first.chain((states.len() > 6).then(|| "…".into())).collect::<Vec<_>>().join(", ")
+    first
+        .chain((states.len() > 6).then(|| "…".into()))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// A table with a row for each of `states`: its name, its variables, and then its `cells`, which
@@ -36,20 +42,38 @@ pub(super) fn by_state<'a>(
     cells: impl Fn(&[usize]) -> Vec<Row> + 'a,
 ) -> Table<'a> {
     let heading = model.variables.as_ref().map(|variables| {
-        Column::headed("variables", crate::report::prose!("({})", variables.names.join(",")), Style::Label)
+        Column::headed(
+            "variables",
+            crate::report::prose!("({})", variables.names.join(",")),
+            Style::Label,
+        )
     });
-    let columns = [Column::new("state", Style::Label)].into_iter().chain(heading).chain(columns).collect();
+    let columns = [Column::new("state", Style::Label)]
+        .into_iter()
+        .chain(heading)
+        .chain(columns)
+        .collect();
     let (length, shared) = (states.len(), std::rc::Rc::new((states, cells)));
     let rows = move |range: Range<usize>| {
         let shared = std::rc::Rc::clone(&shared);
         range.clone().step_by(BATCH).flat_map(move |first| {
             let states = &shared.0[first..range.end.min(first + BATCH)];
             let row = |(&state, cells): (&usize, Row)| {
-                let values =
-                    model.variables.as_ref().map(|variables| Value::text(format!("({})", variables.values[state])));
-                [Value::text(model.names.of(state))].into_iter().chain(values).chain(cells).collect()
+                let values = model
+                    .variables
+                    .as_ref()
+                    .map(|variables| Value::text(format!("({})", variables.values[state])));
+                [Value::text(model.names.of(state))]
+                    .into_iter()
+                    .chain(values)
+                    .chain(cells)
+                    .collect()
             };
-            states.iter().zip(shared.1(states)).map(row).collect::<Vec<Row>>()
+            states
+                .iter()
+                .zip(shared.1(states))
+                .map(row)
+                .collect::<Vec<Row>>()
         })
     };
     Table::lazy(name, title, columns, length, rows)
@@ -64,7 +88,16 @@ pub(super) fn bars(model: &Model, title: &str, weights: Vec<Rational>) -> Drawin
         states.truncate(MOST_BARS);
         title += &format!(": the greatest {MOST_BARS} of {}", weights.len());
     }
-    let bar =
-        |state: usize| (model.names.of(state).into(), weights[state].to_f64(), decimal::fixed(&weights[state], 6));
-    Bars { title, bars: states.into_iter().map(bar).collect() }.draw()
+    let bar = |state: usize| {
+        (
+            model.names.of(state).into(),
+            weights[state].to_f64(),
+            decimal::fixed(&weights[state], 6),
+        )
+    };
+    Bars {
+        title,
+        bars: states.into_iter().map(bar).collect(),
+    }
+    .draw()
 }

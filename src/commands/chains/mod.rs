@@ -29,9 +29,21 @@ impl Input {
     }
 
     /// `reward` is a reward's name, or else a file of rewards.
-    fn open(&self, folder: &Path, reward: Option<&str>, limit: Option<&symbolic::Limit>) -> Result<Opened> {
-        let (reward_file, parameter) =
-            (reward.map(|name| folder.join(name)), limit.map(|limit| &*limit.parameter.name));
-        Opened::open(&folder.join(&self.file), &self.options, reward.zip(reward_file.as_deref()), parameter)
+    fn open(
+        &self,
+        folder: &Path,
+        reward: Option<&str>,
+        limit: Option<&symbolic::Limit>,
+    ) -> Result<Opened> {
+        let (reward_file, parameter) = (
+            reward.map(|name| folder.join(name)),
+            limit.map(|limit| &*limit.parameter.name),
+        );
+        Opened::open(
+            &folder.join(&self.file),
+            &self.options,
+            reward.zip(reward_file.as_deref()),
+            parameter,
+        )
     }
 }

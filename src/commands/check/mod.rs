@@ -8,7 +8,9 @@ use crate::certificate::{Certificate, Citation};
 use crate::check::{self, Rejection};
 use crate::formats::source;
 use crate::number::Value;
-use crate::report::{Answer, Audience, Column, Part, Report, Status, Style, Table, prose, unknown_name};
+use crate::report::{
+    Answer, Audience, Column, Part, Report, Status, Style, Table, prose, unknown_name,
+};
 use crate::runtime::Cached;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::progress::Task;
@@ -25,7 +27,11 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(super) fn read(self) -> Result<Check> {
-        Ok(Check { file: self.file, against: self.against, outcome: Cached::default() })
+        Ok(Check {
+            file: self.file,
+            against: self.against,
+            outcome: Cached::default(),
+        })
     }
 }
 
@@ -42,12 +48,16 @@ impl Check {
             let text = source::read_bytes(&self.file)?;
             let _task = Task::start("certificates checked", Some(1));
             match check::verify(&text) {
-                Ok(verdict) => {
-                    Ok(against::compare(&verdict, &self.against)?.map(|ties| [verdict.statements(), &ties].concat()))
-                }
+                Ok(verdict) => Ok(against::compare(&verdict, &self.against)?
+                    .map(|ties| [verdict.statements(), &ties].concat())),
                 Err(Rejection::Refuted(reason)) => Ok(Err(reason)),
-                Err(limit @ Rejection::TooLarge(_)) => Err(Error::Limit(format!("{}: {limit}", self.file.display()))),
-                Err(malformed) => Err(Error::Input(format!("{}: {malformed}", self.file.display()))),
+                Err(limit @ Rejection::TooLarge(_)) => {
+                    Err(Error::Limit(format!("{}: {limit}", self.file.display())))
+                }
+                Err(malformed) => Err(Error::Input(format!(
+                    "{}: {malformed}",
+                    self.file.display()
+                ))),
             }
         })
     }
@@ -59,28 +69,53 @@ impl Answer for Check {
     }
 
     fn require_name(&self, name: &str) -> Result<()> {
-        if name == "verdict" { Ok(()) } else { Err(unknown_name(name, &self.stems())) }
+        if name == "verdict" {
+            Ok(())
+        } else {
+            Err(unknown_name(name, &self.stems()))
+        }
     }
 
     fn value(&self, _: &str) -> Result<Value> {
-        Ok(Value::text(if self.outcome()?.is_ok() { "holds" } else { "rejected" }))
+        Ok(Value::text(if self.outcome()?.is_ok() {
+            "holds"
+        } else {
+            "rejected"
+        }))
     }
 
     fn status(&self) -> Result<Status> {
-        Ok(if self.outcome()?.is_ok() { Status::Holds } else { Status::Refuted })
+        Ok(if self.outcome()?.is_ok() {
+            Status::Holds
+        } else {
+            Status::Refuted
+        })
     }
 
     fn report(&self) -> Result<Report<'_>> {
         let (title, statements) = match self.outcome()? {
             Ok(statements) => (prose!("The certificate holds."), &statements[..]),
-            Err(reason) => (prose!("The certificate is rejected."), std::slice::from_ref(reason)),
+            Err(reason) => (
+                prose!("The certificate is rejected."),
+                std::slice::from_ref(reason),
+            ),
         };
         let verdict = self.value("verdict")?;
-        let rows = statements.iter().map(|statement| vec![verdict.clone(), Value::text(statement)]).collect();
-        let columns = vec![Column::new("verdict", Style::Label), Column::new("statement", Style::Label)];
-        let mut parts: Vec<Part> =
-            statements.iter().map(|statement| Part::Paragraph(prose!("{}", statement))).collect();
-        parts.push(Part::Table(Table::new("statements", title.clone(), columns, rows).meant_for(Audience::Programs)));
+        let rows = statements
+            .iter()
+            .map(|statement| vec![verdict.clone(), Value::text(statement)])
+            .collect();
+        let columns = vec![
+            Column::new("verdict", Style::Label),
+            Column::new("statement", Style::Label),
+        ];
+        let mut parts: Vec<Part> = statements
+            .iter()
+            .map(|statement| Part::Paragraph(prose!("{}", statement)))
+            .collect();
+        parts.push(Part::Table(
+            Table::new("statements", title.clone(), columns, rows).meant_for(Audience::Programs),
+        ));
         Ok(Report {
             command: "check",
             title,
@@ -92,7 +127,9 @@ impl Answer for Check {
     }
 
     fn certify(&self, _: &mut Certificate) -> Result<()> {
-        Err(Error::Input("check writes no certificate; name the one to read, as in: markovq check FILE".into()))
+        Err(Error::Input(
+            "check writes no certificate; name the one to read, as in: markovq check FILE".into(),
+        ))
     }
 
     fn certify_value(&self, _: &str, _: &mut Certificate) -> Result<Option<Citation>> {

@@ -41,7 +41,12 @@ struct GameOptions {
     #[arg(long, default_value = "short", ignore_case = true)]
     jail: Jail,
     /// The chance of paying to leave before each attempt: 1 is the short stay, and 0 the long
-    #[arg(long, value_name = "Q", conflicts_with = "jail", allow_negative_numbers = true)]
+    #[arg(
+        long,
+        value_name = "Q",
+        conflicts_with = "jail",
+        allow_negative_numbers = true
+    )]
     pay: Option<String>,
     /// A double that frees counts as a first double, as in Collins' tables
     #[arg(long, conflicts_with = "no_doubles")]
@@ -58,13 +63,19 @@ struct GameOptions {
 }
 
 fn chance_of_paying(text: &str) -> Result<Rational> {
-    let chance = Literal::read(text.trim()).map_err(|error| error.within("--pay"))?.value.to_rational();
+    let chance = Literal::read(text.trim())
+        .map_err(|error| error.within("--pay"))?
+        .value
+        .to_rational();
     match chance.denom().significant_digits::<bool>() {
-        _ if !(0..=1).contains(&chance) => {
-            Err(Error::Input(format!("--pay: {} is not a chance from 0 to 1", quoted(text))))
-        }
+        _ if !(0..=1).contains(&chance) => Err(Error::Input(format!(
+            "--pay: {} is not a chance from 0 to 1",
+            quoted(text)
+        ))),
         ..=MOST_PAY_BITS => Ok(chance),
-        _ => Err(Error::Limit(format!("--pay takes a fraction of at most {MOST_PAY_BITS} bits"))),
+        _ => Err(Error::Limit(format!(
+            "--pay takes a fraction of at most {MOST_PAY_BITS} bits"
+        ))),
     }
 }
 
@@ -77,32 +88,57 @@ impl GameOptions {
         };
         let sides = match dice.count_and_sides() {
             Some((2, sides @ ..=MOST_SIDES)) => sides as usize,
-            Some((2, _)) => return Err(Error::Limit(format!("the dice have at most {MOST_SIDES} sides here"))),
-            _ => return Err(Error::Input(format!("doubles need two fair dice, such as 2d6, and not {dice}"))),
+            Some((2, _)) => {
+                return Err(Error::Limit(format!(
+                    "the dice have at most {MOST_SIDES} sides here"
+                )));
+            }
+            _ => {
+                return Err(Error::Input(format!(
+                    "doubles need two fair dice, such as 2d6, and not {dice}"
+                )));
+            }
         };
         if let Some(dropped) = &self.no_cards {
             let names: Vec<String> = board.decks.iter().map(|deck| deck.name.clone()).collect();
             if let Some(unknown) = dropped.iter().find(|name| !names.contains(name)) {
-                let hint = if names.is_empty() { "the board has none".into() } else { suggestion(unknown, &names) };
-                return Err(Error::Input(format!("--no-cards: there is no deck {}; {hint}", quoted(unknown))));
+                let hint = if names.is_empty() {
+                    "the board has none".into()
+                } else {
+                    suggestion(unknown, &names)
+                };
+                return Err(Error::Input(format!(
+                    "--no-cards: there is no deck {}; {hint}",
+                    quoted(unknown)
+                )));
             }
-            board.decks.retain(|deck| !dropped.is_empty() && !dropped.contains(&deck.name));
+            board
+                .decks
+                .retain(|deck| !dropped.is_empty() && !dropped.contains(&deck.name));
         }
         let pay = match (self.pay, self.jail) {
             (Some(text), _) => Some(chance_of_paying(&text)?),
             (None, Jail::None) => None,
             (None, stay) => Some((stay == Jail::Short).into()),
         };
-        let (has_doubles, has_three_doubles) = (!self.no_doubles, !self.no_doubles && !self.no_three_doubles);
+        let (has_doubles, has_three_doubles) =
+            (!self.no_doubles, !self.no_doubles && !self.no_three_doubles);
         Game::new(
             board,
-            Rules { sides, has_doubles, has_three_doubles, pay, rerolls_after_jail: self.reroll_after_jail },
+            Rules {
+                sides,
+                has_doubles,
+                has_three_doubles,
+                pay,
+                rerolls_after_jail: self.reroll_after_jail,
+            },
         )
     }
 }
 
 fn notices(game: &Game) -> Vec<String> {
-    let is_idle = game.rules.rerolls_after_jail && game.rules.pay.as_ref().is_none_or(|pay| *pay == 1);
+    let is_idle =
+        game.rules.rerolls_after_jail && game.rules.pay.as_ref().is_none_or(|pay| *pay == 1);
     is_idle
         .then(|| "--reroll-after-jail changes nothing unless the token tries for a double; add --jail long".into())
         .into_iter()
@@ -110,20 +146,41 @@ fn notices(game: &Game) -> Vec<String> {
 }
 
 /// A report that so far has only its `subject` and the rules.
-fn report<'a>(game: &Game, command: &'static str, subject: Prose, main_table: &'static str) -> Report<'a> {
+fn report<'a>(
+    game: &Game,
+    command: &'static str,
+    subject: Prose,
+    main_table: &'static str,
+) -> Report<'a> {
     let Game { board, rules, .. } = game;
-    let decks = board.decks.iter().map(|deck| deck.name.as_str()).collect::<Vec<_>>().join(", ");
-    let cards = if decks.is_empty() { prose!("There are no cards. ") } else { prose!("The decks are {}. ", decks) };
+    let decks = board
+        .decks
+        .iter()
+        .map(|deck| deck.name.as_str())
+        .collect::<Vec<_>>()
+        .join(", ");
+    let cards = if decks.is_empty() {
+        prose!("There are no cards. ")
+    } else {
+        prose!("The decks are {}. ", decks)
+    };
     let doubles = match (rules.has_doubles, rules.has_three_doubles) {
         (true, true) => prose!("A double rolls again, and a third jails. "),
         (true, false) => prose!("A double rolls again, however many came before. "),
         (false, _) => prose!("A double is like any roll. "),
     };
-    let freed = if rules.rerolls_after_jail { "rolls again" } else { "ends the turn" };
+    let freed = if rules.rerolls_after_jail {
+        "rolls again"
+    } else {
+        "ends the turn"
+    };
     let jail = match &rules.pay {
         None => prose!("The jail is only visited."),
         Some(pay) if *pay == 1 => prose!("In jail, the player pays at once."),
-        Some(pay) if *pay == 0 => prose!("In jail, the player tries three times for a double, which then {}.", freed),
+        Some(pay) if *pay == 0 => prose!(
+            "In jail, the player tries three times for a double, which then {}.",
+            freed
+        ),
         Some(pay) => prose!(
             "In jail, the player pays with the chance ${}$ before each of three tries for a double, which then {}.",
             pay,
@@ -137,7 +194,13 @@ fn report<'a>(game: &Game, command: &'static str, subject: Prose, main_table: &'
         ("decks", decks.clone()),
         ("doubles", switch(rules.has_doubles)),
         ("three-doubles", switch(rules.has_three_doubles)),
-        ("pay", rules.pay.as_ref().map_or("none".into(), Rational::to_string)),
+        (
+            "pay",
+            rules
+                .pay
+                .as_ref()
+                .map_or("none".into(), Rational::to_string),
+        ),
         ("reroll-after-jail", switch(rules.rerolls_after_jail)),
     ];
     let title = prose!("Monopoly on {} with 2d{}: ", board.name, rules.sides).then(subject);

@@ -20,7 +20,15 @@ use crate::runtime::error::{Error, Result};
 pub(super) use report::fair_dice;
 use trends::Trends;
 
-const DICE_VALUES: [&str; 7] = ["limit", "slope", "predicted", "verdict", "leads-from", "rises-from", "guess"];
+const DICE_VALUES: [&str; 7] = [
+    "limit",
+    "slope",
+    "predicted",
+    "verdict",
+    "leads-from",
+    "rises-from",
+    "guess",
+];
 const BOARD_VALUES: [&str; 3] = ["upper", "error", "bound-exponent"];
 
 #[derive(clap::Args)]
@@ -32,7 +40,12 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N", num_args = 1.., default_value = "2^6..2^14", allow_negative_numbers = true)]
     squares: Vec<String>,
     /// The conjectured limit, in w and s (for w dice of s sides) and the roll's mean, min and max
-    #[arg(long, value_name = "F", default_value = "mean/(min+max-1)", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "F",
+        default_value = "mean/(min+max-1)",
+        allow_hyphen_values = true
+    )]
     formula: String,
     /// Also fit a rational function of w to the limits for w dice
     #[arg(long)]
@@ -41,11 +54,25 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(super) fn read(self) -> Result<Conjecture> {
-        let formula = Formula::number(&self.formula, &["w", "s", "mean", "min", "max"].map(String::from))?;
+        let formula = Formula::number(
+            &self.formula,
+            &["w", "s", "mean", "min", "max"].map(String::from),
+        )?;
         let grid = Grid::new(&self.squares, &self.dice)?;
-        let trends = grid.by_dice().map(|cells| (cells[0].board.dice().to_string(), Trends::default())).collect();
-        let conjecture = Conjecture { grid, formula, trends, arguments: self };
-        conjecture.grid.by_dice().try_for_each(|cells| conjecture.predicted(cells[0].board.dice()).map(drop))?;
+        let trends = grid
+            .by_dice()
+            .map(|cells| (cells[0].board.dice().to_string(), Trends::default()))
+            .collect();
+        let conjecture = Conjecture {
+            grid,
+            formula,
+            trends,
+            arguments: self,
+        };
+        conjecture
+            .grid
+            .by_dice()
+            .try_for_each(|cells| conjecture.predicted(cells[0].board.dice()).map(drop))?;
         Ok(conjecture)
     }
 }
@@ -69,16 +96,22 @@ fn verdict_word(status: Status) -> &'static str {
 
 impl Conjecture {
     fn predicted(&self, dice: &Dice) -> Result<Rational> {
-        let value = self.formula.exact(&|name| match (name, dice.count_and_sides()) {
-            ("mean", _) => Ok(dice.mean().into()),
-            ("min", _) => Ok(Value::whole(dice.min())),
-            ("max", _) => Ok(Value::whole(dice.max())),
-            ("w", Some((count, _))) => Ok(Value::whole(count)),
-            ("s", Some((_, sides))) => Ok(Value::whole(sides)),
-            _ => Err(Error::Input(format!("{name} has no value, since w and s need dice of the form wds"))),
-        });
+        let value = self
+            .formula
+            .exact(&|name| match (name, dice.count_and_sides()) {
+                ("mean", _) => Ok(dice.mean().into()),
+                ("min", _) => Ok(Value::whole(dice.min())),
+                ("max", _) => Ok(Value::whole(dice.max())),
+                ("w", Some((count, _))) => Ok(Value::whole(count)),
+                ("s", Some((_, sides))) => Ok(Value::whole(sides)),
+                _ => Err(Error::Input(format!(
+                    "{name} has no value, since w and s need dice of the form wds"
+                ))),
+            });
         value.map_err(|error| match error {
-            Error::Input(why) => Error::Input(format!("with the dice {dice}, {why}; give another --formula")),
+            Error::Input(why) => Error::Input(format!(
+                "with the dice {dice}, {why}; give another --formula"
+            )),
             other => other,
         })
     }
@@ -91,7 +124,9 @@ impl Conjecture {
     fn guess_units(&self) -> Vec<&Cell> {
         let mut seen = std::collections::HashSet::new();
         let firsts = self.grid.by_dice().map(|cells| &cells[0]);
-        firsts.filter(|cell| cell.theorem().is_ok() && seen.insert(guess::unit(cell.board.dice()))).collect()
+        firsts
+            .filter(|cell| cell.theorem().is_ok() && seen.insert(guess::unit(cell.board.dice())))
+            .collect()
     }
 
     fn verdict(&self, cell: &Cell) -> Result<Status> {
@@ -135,23 +170,40 @@ impl Conjecture {
         })
     }
 
-    fn certify_stem(&self, stem: &str, cell: &Cell, certificate: &mut Certificate) -> Result<Option<Citation>> {
+    fn certify_stem(
+        &self,
+        stem: &str,
+        cell: &Cell,
+        certificate: &mut Certificate,
+    ) -> Result<Option<Citation>> {
         let dice = cell.board.dice();
         let proof = match stem {
             "limit" | "slope" => certificate.limit(dice)?,
-            "predicted" => certificate.conjecture(dice, &self.formula, verdict_word(self.verdict(cell)?))?,
+            "predicted" => {
+                certificate.conjecture(dice, &self.formula, verdict_word(self.verdict(cell)?))?
+            }
             "bound-exponent" | "error" => cell.bound_proof(cell.is_exact(), certificate)?,
-            "leads-from" | "rises-from" => return self.trends(cell).certify(stem, cell, certificate).map(Some),
+            "leads-from" | "rises-from" => {
+                return self.trends(cell).certify(stem, cell, certificate).map(Some);
+            }
             "upper" => return cell.certify_share(Region::Upper, certificate).map(Some),
             _ => return Ok(None),
         };
-        Ok(Some(certificate.claim(proof, stem, &self.value_of(stem, cell)?)))
+        Ok(Some(certificate.claim(
+            proof,
+            stem,
+            &self.value_of(stem, cell)?,
+        )))
     }
 }
 
 impl Answer for Conjecture {
     fn stems(&self) -> Vec<String> {
-        DICE_VALUES.into_iter().chain(BOARD_VALUES).map(String::from).collect()
+        DICE_VALUES
+            .into_iter()
+            .chain(BOARD_VALUES)
+            .map(String::from)
+            .collect()
     }
 
     fn require_name(&self, name: &str) -> Result<()> {
@@ -168,7 +220,11 @@ impl Answer for Conjecture {
     }
 
     fn status(&self) -> Result<Status> {
-        self.grid.by_dice().try_fold(Status::Holds, |status, cells| Ok(status.max(self.verdict(&cells[0])?)))
+        self.grid
+            .by_dice()
+            .try_fold(Status::Holds, |status, cells| {
+                Ok(status.max(self.verdict(&cells[0])?))
+            })
     }
 
     fn report(&self) -> Result<Report<'_>> {
@@ -184,10 +240,16 @@ impl Answer for Conjecture {
         for cells in self.grid.by_dice() {
             let (mut stems, mut board_stem) = (vec!["predicted"], "upper");
             if cells[0].theorem().is_ok() {
-                stems.extend(["limit", "slope"].into_iter().chain(self.trends(&cells[0]).settled(&cells[0])));
+                stems.extend(
+                    ["limit", "slope"]
+                        .into_iter()
+                        .chain(self.trends(&cells[0]).settled(&cells[0])),
+                );
                 board_stem = "bound-exponent";
             }
-            stems.into_iter().try_for_each(|stem| self.certify_stem(stem, &cells[0], certificate).map(drop))?;
+            stems
+                .into_iter()
+                .try_for_each(|stem| self.certify_stem(stem, &cells[0], certificate).map(drop))?;
             for cell in cells {
                 self.certify_stem("upper", cell, certificate)?;
                 self.certify_stem(board_stem, cell, certificate)?;
@@ -195,7 +257,11 @@ impl Answer for Conjecture {
         }
         for dice in fair_dice()? {
             let proof = certificate.limit(&dice)?;
-            certificate.claim(proof, "limit", &Asymptotics::new(&dice)?.limit().clone().into());
+            certificate.claim(
+                proof,
+                "limit",
+                &Asymptotics::new(&dice)?.limit().clone().into(),
+            );
         }
         Ok(())
     }

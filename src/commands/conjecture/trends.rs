@@ -17,30 +17,56 @@ pub(super) struct Trends([Cached<Result<Threshold>>; 2]);
 impl Trends {
     fn threshold(&self, stem: &str, cell: &Cell) -> Result<&Threshold> {
         let (theorem, is_lead) = (cell.theorem()?, stem == STEMS[0]);
-        let find = || theorem.threshold(if is_lead { Trend::Leads } else { theorem.direction()? });
-        self.0[usize::from(!is_lead)].get(|| Ok(find()))?.as_ref().map_err(Error::clone)
+        let find = || {
+            theorem.threshold(if is_lead {
+                Trend::Leads
+            } else {
+                theorem.direction()?
+            })
+        };
+        self.0[usize::from(!is_lead)]
+            .get(|| Ok(find()))?
+            .as_ref()
+            .map_err(Error::clone)
     }
 
     pub(super) fn value(&self, stem: &str, cell: &Cell) -> Result<Value> {
         match self.threshold(stem, cell)? {
-            Threshold { trend: Trend::Falls, .. } => Ok(Value::Infinite { negative: false }),
-            Threshold { from, is_least: true, .. } => Ok(Value::whole(*from)),
-            Threshold { from, .. } => {
-                Err(Error::Undecided(format!("{stem} is at most {from}, and the smaller boards are too many to try")))
-            }
+            Threshold {
+                trend: Trend::Falls,
+                ..
+            } => Ok(Value::Infinite { negative: false }),
+            Threshold {
+                from,
+                is_least: true,
+                ..
+            } => Ok(Value::whole(*from)),
+            Threshold { from, .. } => Err(Error::Undecided(format!(
+                "{stem} is at most {from}, and the smaller boards are too many to try"
+            ))),
         }
     }
 
-    pub(super) fn certify(&self, stem: &str, cell: &Cell, certificate: &mut Certificate) -> Result<Citation> {
+    pub(super) fn certify(
+        &self,
+        stem: &str,
+        cell: &Cell,
+        certificate: &mut Certificate,
+    ) -> Result<Citation> {
         let threshold = self.threshold(stem, cell)?;
         let proof = certificate.threshold(cell.board.dice(), threshold)?;
         let found = certificate.claim(proof, &threshold.name(), &Value::whole(threshold.from));
-        Ok(self.value(stem, cell).map_or(found, |value| certificate.claim(proof, stem, &value)))
+        Ok(self
+            .value(stem, cell)
+            .map_or(found, |value| certificate.claim(proof, stem, &value)))
     }
 
     /// The stems for which something is proved.
     pub(super) fn settled(&self, cell: &Cell) -> Vec<&'static str> {
-        STEMS.into_iter().filter(|stem| self.threshold(stem, cell).is_ok()).collect()
+        STEMS
+            .into_iter()
+            .filter(|stem| self.threshold(stem, cell).is_ok())
+            .collect()
     }
 
     pub(super) fn rows(&self, cell: &Cell) -> [Row; 2] {
@@ -59,7 +85,11 @@ impl Trends {
                 ],
                 Err(_) => ["undecided", "", ""].map(Value::text),
             };
-            [&[Value::text(cell.board.dice()), Value::text(statement)], &findings[..]].concat()
+            [
+                &[Value::text(cell.board.dice()), Value::text(statement)],
+                &findings[..],
+            ]
+            .concat()
         })
     }
 }

@@ -11,7 +11,8 @@ use crate::games::ladders::{FixedDie, Loop};
 use crate::number::{Function, Value};
 use crate::report::figure::{Chart, Drawing, Scale, Series};
 use crate::report::{
-    Answer, Audience, Column, Part, Prose, Report, Style, Table, counted, prose, split_name, unknown_name,
+    Answer, Audience, Column, Part, Prose, Report, Style, Table, counted, prose, split_name,
+    unknown_name,
 };
 use crate::runtime::Cached;
 use crate::runtime::error::{Error, Result, quoted};
@@ -31,12 +32,28 @@ impl Arguments {
     pub(super) fn read(mut self, folder: &Path) -> Result<Limits> {
         let setup = self.board.read(folder)?;
         if self.face.is_empty() {
-            self.face = setup.board.dice.law().weights.iter().map(|(face, _)| *face).collect();
+            self.face = setup
+                .board
+                .dice
+                .law()
+                .weights
+                .iter()
+                .map(|(face, _)| *face)
+                .collect();
         }
         self.face.sort_unstable();
         self.face.dedup();
-        self.face.iter().try_for_each(|&face| FixedDie::require_face(&setup.board, face))?;
-        Ok(Limits { setup, faces: self.face.into_iter().map(|face| (face, Cached::default())).collect() })
+        self.face
+            .iter()
+            .try_for_each(|&face| FixedDie::require_face(&setup.board, face))?;
+        Ok(Limits {
+            setup,
+            faces: self
+                .face
+                .into_iter()
+                .map(|face| (face, Cached::default()))
+                .collect(),
+        })
     }
 }
 
@@ -69,12 +86,21 @@ fn value(solved: &Solved, stem: &str) -> Result<Value> {
     let Solved { die, mean, .. } = solved;
     match stem {
         "at-one" => die.at_one.mean(),
-        _ => Ok(aspect_of(mean.as_ref(), Some(stem).filter(|stem| *stem != "limit"), "p", Some(&FixedDie::approach()))),
+        _ => Ok(aspect_of(
+            mean.as_ref(),
+            Some(stem).filter(|stem| *stem != "limit"),
+            "p",
+            Some(&FixedDie::approach()),
+        )),
     }
 }
 
 fn round(squares: &[usize]) -> String {
-    let first = squares.iter().take(10).map(usize::to_string).chain((squares.len() > 10).then(|| "…".into()));
+    let first = squares
+        .iter()
+        .take(10)
+        .map(usize::to_string)
+        .chain((squares.len() > 10).then(|| "…".into()));
     first.collect::<Vec<_>>().join(" → ")
 }
 
@@ -82,7 +108,10 @@ fn round(squares: &[usize]) -> String {
 fn explain(solved: &Solved, loops: &[Loop]) -> Result<Option<Prose>> {
     let (face, mean) = (solved.die.face, solved.mean.as_ref());
     let Some(near) = mean.map(|mean| mean.near(&FixedDie::approach())) else {
-        return Ok(Some(prose!("With face {} the game may never end, whatever $p$ is.", face)));
+        return Ok(Some(prose!(
+            "With face {} the game may never end, whatever $p$ is.",
+            face
+        )));
     };
     let named = |one: &Loop| {
         format!(
@@ -111,22 +140,40 @@ impl Limits {
     fn solved(&self, place: usize) -> Result<&Solved> {
         let (face, solved) = &self.faces[place];
         solved.get(|| {
-            FixedDie::new(&self.setup.board, *face)
-                .and_then(|die| die.mean().map(|mean| Solved { die, mean, loops: Cached::default() }))
+            FixedDie::new(&self.setup.board, *face).and_then(|die| {
+                die.mean().map(|mean| Solved {
+                    die,
+                    mean,
+                    loops: Cached::default(),
+                })
+            })
         })
     }
 
     fn all(&self) -> Result<Vec<&Solved>> {
-        (0..self.faces.len()).map(|place| self.solved(place)).collect()
+        (0..self.faces.len())
+            .map(|place| self.solved(place))
+            .collect()
     }
 
     /// The face's place and the square in `feeders[3,53]`, or for one face in `feeders[53]`.
     fn parse_loop(&self, name: &str) -> Result<Option<(usize, usize)>> {
-        let ("feeders", index) = split_name(name) else { return Ok(None) };
+        let ("feeders", index) = split_name(name) else {
+            return Ok(None);
+        };
         let (face, square) = index
-            .map(|index| index.split_once(',').map_or((None, index), |(face, square)| (Some(face), square)))
+            .map(|index| {
+                index
+                    .split_once(',')
+                    .map_or((None, index), |(face, square)| (Some(face), square))
+            })
             .unzip();
-        let unknown = || Error::Input(format!("{} needs a square of a loop; write feeders[FACE,SQUARE]", quoted(name)));
+        let unknown = || {
+            Error::Input(format!(
+                "{} needs a square of a loop; write feeders[FACE,SQUARE]",
+                quoted(name)
+            ))
+        };
         self.place(face.flatten())
             .zip(square.and_then(|square| square.trim().parse().ok()))
             .map(Some)
@@ -135,7 +182,10 @@ impl Limits {
 
     fn place(&self, face: Option<&str>) -> Option<usize> {
         match face {
-            Some(text) => self.faces.iter().position(|(face, _)| Ok(*face) == text.trim().parse()),
+            Some(text) => self
+                .faces
+                .iter()
+                .position(|(face, _)| Ok(*face) == text.trim().parse()),
             None => Some(0).filter(|_| self.faces.len() == 1),
         }
     }
@@ -156,28 +206,48 @@ impl Limits {
     }
 
     fn names(&self) -> Vec<String> {
-        let index = |face: u64| if self.faces.len() == 1 { String::new() } else { format!("[{face}]") };
-        self.faces.iter().flat_map(|(face, _)| STEMS.map(|stem| format!("{stem}{}", index(*face)))).collect()
+        let index = |face: u64| {
+            if self.faces.len() == 1 {
+                String::new()
+            } else {
+                format!("[{face}]")
+            }
+        };
+        self.faces
+            .iter()
+            .flat_map(|(face, _)| STEMS.map(|stem| format!("{stem}{}", index(*face))))
+            .collect()
     }
 }
 
 impl Answer for Limits {
     fn stems(&self) -> Vec<String> {
-        STEMS.into_iter().chain(["feeders"]).map(String::from).collect()
+        STEMS
+            .into_iter()
+            .chain(["feeders"])
+            .map(String::from)
+            .collect()
     }
 
     fn require_name(&self, name: &str) -> Result<()> {
-        self.parse_loop(name)?.map_or_else(|| self.parse(name).map(drop), |_| Ok(()))
+        self.parse_loop(name)?
+            .map_or_else(|| self.parse(name).map(drop), |_| Ok(()))
     }
 
     fn value(&self, name: &str) -> Result<Value> {
         let Some((place, square)) = self.parse_loop(name)? else {
-            return self.parse(name).and_then(|(stem, place)| value(self.solved(place)?, stem));
+            return self
+                .parse(name)
+                .and_then(|(stem, place)| value(self.solved(place)?, stem));
         };
-        let found = loops(self.solved(place)?)?.iter().find(|one| one.squares.contains(&square));
-        found
-            .map(|one| Value::whole(one.feeders))
-            .ok_or_else(|| Error::Input(format!("square {square} is in no loop; the report lists them")))
+        let found = loops(self.solved(place)?)?
+            .iter()
+            .find(|one| one.squares.contains(&square));
+        found.map(|one| Value::whole(one.feeders)).ok_or_else(|| {
+            Error::Input(format!(
+                "square {square} is in no loop; the report lists them"
+            ))
+        })
     }
 
     fn notices(&self) -> Vec<String> {
@@ -185,14 +255,26 @@ impl Answer for Limits {
     }
 
     fn report(&self) -> Result<Report<'_>> {
-        let mut report = self.setup.report("ladders limit", prose!("a nearly fixed die"), "limits");
+        let mut report = self
+            .setup
+            .report("ladders limit", prose!("a nearly fixed die"), "limits");
         let all = self.all()?;
-        let loops = all.iter().map(|solved| loops(solved)).collect::<Result<Vec<_>>>()?;
-        report
-            .parameters
-            .push(("faces", all.iter().map(|solved| solved.die.face.to_string()).collect::<Vec<_>>().join(" ")));
-        report.values =
-            self.names().into_iter().map(|name| self.value(&name).map(|value| (name, value))).collect::<Result<_>>()?;
+        let loops = all
+            .iter()
+            .map(|solved| loops(solved))
+            .collect::<Result<Vec<_>>>()?;
+        report.parameters.push((
+            "faces",
+            all.iter()
+                .map(|solved| solved.die.face.to_string())
+                .collect::<Vec<_>>()
+                .join(" "),
+        ));
+        report.values = self
+            .names()
+            .into_iter()
+            .map(|name| self.value(&name).map(|value| (name, value)))
+            .collect::<Result<_>>()?;
         report.parts.push(Part::Paragraph(prose!(
             "One face has the chance $p$, and the others share $1-p$. For $0 < p < 1$ the mean length is a rational function of $p$. As $p → 1$ it behaves as $c/(1-p)^k$."
         )));
@@ -213,7 +295,11 @@ impl Answer for Limits {
         let columns = [
             &[face.clone(), Column::new("limit", Style::Number)][..],
             &pole,
-            &[Column::headed("at-one", prose!("at $p = 1$"), Style::Fraction)],
+            &[Column::headed(
+                "at-one",
+                prose!("at $p = 1$"),
+                Style::Fraction,
+            )],
         ]
         .concat();
         report.parts.push(Part::Table(Table::new(
@@ -223,7 +309,9 @@ impl Answer for Limits {
             rows(&STEMS[..4])?,
         )));
         for (solved, loops) in all.iter().zip(&loops) {
-            report.parts.extend(explain(solved, loops)?.map(Part::Paragraph));
+            report
+                .parts
+                .extend(explain(solved, loops)?.map(Part::Paragraph));
         }
         let loop_row = |face: u64, one: &Loop| {
             let near = one.turns.near(&FixedDie::approach());
@@ -240,11 +328,21 @@ impl Answer for Limits {
             .zip(&loops)
             .flat_map(|(solved, loops)| loops.iter().map(|one| loop_row(solved.die.face, one)))
             .collect();
-        let columns =
-            [&[face.clone(), Column::new("loop", Style::Label), Column::new("feeders", Style::Count)][..], &pole]
-                .concat();
-        let title = prose!("The loops of each face alone, the squares that lead into them, and the turns spent there");
-        report.parts.push(Part::Table(Table::new("loops", title, columns, loop_rows)));
+        let columns = [
+            &[
+                face.clone(),
+                Column::new("loop", Style::Label),
+                Column::new("feeders", Style::Count),
+            ][..],
+            &pole,
+        ]
+        .concat();
+        let title = prose!(
+            "The loops of each face alone, the squares that lead into them, and the turns spent there"
+        );
+        report
+            .parts
+            .push(Part::Table(Table::new("loops", title, columns, loop_rows)));
         // Each fills pages, so readers get them only for one face, or on request.
         let functions = Table::new(
             "functions",
@@ -252,11 +350,13 @@ impl Answer for Limits {
             vec![face, Column::new("function", Style::Fraction)],
             rows(&STEMS[4..])?,
         );
-        report.parts.push(Part::Table(functions.meant_for(if all.len() == 1 {
-            Audience::Everyone
-        } else {
-            Audience::Programs
-        })));
+        report
+            .parts
+            .push(Part::Table(functions.meant_for(if all.len() == 1 {
+                Audience::Everyone
+            } else {
+                Audience::Programs
+            })));
         Ok(report)
     }
 
@@ -269,42 +369,79 @@ impl Answer for Limits {
                 is_dashed: false,
             })
         };
-        let series = self.all()?.into_iter().enumerate().filter_map(line).collect();
-        Ok(Chart { x_name: "chance of the face", y_name: "mean turns", y_scale: Scale::Logarithmic, series }.draw())
+        let series = self
+            .all()?
+            .into_iter()
+            .enumerate()
+            .filter_map(line)
+            .collect();
+        Ok(Chart {
+            x_name: "chance of the face",
+            y_name: "mean turns",
+            y_scale: Scale::Logarithmic,
+            series,
+        }
+        .draw())
     }
 
     fn model(&self) -> Result<Model> {
         match self.faces[..] {
             [(face, _)] => Ok(FixedDie::new(&self.setup.board, face)?.model()),
-            _ => Err(Error::Input("--export writes one chain; choose its --face".into())),
+            _ => Err(Error::Input(
+                "--export writes one chain; choose its --face".into(),
+            )),
         }
     }
 
     fn certify(&self, certificate: &mut Certificate) -> Result<()> {
-        self.names().iter().try_for_each(|name| self.certify_value(name, certificate).map(drop))
+        self.names()
+            .iter()
+            .try_for_each(|name| self.certify_value(name, certificate).map(drop))
     }
 
     fn certify_value(&self, name: &str, certificate: &mut Certificate) -> Result<Option<Citation>> {
         if let Some((place, square)) = self.parse_loop(name)? {
             let proof = certificate.ladders(&self.solved(place)?.die.at_one, false)?;
-            return Ok(Some(certificate.claim(proof, &format!("feeders[{square}]"), &self.value(name)?)));
+            return Ok(Some(certificate.claim(
+                proof,
+                &format!("feeders[{square}]"),
+                &self.value(name)?,
+            )));
         }
         let ((stem, place), value) = (self.parse(name)?, self.value(name)?);
         let die = &self.solved(place)?.die;
 
         if stem == "at-one" {
             let chain = certificate.ladders(&die.at_one, false)?;
-            return Claim::Mean(Quantity::Steps, 0).add(&die.at_one, chain, certificate).map(Some);
+            return Claim::Mean(Quantity::Steps, 0)
+                .add(&die.at_one, chain, certificate)
+                .map(Some);
         }
-        let (chain, from, target) =
-            (certificate.fixed_die(die, &self.setup.board.dice.to_string())?, Start::at(0), [die.at_one.end()]);
-        let question = Question::Reach(Journey { from: &from, target: &target, label: Some("end") }, "steps", None);
-        let proof = certificate.question_on_family(chain, question, Some(&FixedDie::approach()), || {
-            die.reach.witnesses(Quantity::Steps)
-        })?;
+        let (chain, from, target) = (
+            certificate.fixed_die(die, &self.setup.board.dice.to_string())?,
+            Start::at(0),
+            [die.at_one.end()],
+        );
+        let question = Question::Reach(
+            Journey {
+                from: &from,
+                target: &target,
+                label: Some("end"),
+            },
+            "steps",
+            None,
+        );
+        let proof =
+            certificate.question_on_family(chain, question, Some(&FixedDie::approach()), || {
+                die.reach.witnesses(Quantity::Steps)
+            })?;
         Ok(Some(certificate.claim(
             proof,
-            &if stem == "limit" { "steps".into() } else { format!("steps-{stem}") },
+            &if stem == "limit" {
+                "steps".into()
+            } else {
+                format!("steps-{stem}")
+            },
             &value,
         )))
     }

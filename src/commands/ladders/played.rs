@@ -25,23 +25,41 @@ impl Coin {
     pub(super) fn read(&self, board: &Board) -> Result<Strategy> {
         let text = self.coin.trim();
         if !text.starts_with(|c: char| c.is_ascii_digit()) {
-            let named = Strategy::NAMED.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
+            let named = Strategy::NAMED
+                .into_iter()
+                .find(|(name, _)| name.eq_ignore_ascii_case(text));
             let names = Strategy::NAMED.map(|(name, _)| name.to_string());
-            let unknown =
-                || Error::Input(format!("--coin: there is no strategy {}; {}", quoted(text), suggestion(text, &names)));
+            let unknown = || {
+                Error::Input(format!(
+                    "--coin: there is no strategy {}; {}",
+                    quoted(text),
+                    suggestion(text, &names)
+                ))
+            };
             return named.map(|(_, strategy)| strategy).ok_or_else(unknown);
         }
         let mut squares = BTreeSet::new();
         for run in text.split([',', ' ']).filter(|run| !run.is_empty()) {
-            let (first, last) = run.split_once("..").or(run.split_once('-')).unwrap_or((run, run));
+            let (first, last) = run
+                .split_once("..")
+                .or(run.split_once('-'))
+                .unwrap_or((run, run));
             let ends = first
                 .parse()
                 .ok()
                 .zip(last.parse().ok())
                 .filter(|&(first, last)| 0 < first && first <= last && last < board.last);
-            let outside =
-                || Error::Input(format!("--coin: {} is not among the squares 1 to {}", quoted(run), board.last - 1));
-            squares.extend(ends.map(|(first, last): (usize, usize)| first..=last).ok_or_else(outside)?);
+            let outside = || {
+                Error::Input(format!(
+                    "--coin: {} is not among the squares 1 to {}",
+                    quoted(run),
+                    board.last - 1
+                ))
+            };
+            squares.extend(
+                ends.map(|(first, last): (usize, usize)| first..=last)
+                    .ok_or_else(outside)?,
+            );
         }
         Ok(Strategy::On(squares))
     }
@@ -56,11 +74,22 @@ pub(super) struct Played {
 
 impl Played {
     pub(super) fn new(board: &Board, strategy: Strategy, method: Method) -> Self {
-        Self { board: board.clone(), strategy, method, game: Cached::default() }
+        Self {
+            board: board.clone(),
+            strategy,
+            method,
+            game: Cached::default(),
+        }
     }
 
     pub(super) fn game(&self) -> Result<&Game> {
-        self.game.get(|| Ok(Game::new(self.board.clone(), self.strategy.flips(&self.board)?, self.method)))
+        self.game.get(|| {
+            Ok(Game::new(
+                self.board.clone(),
+                self.strategy.flips(&self.board)?,
+                self.method,
+            ))
+        })
     }
 
     pub(super) fn value(&self, quantity: Quantity) -> Result<Value> {
@@ -70,7 +99,11 @@ impl Played {
     /// The squares on which the coin is flipped.
     pub(super) fn flips(&self) -> Result<String> {
         let flips = Vec::from_iter(self.game()?.flips.iter().copied());
-        Ok(if flips.is_empty() { "none".into() } else { runs(&flips) })
+        Ok(if flips.is_empty() {
+            "none".into()
+        } else {
+            runs(&flips)
+        })
     }
 
     /// What a report says of the coin, if it is used.
@@ -81,7 +114,10 @@ impl Played {
                 "No use of the coin gives a smaller mean than flipping on these squares: {}.",
                 self.flips()?
             )),
-            _ => Some(prose!("The coin is flipped on these squares: {}.", self.flips()?)),
+            _ => Some(prose!(
+                "The coin is flipped on these squares: {}.",
+                self.flips()?
+            )),
         })
     }
 
@@ -93,7 +129,11 @@ impl Played {
         claim.add(self.game()?, self.chain(certificate)?, certificate)
     }
 
-    pub(super) fn claim_from_start(&self, certificate: &mut Certificate, quantity: Quantity) -> Result<Citation> {
+    pub(super) fn claim_from_start(
+        &self,
+        certificate: &mut Certificate,
+        quantity: Quantity,
+    ) -> Result<Citation> {
         self.claim(certificate, Claim::Mean(quantity, 0))
     }
 }
@@ -106,7 +146,12 @@ pub(super) enum Claim<'a> {
 
 impl Claim<'_> {
     /// `chain` is the proof that builds the game's chain.
-    pub(super) fn add(self, game: &Game, chain: usize, certificate: &mut Certificate) -> Result<Citation> {
+    pub(super) fn add(
+        self,
+        game: &Game,
+        chain: usize,
+        certificate: &mut Certificate,
+    ) -> Result<Citation> {
         let (kind, solved, state, name, value) = match self {
             Self::Mean(quantity, state) => (
                 quantity.name(),
@@ -115,11 +160,26 @@ impl Claim<'_> {
                 quantity.name().into(),
                 game.reach.value(quantity, &Start::at(state))?,
             ),
-            Self::Time(name, value) => ("time", Quantity::Probability, 0, name.claimed(), value.clone()),
+            Self::Time(name, value) => (
+                "time",
+                Quantity::Probability,
+                0,
+                name.claimed(),
+                value.clone(),
+            ),
         };
         let (from, target) = (Start::at(state), [game.end()]);
-        let question = Question::Reach(Journey { from: &from, target: &target, label: Some("end") }, kind, None);
-        let proof = certificate.question(chain, question, || game.reach_from(state).witnesses(solved))?;
+        let question = Question::Reach(
+            Journey {
+                from: &from,
+                target: &target,
+                label: Some("end"),
+            },
+            kind,
+            None,
+        );
+        let proof =
+            certificate.question(chain, question, || game.reach_from(state).witnesses(solved))?;
         Ok(certificate.claim(proof, &name, &value))
     }
 }

@@ -32,7 +32,9 @@ pub(super) struct BoardOptions {
 }
 
 pub(super) fn read_jump(text: &str) -> Result<(usize, usize)> {
-    let ends = text.split_once(':').and_then(|(from, to)| from.trim().parse().ok().zip(to.trim().parse().ok()));
+    let ends = text
+        .split_once(':')
+        .and_then(|(from, to)| from.trim().parse().ok().zip(to.trim().parse().ok()));
     ends.ok_or_else(|| Error::Input("write a jump as two squares, such as 29:27".into()))
 }
 
@@ -47,34 +49,75 @@ pub(super) struct Setup {
 
 impl BoardOptions {
     pub(super) fn read(self, folder: &Path) -> Result<Setup> {
-        let BoardFile { squares, dice, overshoot, mut jumps, notices } = BoardFile::open(&self.board, folder)?;
-        if let Some(square) = self.remove.iter().find(|&&square| jumps.iter().all(|jump| jump.from != square)) {
-            return Err(Error::Input(format!("--remove: no chute or ladder starts on {square}")));
+        let BoardFile {
+            squares,
+            dice,
+            overshoot,
+            mut jumps,
+            notices,
+        } = BoardFile::open(&self.board, folder)?;
+        if let Some(square) = self
+            .remove
+            .iter()
+            .find(|&&square| jumps.iter().all(|jump| jump.from != square))
+        {
+            return Err(Error::Input(format!(
+                "--remove: no chute or ladder starts on {square}"
+            )));
         }
         jumps.retain(|jump| !self.remove.contains(&jump.from));
-        jumps.extend(self.add.iter().map(|&(from, to)| Jump { from, to, place: "--add".into() }));
+        jumps.extend(self.add.iter().map(|&(from, to)| Jump {
+            from,
+            to,
+            place: "--add".into(),
+        }));
         let dice: Dice = match (self.dice, dice) {
             (None, Some(dice)) => dice,
             (given, _) => given.as_deref().unwrap_or("d6").parse()?,
         };
-        let (last, overshoot) =
-            (self.squares.or(squares).unwrap_or(100), self.overshoot.or(overshoot).unwrap_or(Overshoot::Stay));
+        let (last, overshoot) = (
+            self.squares.or(squares).unwrap_or(100),
+            self.overshoot.or(overshoot).unwrap_or(Overshoot::Stay),
+        );
         let board = Board::new(last, dice, overshoot, &jumps)?;
         let change = |word: &str, items: Vec<String>| match items.len() {
             0 => String::new(),
             1..=10 => format!(" {word} {}", items.join(", ")),
             count => format!(" {word} {count} jumps"),
         };
-        let removed = change("without", self.remove.iter().map(usize::to_string).collect());
-        let added = change("with", self.add.iter().map(|(from, to)| format!("{from}:{to}")).collect());
-        Ok(Setup { notices: [notices, board.notices()].concat(), name: self.board + &removed + &added, board })
+        let removed = change(
+            "without",
+            self.remove.iter().map(usize::to_string).collect(),
+        );
+        let added = change(
+            "with",
+            self.add
+                .iter()
+                .map(|(from, to)| format!("{from}:{to}"))
+                .collect(),
+        );
+        Ok(Setup {
+            notices: [notices, board.notices()].concat(),
+            name: self.board + &removed + &added,
+            board,
+        })
     }
 }
 
 impl Setup {
     /// A report that so far has only its `subject` and the rules.
-    pub(super) fn report<'a>(&self, command: &'static str, subject: Prose, main_table: &'static str) -> Report<'a> {
-        let Board { last, dice, overshoot, jumps } = &self.board;
+    pub(super) fn report<'a>(
+        &self,
+        command: &'static str,
+        subject: Prose,
+        main_table: &'static str,
+    ) -> Report<'a> {
+        let Board {
+            last,
+            dice,
+            overshoot,
+            jumps,
+        } = &self.board;
         let ladders = jumps.iter().filter(|(from, to)| to > from).count();
         let rules = prose!(
             "The board has {}, {} and {}. A turn rolls {}, and a roll past the end {}.",
@@ -84,7 +127,10 @@ impl Setup {
             dice,
             ["costs the turn", "wins", "bounces back"][*overshoot as usize]
         );
-        let jumps: Vec<String> = jumps.iter().map(|(from, to)| format!("{from}:{to}")).collect();
+        let jumps: Vec<String> = jumps
+            .iter()
+            .map(|(from, to)| format!("{from}:{to}"))
+            .collect();
         Report {
             command,
             title: prose!("Chutes and Ladders on {}: ", self.name).then(subject),
@@ -106,7 +152,15 @@ impl Setup {
 pub(super) fn runs(squares: &[usize]) -> String {
     let run = |run: &[usize]| match run {
         [first, _, .., last] => format!("{first}-{last}"),
-        _ => run.iter().map(usize::to_string).collect::<Vec<_>>().join(", "),
+        _ => run
+            .iter()
+            .map(usize::to_string)
+            .collect::<Vec<_>>()
+            .join(", "),
     };
-    squares.chunk_by(|one, next| one + 1 == *next).map(run).collect::<Vec<_>>().join(", ")
+    squares
+        .chunk_by(|one, next| one + 1 == *next)
+        .map(run)
+        .collect::<Vec<_>>()
+        .join(", ")
 }

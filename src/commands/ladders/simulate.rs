@@ -18,7 +18,12 @@ const STEMS: [&str; 4] = ["estimate", "low", "high", "mean"];
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// How many games to play
-    #[arg(long, value_name = "N", default_value_t = 100_000, allow_negative_numbers = true)]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 100_000,
+        allow_negative_numbers = true
+    )]
     games: u64,
     /// The same seed plays the same games
     #[arg(long, default_value_t = 1, allow_negative_numbers = true)]
@@ -32,7 +37,9 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub(super) fn read(self, folder: &Path) -> Result<Simulation> {
         if self.games < 2 {
-            return Err(Error::Input("a confidence interval needs at least 2 games; raise --games".into()));
+            return Err(Error::Input(
+                "a confidence interval needs at least 2 games; raise --games".into(),
+            ));
         }
         let setup = self.board.read(folder)?;
         let played = Played::new(&setup.board, self.coin.read(&setup.board)?, Method::Auto);
@@ -58,7 +65,8 @@ pub(super) struct Simulation {
 
 impl Simulation {
     fn sample(&self) -> Result<&Sample> {
-        self.sample.get(|| Sample::play(self.played.game()?, self.games, self.seed))
+        self.sample
+            .get(|| Sample::play(self.played.game()?, self.games, self.seed))
     }
 }
 
@@ -68,7 +76,11 @@ impl Answer for Simulation {
     }
 
     fn require_name(&self, name: &str) -> Result<()> {
-        if STEMS.contains(&name) { Ok(()) } else { Err(unknown_name(name, &self.stems())) }
+        if STEMS.contains(&name) {
+            Ok(())
+        } else {
+            Err(unknown_name(name, &self.stems()))
+        }
     }
 
     fn value(&self, name: &str) -> Result<Value> {
@@ -76,7 +88,9 @@ impl Answer for Simulation {
         Ok(match name {
             "mean" => self.played.value(Quantity::Steps)?,
             "estimate" => self.sample()?.mean().into(),
-            end => self.sample()?.interval()[usize::from(end == "high")].clone().into(),
+            end => self.sample()?.interval()[usize::from(end == "high")]
+                .clone()
+                .into(),
         })
     }
 
@@ -95,11 +109,19 @@ impl Answer for Simulation {
             ("games", self.games.to_string()),
             ("seed", self.seed.to_string()),
         ]);
-        report.values = STEMS.into_iter().map(|name| Ok((name.into(), self.value(name)?))).collect::<Result<_>>()?;
+        report.values = STEMS
+            .into_iter()
+            .map(|name| Ok((name.into(), self.value(name)?)))
+            .collect::<Result<_>>()?;
         let [low, high] = self.sample()?.interval();
-        let is_inside = matches!(self.value("mean")?, Value::Exact(mean) if low <= mean && mean <= high);
-        report.parts.extend(self.played.describe()?.map(Part::Paragraph));
-        report.parts.push(Part::Table(Table::summary(&report.values)));
+        let is_inside =
+            matches!(self.value("mean")?, Value::Exact(mean) if low <= mean && mean <= high);
+        report
+            .parts
+            .extend(self.played.describe()?.map(Part::Paragraph));
+        report
+            .parts
+            .push(Part::Table(Table::summary(&report.values)));
         report.parts.push(Part::Paragraph(prose!(
             "The exact mean lies {} the 95% confidence interval from low to high, which is the estimate ± 1.96 standard errors. Such an interval proves nothing, and misses for about one seed in twenty.",
             if is_inside { "inside" } else { "outside" }
@@ -116,6 +138,8 @@ impl Answer for Simulation {
     }
 
     fn certify_value(&self, name: &str, certificate: &mut Certificate) -> Result<Option<Citation>> {
-        (name == "mean").then(|| self.played.claim_from_start(certificate, Quantity::Steps)).transpose()
+        (name == "mean")
+            .then(|| self.played.claim_from_start(certificate, Quantity::Steps))
+            .transpose()
     }
 }

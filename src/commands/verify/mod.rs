@@ -40,7 +40,12 @@ impl Arguments {
         if let Some(file) = &self.file {
             return Verification::of_file(file);
         }
-        let after = |flag: &'static str| move |text: String| Sourced { text, place: flag.into() };
+        let after = |flag: &'static str| {
+            move |text: String| Sourced {
+                text,
+                place: flag.into(),
+            }
+        };
         let statement = Statement {
             name: "claim".into(),
             says: None,
@@ -81,16 +86,23 @@ impl Trial {
     /// The cases that came out true or false.
     pub(super) fn decided(&self) -> Result<impl Iterator<Item = usize>> {
         let findings = self.sweep()?.findings.iter();
-        Ok(findings.filter(|(_, finding)| !matches!(finding, Finding::Undecided(_))).map(|(case, _)| *case))
+        Ok(findings
+            .filter(|(_, finding)| !matches!(finding, Finding::Undecided(_)))
+            .map(|(case, _)| *case))
     }
 
     /// The verdict, turned round for a claim that is expected to fail.
     fn status(&self) -> Result<Status> {
-        Ok(match (self.sweep()?.verdict(), self.claim.statement.is_expected_to_fail) {
-            (Status::Holds, true) => Status::Refuted,
-            (Status::Refuted, true) => Status::Holds,
-            (verdict, _) => verdict,
-        })
+        Ok(
+            match (
+                self.sweep()?.verdict(),
+                self.claim.statement.is_expected_to_fail,
+            ) {
+                (Status::Holds, true) => Status::Refuted,
+                (Status::Refuted, true) => Status::Holds,
+                (verdict, _) => verdict,
+            },
+        )
     }
 
     pub(super) fn value(&self, stem: &str) -> Result<Value> {
@@ -107,7 +119,10 @@ impl Trial {
 
 impl Verification {
     pub(super) fn of_file(file: &Path) -> Result<Self> {
-        Self::of_text(&text::decode(source::read_bytes(file)?), &file.display().to_string())
+        Self::of_text(
+            &text::decode(source::read_bytes(file)?),
+            &file.display().to_string(),
+        )
     }
 
     pub(super) fn of_text(text: &str, file: &str) -> Result<Self> {
@@ -115,19 +130,40 @@ impl Verification {
         Self::new(title, Some(file.into()), statements)
     }
 
-    fn new(title: Option<String>, file: Option<String>, statements: Vec<Statement>) -> Result<Self> {
+    fn new(
+        title: Option<String>,
+        file: Option<String>,
+        statements: Vec<Statement>,
+    ) -> Result<Self> {
         // The files that a claim names lie relative to its own file.
-        let folder = file.as_deref().and_then(|file| Path::new(file).parent()).unwrap_or(Path::new("")).to_path_buf();
-        let runs = Arc::new(Runs::new(Box::new(move |words| super::read_words(words, &folder))));
+        let folder = file
+            .as_deref()
+            .and_then(|file| Path::new(file).parent())
+            .unwrap_or(Path::new(""))
+            .to_path_buf();
+        let runs = Arc::new(Runs::new(Box::new(move |words| {
+            super::read_words(words, &folder)
+        })));
         let trial = |statement| {
-            Ok(Trial { claim: Arc::new(Claim::new(statement, Arc::clone(&runs))?), sweep: Cached::default() })
+            Ok(Trial {
+                claim: Arc::new(Claim::new(statement, Arc::clone(&runs))?),
+                sweep: Cached::default(),
+            })
         };
-        Ok(Self { title, file, trials: statements.into_iter().map(trial).collect::<Result<_>>()? })
+        Ok(Self {
+            title,
+            file,
+            trials: statements.into_iter().map(trial).collect::<Result<_>>()?,
+        })
     }
 
     /// Tries every claim. An interrupt leaves the findings so far.
     fn sweep_all(&self) -> Result<()> {
-        interrupt::heeding(|| self.trials.iter().try_for_each(|trial| trial.sweep().map(drop)))
+        interrupt::heeding(|| {
+            self.trials
+                .iter()
+                .try_for_each(|trial| trial.sweep().map(drop))
+        })
     }
 
     fn locate<'a>(&self, name: &'a str) -> Result<(&'a str, &Trial)> {
@@ -135,18 +171,27 @@ impl Verification {
         if !self.stems().iter().any(|known| known == stem) {
             return Err(unknown_name(name, &self.stems()));
         }
-        let is_named =
-            |trial: &&Trial| index.map_or(self.trials.len() == 1, |index| index == trial.claim.statement.name);
+        let is_named = |trial: &&Trial| {
+            index.map_or(self.trials.len() == 1, |index| {
+                index == trial.claim.statement.name
+            })
+        };
         let example = &self.trials[0].claim.statement.name;
-        let unknown =
-            || Error::Input(format!("{} names no one claim; write, for example, {stem}[{example}]", quoted(name)));
+        let unknown = || {
+            Error::Input(format!(
+                "{} names no one claim; write, for example, {stem}[{example}]",
+                quoted(name)
+            ))
+        };
         Ok((stem, self.trials.iter().find(is_named).ok_or_else(unknown)?))
     }
 }
 
 impl Answer for Verification {
     fn stems(&self) -> Vec<String> {
-        ["verdict", "cases", "counterexample", "left", "right"].map(String::from).to_vec()
+        ["verdict", "cases", "counterexample", "left", "right"]
+            .map(String::from)
+            .to_vec()
     }
 
     fn require_name(&self, name: &str) -> Result<()> {
@@ -160,7 +205,11 @@ impl Answer for Verification {
     }
 
     fn notices(&self) -> Vec<String> {
-        let mut notices: Vec<String> = self.trials.iter().flat_map(|trial| trial.claim.notices.clone()).collect();
+        let mut notices: Vec<String> = self
+            .trials
+            .iter()
+            .flat_map(|trial| trial.claim.notices.clone())
+            .collect();
         notices.sort();
         notices.dedup();
         notices
@@ -168,7 +217,9 @@ impl Answer for Verification {
 
     fn status(&self) -> Result<Status> {
         self.sweep_all()?;
-        self.trials.iter().try_fold(Status::Holds, |status, trial| Ok(status.max(trial.status()?)))
+        self.trials.iter().try_fold(Status::Holds, |status, trial| {
+            Ok(status.max(trial.status()?))
+        })
     }
 
     fn report(&self) -> Result<Report<'_>> {
@@ -178,10 +229,21 @@ impl Answer for Verification {
 
     fn figure(&self) -> Result<Drawing> {
         let bar = |trial: &Trial| {
-            let (count, verdict) = (trial.sweep()?.findings.len(), verdict_word(trial.sweep()?.verdict()));
-            Ok((trial.claim.statement.name.clone(), count as f64, format!("{count}: {verdict}")))
+            let (count, verdict) = (
+                trial.sweep()?.findings.len(),
+                verdict_word(trial.sweep()?.verdict()),
+            );
+            Ok((
+                trial.claim.statement.name.clone(),
+                count as f64,
+                format!("{count}: {verdict}"),
+            ))
         };
-        Ok(Bars { title: "Cases tried".into(), bars: self.trials.iter().map(bar).collect::<Result<_>>()? }.draw())
+        Ok(Bars {
+            title: "Cases tried".into(),
+            bars: self.trials.iter().map(bar).collect::<Result<_>>()?,
+        }
+        .draw())
     }
 
     fn certify(&self, certificate: &mut Certificate) -> Result<()> {

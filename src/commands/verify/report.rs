@@ -4,25 +4,47 @@ use super::{Trial, Verification, verdict_word};
 use crate::claims::{Finding, Statement};
 use crate::number::Value;
 use crate::number::formula::Comparison;
-use crate::report::{Answer, Audience, Column, Part, Prose, Report, Row, Status, Style, Table, prose};
+use crate::report::{
+    Answer, Audience, Column, Part, Prose, Report, Row, Status, Style, Table, prose,
+};
 use crate::runtime::error::Result;
 
 pub(super) fn build(verification: &Verification) -> Result<Report<'_>> {
     let trials = &verification.trials;
-    let (mut parts, mut values, mut summary, mut cases) = (Vec::new(), Vec::new(), Vec::new(), Vec::<Row>::new());
+    let (mut parts, mut values, mut summary, mut cases) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::<Row>::new());
     for trial in trials {
         let (name, sweep) = (&trial.claim.statement.name, trial.sweep()?);
         parts.push(Part::Paragraph(
-            claim_in_words(&trial.claim.statement, verification.file.is_some()).then(verdict_in_words(trial)?),
+            claim_in_words(&trial.claim.statement, verification.file.is_some())
+                .then(verdict_in_words(trial)?),
         ));
-        parts.extend(sweep.counterexample().map(|(_, comparison)| Part::Table(both_sides(comparison))));
+        parts.extend(
+            sweep
+                .counterexample()
+                .map(|(_, comparison)| Part::Table(both_sides(comparison))),
+        );
         for stem in verification.stems() {
-            values
-                .push((if trials.len() == 1 { stem.clone() } else { format!("{stem}[{name}]") }, trial.value(&stem)?));
+            values.push((
+                if trials.len() == 1 {
+                    stem.clone()
+                } else {
+                    format!("{stem}[{name}]")
+                },
+                trial.value(&stem)?,
+            ));
         }
-        let expected =
-            verdict_word(if trial.claim.statement.is_expected_to_fail { Status::Refuted } else { Status::Holds });
-        summary.push(vec![Value::text(name), trial.value("cases")?, trial.value("verdict")?, Value::text(expected)]);
+        let expected = verdict_word(if trial.claim.statement.is_expected_to_fail {
+            Status::Refuted
+        } else {
+            Status::Holds
+        });
+        summary.push(vec![
+            Value::text(name),
+            trial.value("cases")?,
+            trial.value("verdict")?,
+            Value::text(expected),
+        ]);
         summary.last_mut().expect("just pushed").extend([
             trial.value("counterexample")?,
             trial.value("left")?,
@@ -34,26 +56,50 @@ pub(super) fn build(verification: &Verification) -> Result<Report<'_>> {
                 Finding::Fails(_) => "fails",
                 Finding::Undecided(_) => "undecided",
             };
-            vec![Value::text(name), Value::text(trial.claim.describe(*case)), Value::text(outcome)]
+            vec![
+                Value::text(name),
+                Value::text(trial.claim.describe(*case)),
+                Value::text(outcome),
+            ]
         }));
     }
 
     let label = |key| Column::new(key, Style::Label);
-    let was_interrupted = trials.iter().any(|trial| trial.sweep().is_ok_and(|sweep| sweep.was_interrupted));
+    let was_interrupted = trials
+        .iter()
+        .any(|trial| trial.sweep().is_ok_and(|sweep| sweep.was_interrupted));
     let finished = Table::new(
         "cases",
         prose!("The cases that were finished"),
         ["claim", "case", "outcome"].map(label).to_vec(),
         cases,
     );
-    parts.push(Part::Table(finished.meant_for(if was_interrupted { Audience::Everyone } else { Audience::Programs })));
-    let mut columns = vec![label("claim"), Column::new("cases", Style::Count), label("verdict"), label("expected")];
+    parts.push(Part::Table(finished.meant_for(if was_interrupted {
+        Audience::Everyone
+    } else {
+        Audience::Programs
+    })));
+    let mut columns = vec![
+        label("claim"),
+        Column::new("cases", Style::Count),
+        label("verdict"),
+        label("expected"),
+    ];
     if verification.file.is_some() {
-        let rows = summary.iter().map(|row| row[..columns.len()].to_vec()).collect();
+        let rows = summary
+            .iter()
+            .map(|row| row[..columns.len()].to_vec())
+            .collect();
         parts.push(Part::Table(
-            Table::new("claims", prose!("Verdicts"), columns.clone(), rows).meant_for(Audience::Readers),
+            Table::new("claims", prose!("Verdicts"), columns.clone(), rows)
+                .meant_for(Audience::Readers),
         ));
-        let count = |status| trials.iter().filter(|trial| trial.status().is_ok_and(|found| found == status)).count();
+        let count = |status| {
+            trials
+                .iter()
+                .filter(|trial| trial.status().is_ok_and(|found| found == status))
+                .count()
+        };
         let counts = [Status::Holds, Status::Refuted, Status::Undecided].map(count);
         parts.push(Part::Paragraph(prose!(
             "As expected: {}. Not as expected: {}. Undecided: {}.",
@@ -62,12 +108,22 @@ pub(super) fn build(verification: &Verification) -> Result<Report<'_>> {
             counts[2]
         )));
     }
-    columns.extend([label("counterexample"), Column::new("left", Style::Number), Column::new("right", Style::Number)]);
-    parts.push(Part::Table(Table::new("claims", prose!("Verdicts"), columns, summary).meant_for(Audience::Programs)));
+    columns.extend([
+        label("counterexample"),
+        Column::new("left", Style::Number),
+        Column::new("right", Style::Number),
+    ]);
+    parts.push(Part::Table(
+        Table::new("claims", prose!("Verdicts"), columns, summary).meant_for(Audience::Programs),
+    ));
 
     let statement = &trials[0].claim.statement;
     let joined = |texts: &[crate::claims::Sourced]| {
-        texts.iter().map(|sourced| sourced.text.as_str()).collect::<Vec<_>>().join("; ")
+        texts
+            .iter()
+            .map(|sourced| sourced.text.as_str())
+            .collect::<Vec<_>>()
+            .join("; ")
     };
     Ok(Report {
         command: "verify",
@@ -106,36 +162,76 @@ fn claim_in_words(statement: &Statement, is_named: bool) -> Prose {
     if let Some(says) = &statement.says {
         words = words.then(prose!("{} ", says.trim()));
     }
-    words = words.then(prose!("Claim: ${}$", statement.holds.text.split_whitespace().collect::<Vec<_>>().join(" ")));
+    words = words.then(prose!(
+        "Claim: ${}$",
+        statement
+            .holds
+            .text
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+    ));
     for (index, parameter) in statement.parameters.iter().enumerate() {
-        words = words.then(prose!("{} `{}`", if index == 0 { ", for" } else { " and" }, parameter.text));
+        words = words.then(prose!(
+            "{} `{}`",
+            if index == 0 { ", for" } else { " and" },
+            parameter.text
+        ));
     }
     if let Some(condition) = &statement.only_where {
         words = words.then(prose!(" where ${}$", condition.text));
     }
     for (index, run) in statement.runs.iter().enumerate() {
-        words = words.then(prose!("{} `{}`", if index == 0 { ", in" } else { " and" }, run.text));
+        words = words.then(prose!(
+            "{} `{}`",
+            if index == 0 { ", in" } else { " and" },
+            run.text
+        ));
     }
     words.then(prose!(". "))
 }
 
 fn verdict_in_words(trial: &Trial) -> Result<Prose> {
     let (claim, sweep) = (&trial.claim, trial.sweep()?);
-    let (tried, total, is_erratum) = (sweep.findings.len(), claim.cases.len(), claim.statement.is_expected_to_fail);
+    let (tried, total, is_erratum) = (
+        sweep.findings.len(),
+        claim.cases.len(),
+        claim.statement.is_expected_to_fail,
+    );
     let has_parameters = !claim.statement.parameters.is_empty();
-    let surprise = if is_erratum { " It was expected to fail." } else { "" };
+    let surprise = if is_erratum {
+        " It was expected to fail."
+    } else {
+        ""
+    };
     Ok(match (sweep.counterexample(), sweep.undecided().next()) {
         (Some((case, _)), first_undecided) => {
-            let verdict = if is_erratum { prose!("*Refuted*, as expected") } else { prose!("*Refuted*") };
-            let which = if sweep.was_interrupted || first_undecided.is_some() { "found" } else { "in these ranges" };
+            let verdict = if is_erratum {
+                prose!("*Refuted*, as expected")
+            } else {
+                prose!("*Refuted*")
+            };
+            let which = if sweep.was_interrupted || first_undecided.is_some() {
+                "found"
+            } else {
+                "in these ranges"
+            };
             verdict.then(if has_parameters {
-                prose!("; the smallest counterexample {} is {}.", which, claim.describe(case))
+                prose!(
+                    "; the smallest counterexample {} is {}.",
+                    which,
+                    claim.describe(case)
+                )
             } else {
                 prose!(".")
             })
         }
         _ if sweep.was_interrupted => {
-            prose!("*Undecided*: interrupted after {} of {} cases, none of which failed.", tried, total)
+            prose!(
+                "*Undecided*: interrupted after {} of {} cases, none of which failed.",
+                tried,
+                total
+            )
         }
         (None, Some((_, reason))) if !has_parameters => prose!("*Undecided*: {}.", reason),
         (None, Some((case, reason))) => {
@@ -149,7 +245,11 @@ fn verdict_in_words(trial: &Trial) -> Result<Prose> {
         }
         (None, None) if !has_parameters => prose!("It *holds*.{}", surprise),
         (None, None) if total == 1 => prose!("It *holds* on the one case tried.{}", surprise),
-        (None, None) => prose!("It *holds* on all {} cases tried, which shows nothing beyond them.{}", total, surprise),
+        (None, None) => prose!(
+            "It *holds* on all {} cases tried, which shows nothing beyond them.{}",
+            total,
+            surprise
+        ),
     })
 }
 
@@ -158,16 +258,23 @@ fn both_sides<'a>(comparison: &Comparison) -> Table<'a> {
     let mut title = prose!("Both sides of ${}$", comparison.text);
     // The decimals may agree to hundreds of places.
     if let (Value::Exact(left), Value::Exact(right)) = (left, right) {
-        title = title.then(match crate::number::decimal::scientific(&(left.clone() - right).abs()) {
-            Some((mantissa, exponent)) => prose!(", which differ by ${}·10^{}$", mantissa, exponent),
-            None => prose!(", which are equal"),
-        });
+        title = title.then(
+            match crate::number::decimal::scientific(&(left.clone() - right).abs()) {
+                Some((mantissa, exponent)) => {
+                    prose!(", which differ by ${}·10^{}$", mantissa, exponent)
+                }
+                None => prose!(", which are equal"),
+            },
+        );
     }
     let rows = ["left", "right"]
         .into_iter()
         .zip([left, right])
         .map(|(side, value)| vec![Value::text(side), value.clone()])
         .collect();
-    let columns = vec![Column::new("side", Style::Label), Column::new("value", Style::Number)];
+    let columns = vec![
+        Column::new("side", Style::Label),
+        Column::new("value", Style::Number),
+    ];
     Table::new("sides", title, columns, rows).meant_for(Audience::Readers)
 }

@@ -40,11 +40,19 @@ impl<'a> Body<'a> {
         let is_note = |row: &&Row| {
             row.width() == 1
                 && row.filled().all(|(_, cell)| {
-                    is_text(cell) && header.is_none_or(|header| header.cells.iter().all(|name| name != cell))
+                    is_text(cell)
+                        && header.is_none_or(|header| header.cells.iter().all(|name| name != cell))
                 })
         };
-        let (rows, below) = rest.split_at(rest.len() - rest[1..].iter().rev().take_while(is_note).count());
-        Self { grid, above: &above[..first - usize::from(has_header)], header, rows, below }
+        let (rows, below) =
+            rest.split_at(rest.len() - rest[1..].iter().rev().take_while(is_note).count());
+        Self {
+            grid,
+            above: &above[..first - usize::from(has_header)],
+            header,
+            rows,
+            below,
+        }
     }
 
     /// Each table that has a header, from the top. Rows of numbers alone are never above one.
@@ -63,18 +71,26 @@ impl<'a> Body<'a> {
         let rows = &grid.rows;
         let none = || {
             rows.last().map_or(source.mistake("is empty"), |last| {
-                last.place.mistake(format!("there is no number here or above: {}", last.shown()))
+                last.place.mistake(format!(
+                    "there is no number here or above: {}",
+                    last.shown()
+                ))
             })
         };
         let last = rows.iter().rposition(Row::has_number).ok_or_else(none)?;
         // "Table 1" has a number, but is not as long as the rows.
         let is_title = |row: &Row| {
-            row.filled().next().is_some_and(|(_, cell)| is_text(cell)) && row.cells.len() != rows[last].cells.len()
+            row.filled().next().is_some_and(|(_, cell)| is_text(cell))
+                && row.cells.len() != rows[last].cells.len()
         };
-        let first = rows.iter().position(|row| row.has_number() && !is_title(row)).unwrap_or(last);
+        let first = rows
+            .iter()
+            .position(|row| row.has_number() && !is_title(row))
+            .unwrap_or(last);
         // Of several rows as long as the table's, the top one is the header; the rest are broken rows.
         let is_as_long = |row: &&Row| {
-            row.width() > 1 && (0..=1).contains(&(rows[last].cells.len() as isize - row.cells.len() as isize))
+            row.width() > 1
+                && (0..=1).contains(&(rows[last].cells.len() as isize - row.cells.len() as isize))
         };
         let full = rows[..first]
             .iter()
@@ -93,30 +109,59 @@ impl<'a> Body<'a> {
     }
 
     fn notices(&self) -> Vec<String> {
-        self.above.iter().filter(|row| row.width() > 1).chain(self.below).map(Row::skipped).collect()
+        self.above
+            .iter()
+            .filter(|row| row.width() > 1)
+            .chain(self.below)
+            .map(Row::skipped)
+            .collect()
     }
 
     /// The columns in which some row has something.
     fn used_columns(&self) -> Vec<usize> {
-        let mut is_used = vec![false; self.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0)];
-        self.rows.iter().flat_map(Row::filled).for_each(|(column, _)| is_used[column] = true);
-        (0..is_used.len()).filter(|&column| is_used[column]).collect()
+        let mut is_used = vec![
+            false;
+            self.rows
+                .iter()
+                .map(|row| row.cells.len())
+                .max()
+                .unwrap_or(0)
+        ];
+        self.rows
+            .iter()
+            .flat_map(Row::filled)
+            .for_each(|(column, _)| is_used[column] = true);
+        (0..is_used.len())
+            .filter(|&column| is_used[column])
+            .collect()
     }
 
     /// The column whose heading is the earliest of `words`.
     fn headed(self, words: &[&str]) -> Option<usize> {
         let header = self.header?;
-        words.iter().find_map(|word| header.filled().find(|(_, cell)| folded(cell) == *word)).map(|(column, _)| column)
+        words
+            .iter()
+            .find_map(|word| header.filled().find(|(_, cell)| folded(cell) == *word))
+            .map(|(column, _)| column)
     }
 
     /// Whether a column holds names. One odd cell among numbers is a mistake, not a name.
     fn is_named(&self, column: usize) -> bool {
-        2 * self.rows.iter().filter(|row| is_text(row.cell(column))).count() > self.rows.len()
+        2 * self
+            .rows
+            .iter()
+            .filter(|row| is_text(row.cell(column)))
+            .count()
+            > self.rows.len()
     }
 }
 
 /// The ways to read the table, the likeliest first. There is at least one.
-pub(super) fn read(source: &Source, options: &Options, parameter: Option<&Parameter>) -> Result<Vec<Draft>> {
+pub(super) fn read(
+    source: &Source,
+    options: &Options,
+    parameter: Option<&Parameter>,
+) -> Result<Vec<Draft>> {
     let grid = Grid::new(source, options.decimal, parameter)?;
     let mut drafts = drafts(&grid, source, options.layout)?;
     // Any of them could be divided by its sums, so none is a second chance.
@@ -130,7 +175,9 @@ fn drafts(grid: &Grid, source: &Source, layout: Option<Layout>) -> Result<Vec<Dr
     for body in Body::with_headers(grid) {
         if let Some(axes) = named::Axes::find(body).filter(|_| layout != Some(Layout::Edges)) {
             // Under an empty corner, numbers may be names or entries. At most one reading is a chain.
-            let plain = (!axes.has_text()).then(|| positional::read(body.headless()).ok()).flatten();
+            let plain = (!axes.has_text())
+                .then(|| positional::read(body.headless()).ok())
+                .flatten();
             return match (axes.read(), plain) {
                 (Err(_), Some(plain)) => Ok(vec![plain]),
                 (named, plain) => Ok([named?].into_iter().chain(plain).collect()),
@@ -143,17 +190,26 @@ fn drafts(grid: &Grid, source: &Source, layout: Option<Layout>) -> Result<Vec<Dr
     let body = Body::by_numbers(grid, source)?;
     match (layout, Columns::three(body)) {
         (Some(Layout::Matrix), _) | (None, None) => Ok(vec![positional::read(body)?]),
-        (Some(Layout::Edges), None) => {
-            Err(body.rows[0].place.mistake("an edge list has three columns, or a header with from, to and probability"))
-        }
+        (Some(Layout::Edges), None) => Err(body.rows[0]
+            .place
+            .mistake("an edge list has three columns, or a header with from, to and probability")),
         (Some(Layout::Edges), Some(columns)) => columns.read(),
         (None, Some(columns)) => match positional::read(body) {
             Err(_) if columns.hold_states() => columns.read(),
             matrix => {
                 // A mistyped matrix of zeros and ones would often pass for a list, but lists leave zeros out.
-                let has_no_zero = |list: &Draft| list.moves.iter().all(|one| !list.entries.value(one.entry).is_zero());
+                let has_no_zero = |list: &Draft| {
+                    list.moves
+                        .iter()
+                        .all(|one| !list.entries.value(one.entry).is_zero())
+                };
                 let mut drafts = vec![matrix?];
-                for mut list in columns.read().unwrap_or_default().into_iter().filter(has_no_zero) {
+                for mut list in columns
+                    .read()
+                    .unwrap_or_default()
+                    .into_iter()
+                    .filter(has_no_zero)
+                {
                     list.notices.push(format!(
                         "{} is no chain as a matrix, and is read as a list of from, to and probability",
                         source.name
@@ -172,7 +228,14 @@ pub(super) fn read_cells(source: &Source) -> Result<Vec<(Place<'_>, Vec<String>)
     Ok(grid
         .rows
         .iter()
-        .map(|row| (row.place, row.filled().map(|(_, cell)| grid.number(cell).into()).collect()))
+        .map(|row| {
+            (
+                row.place,
+                row.filled()
+                    .map(|(_, cell)| grid.number(cell).into())
+                    .collect(),
+            )
+        })
         .collect())
 }
 
@@ -187,23 +250,48 @@ pub(super) fn read_reward(
     let body = Body::by_numbers(&grid, source)?;
     let headed = |body| {
         let column = |words: &[&str]| Body::headed(body, words);
-        Some((body, column(&["state"])?, None, column(&["reward", "value"])?))
+        Some((
+            body,
+            column(&["state"])?,
+            None,
+            column(&["reward", "value"])?,
+        ))
     };
-    let of_moves = |Columns { body, from, to, value }| (body, from, Some(to), value);
-    let found = Body::with_headers(&grid).find_map(|body| Columns::headed(body).map(of_moves).or(headed(body)));
-    let (mut body, from, to, value) = match (found.or(Columns::three(body).map(of_moves)), &body.used_columns()[..]) {
+    let of_moves = |Columns {
+                        body,
+                        from,
+                        to,
+                        value,
+                    }| (body, from, Some(to), value);
+    let found = Body::with_headers(&grid)
+        .find_map(|body| Columns::headed(body).map(of_moves).or(headed(body)));
+    let (mut body, from, to, value) = match (
+        found.or(Columns::three(body).map(of_moves)),
+        &body.used_columns()[..],
+    ) {
         (Some(found), _) => found,
         (None, &[state, value]) => (body, state, None, value),
-        _ => return Err(body.rows[0].place.mistake("rewards are rows of 'state, reward' or of 'from, to, reward'")),
+        _ => {
+            return Err(body.rows[0]
+                .place
+                .mistake("rewards are rows of 'state, reward' or of 'from, to, reward'"));
+        }
     };
     // No sum would show that a broken first row was lost.
-    if let Some(row) =
-        body.above.iter().chain(body.header).position(|row| draft.state(row.cell(from), row.place).is_ok())
+    if let Some(row) = body
+        .above
+        .iter()
+        .chain(body.header)
+        .position(|row| draft.state(row.cell(from), row.place).is_ok())
     {
         body = Body::starting_at(&grid, row, false);
     }
     draft.notices.extend(body.notices());
-    let values: Vec<_> = body.rows.iter().map(|row| grid.number(row.cell(value))).collect();
+    let values: Vec<_> = body
+        .rows
+        .iter()
+        .map(|row| grid.number(row.cell(value)))
+        .collect();
     let items = body.rows.iter().zip(&values).map(|(row, value)| Item {
         place: row.place,
         from: row.cell(from),

@@ -31,34 +31,50 @@ impl<'a> Axes<'a> {
             return None;
         }
         let in_words = first.filled().filter(|(_, cell)| is_text(cell)).take(3);
-        first.filled().take(1).chain(in_words).find_map(|(names, _)| {
-            let shift = usize::from(
-                names == 0
-                    && !header.cell(0).is_empty()
-                    && header.cells.len() + 1 == first.cells.len()
-                    && header.width() <= body.rows.len(),
-            );
-            let axes = Self { body, header, names, shift };
-            let headings: HashSet<String> = axes.headings().map(|(_, name)| folded(name)).collect();
-            let rows: Vec<String> = body.rows.iter().map(|row| folded(row.cell(names))).collect();
-            let (matched, distinct) = (
-                rows.iter().filter(|name| headings.contains(*name)).count(),
-                rows.iter().collect::<HashSet<_>>().len(),
-            );
-            // Numbers agree by chance, so they must all agree, and have no number in the corner.
-            let is_convincing = match axes.headings().all(|(_, name)| is_text(name)) {
-                true => 2 * matched >= rows.len() && (matched > 1 || rows.len() <= 2),
-                false => {
-                    distinct == rows.len()
-                        && matched == rows.len()
-                        && headings.len() == matched
-                        && (shift == 1 || !is_number(header.cell(names)))
-                }
-            };
-            // In an edge list, the columns of states are as full of names as this one.
-            let is_list = axes.headings().any(|(column, name)| body.is_named(column) && rows.contains(&folded(name)));
-            (is_convincing && !is_list).then_some(axes)
-        })
+        first
+            .filled()
+            .take(1)
+            .chain(in_words)
+            .find_map(|(names, _)| {
+                let shift = usize::from(
+                    names == 0
+                        && !header.cell(0).is_empty()
+                        && header.cells.len() + 1 == first.cells.len()
+                        && header.width() <= body.rows.len(),
+                );
+                let axes = Self {
+                    body,
+                    header,
+                    names,
+                    shift,
+                };
+                let headings: HashSet<String> =
+                    axes.headings().map(|(_, name)| folded(name)).collect();
+                let rows: Vec<String> = body
+                    .rows
+                    .iter()
+                    .map(|row| folded(row.cell(names)))
+                    .collect();
+                let (matched, distinct) = (
+                    rows.iter().filter(|name| headings.contains(*name)).count(),
+                    rows.iter().collect::<HashSet<_>>().len(),
+                );
+                // Numbers agree by chance, so they must all agree, and have no number in the corner.
+                let is_convincing = match axes.headings().all(|(_, name)| is_text(name)) {
+                    true => 2 * matched >= rows.len() && (matched > 1 || rows.len() <= 2),
+                    false => {
+                        distinct == rows.len()
+                            && matched == rows.len()
+                            && headings.len() == matched
+                            && (shift == 1 || !is_number(header.cell(names)))
+                    }
+                };
+                // In an edge list, the columns of states are as full of names as this one.
+                let is_list = axes
+                    .headings()
+                    .any(|(column, name)| body.is_named(column) && rows.contains(&folded(name)));
+                (is_convincing && !is_list).then_some(axes)
+            })
     }
 
     /// Each heading, with the column that it stands for.
@@ -82,7 +98,8 @@ impl<'a> Axes<'a> {
                 .headings()
                 .find(|(_, name)| *name == row.cell(names))
                 .and_then(|(column, _)| Literal::read(&body.grid.number(row.cell(column))).ok());
-            is_total(row.cell(names)) && meeting.is_none_or(|meeting| meeting.value.to_rational() > 1)
+            is_total(row.cell(names))
+                && meeting.is_none_or(|meeting| meeting.value.to_rational() > 1)
         };
         let totals = body.rows[1..].last().filter(is_sum);
         draft.notices.extend(totals.map(Row::skipped));
@@ -92,61 +109,90 @@ impl<'a> Axes<'a> {
         // As written first, because genotypes such as AA and aa differ only in case.
         let mut columns: Vec<Option<usize>> = vec![None; rows.len()];
         let mut spare: Vec<(usize, &str)> = self.headings().collect();
-        let spellings: [fn(&str) -> String; 2] = [|name| crate::formats::text::tidy(name).into(), folded];
+        let spellings: [fn(&str) -> String; 2] =
+            [|name| crate::formats::text::tidy(name).into(), folded];
         for spell in spellings {
             let mut open: HashMap<String, Vec<usize>> = HashMap::default();
             (0..rows.len())
                 .filter(|&state| columns[state].is_none())
-                .for_each(|state| open.entry(spell(rows[state].cell(names))).or_default().push(state));
-            spare.retain(|&(column, name)| match open.remove(&spell(name)).as_deref() {
-                Some(&[state]) => columns[state].replace(column).is_some(),
-                _ => true,
-            });
+                .for_each(|state| {
+                    open.entry(spell(rows[state].cell(names)))
+                        .or_default()
+                        .push(state)
+                });
+            spare.retain(
+                |&(column, name)| match open.remove(&spell(name)).as_deref() {
+                    Some(&[state]) => columns[state].replace(column).is_some(),
+                    _ => true,
+                },
+            );
         }
         let has_numbers = |&(column, name): &(usize, &str)| {
-            !is_total(name) && rows.iter().any(|row| is_number(row.cell(column))) && !counts_rows(rows, column, names)
+            !is_total(name)
+                && rows.iter().any(|row| is_number(row.cell(column)))
+                && !counts_rows(rows, column, names)
         };
-        let stray = spare.iter().copied().find(has_numbers).map(|(_, name)| quoted(name));
-        if let Some(row) = columns.iter().position(Option::is_none).map(|state| &rows[state]) {
-            let other = stray.map(|name| format!(", and the column {name} has no row")).unwrap_or_default();
+        let stray = spare
+            .iter()
+            .copied()
+            .find(has_numbers)
+            .map(|(_, name)| quoted(name));
+        if let Some(row) = columns
+            .iter()
+            .position(Option::is_none)
+            .map(|state| &rows[state])
+        {
+            let other = stray
+                .map(|name| format!(", and the column {name} has no row"))
+                .unwrap_or_default();
             return Err(row.place.mistake(format!(
                 "the row {} has no column{other}; spell each state the same on both axes",
                 quoted(row.cell(names))
             )));
         }
         if let Some(name) = stray {
-            return Err(self
-                .header
-                .place
-                .mistake(format!("the column {name} has no row of its own; a chain's matrix is square")));
+            return Err(self.header.place.mistake(format!(
+                "the column {name} has no row of its own; a chain's matrix is square"
+            )));
         }
-        draft.notices.extend(
-            spare
-                .iter()
-                .map(|(_, name)| format!("the column {} of {} is no state, and is skipped", quoted(name), draft.file)),
-        );
+        draft.notices.extend(spare.iter().map(|(_, name)| {
+            format!(
+                "the column {} of {} is no state, and is skipped",
+                quoted(name),
+                draft.file
+            )
+        }));
         let is_headless = |column: usize| {
             column != names
                 && self.header.cell(column.wrapping_sub(self.shift)).is_empty()
                 && !counts_rows(rows, column, names)
         };
-        if let Some((row, cell)) =
-            rows.iter().find_map(|row| Some((row, row.filled().find(|&(column, _)| is_headless(column))?.1)))
-        {
+        if let Some((row, cell)) = rows.iter().find_map(|row| {
+            Some((
+                row,
+                row.filled().find(|&(column, _)| is_headless(column))?.1,
+            ))
+        }) {
             return Err(row.place.mistake(format!(
                 "{} is in a column that has no name in line {}",
                 quoted(cell),
                 self.header.place.line
             )));
         }
-        fill(draft, Body { rows, ..body }, &columns.into_iter().flatten().collect::<Vec<_>>())
+        fill(
+            draft,
+            Body { rows, ..body },
+            &columns.into_iter().flatten().collect::<Vec<_>>(),
+        )
     }
 }
 
 /// Whether `column` stands left of the names and numbers the rows, as an index from pandas or R does.
 fn counts_rows(rows: &[Row], column: usize, names: usize) -> bool {
     column < names
-        && [0, 1]
-            .into_iter()
-            .any(|first| rows.iter().zip(first..).all(|(row, number)| row.cell(column) == number.to_string()))
+        && [0, 1].into_iter().any(|first| {
+            rows.iter()
+                .zip(first..)
+                .all(|(row, number)| row.cell(column) == number.to_string())
+        })
 }

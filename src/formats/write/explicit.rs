@@ -16,21 +16,48 @@ pub(super) fn can_hold(label: &str) -> bool {
 }
 
 pub(super) fn names_as_labels(model: &Model) -> Vec<(&str, Vec<usize>)> {
-    let Names::Given(names) = &model.names else { return Vec::new() };
-    let taken: foldhash::HashSet<&str> = model.labels.iter().map(|(label, _)| label.as_str()).chain(["init"]).collect();
+    let Names::Given(names) = &model.names else {
+        return Vec::new();
+    };
+    let taken: foldhash::HashSet<&str> = model
+        .labels
+        .iter()
+        .map(|(label, _)| label.as_str())
+        .chain(["init"])
+        .collect();
     // A name that is a number would be taken for the state with that number.
     let is_usable = |(_, name): &(usize, &str)| {
-        can_hold(name) && !taken.contains(name) && name.parse::<usize>().is_err() && names.len() <= MOST_NAMES_AS_LABELS
+        can_hold(name)
+            && !taken.contains(name)
+            && name.parse::<usize>().is_err()
+            && names.len() <= MOST_NAMES_AS_LABELS
     };
-    names.iter().map(|name| &**name).enumerate().filter(is_usable).map(|(state, name)| (name, vec![state])).collect()
+    names
+        .iter()
+        .map(|name| &**name)
+        .enumerate()
+        .filter(is_usable)
+        .map(|(state, name)| (name, vec![state]))
+        .collect()
 }
 
 /// `init` comes first.
 fn labels(model: &Model) -> Vec<(&str, Vec<usize>)> {
-    let initial = if model.initial.is_empty() { vec![0] } else { model.initial.clone() };
-    let own =
-        model.labels.iter().filter(|(name, _)| can_hold(name)).map(|(name, states)| (name.as_str(), states.clone()));
-    [("init", initial)].into_iter().chain(own).chain(names_as_labels(model)).collect()
+    let initial = if model.initial.is_empty() {
+        vec![0]
+    } else {
+        model.initial.clone()
+    };
+    let own = model
+        .labels
+        .iter()
+        .filter(|(name, _)| can_hold(name))
+        .map(|(name, states)| (name.as_str(), states.clone()));
+    [("init", initial)]
+        .into_iter()
+        .chain(own)
+        .chain(names_as_labels(model))
+        .collect()
 }
 
 /// For each state, the places in `labels` of those that it has.
@@ -50,69 +77,127 @@ fn reward_name(reward: &Reward) -> String {
 pub(super) fn drn(model: &Model, out: &mut dyn Write) -> io::Result<()> {
     let (states, labels) = (model.states(), labels(model));
     let names: Vec<String> = model.rewards.iter().map(reward_name).collect();
-    writeln!(out, "@type: DTMC\n@value_type: rational\n@parameters\n\n@reward_models\n{}", names.join(" "))?;
+    writeln!(
+        out,
+        "@type: DTMC\n@value_type: rational\n@parameters\n\n@reward_models\n{}",
+        names.join(" ")
+    )?;
     writeln!(out, "@nr_states\n{states}\n@nr_choices\n{states}\n@model")?;
-    let mut rewards: Vec<_> =
-        model.rewards.iter().map(|reward| reward.per_step(&model.chain).into_iter().peekable()).collect();
+    let mut rewards: Vec<_> = model
+        .rewards
+        .iter()
+        .map(|reward| reward.per_step(&model.chain).into_iter().peekable())
+        .collect();
     for (state, own) in labels_by_state(model, &labels).into_iter().enumerate() {
         write!(out, "state {state}")?;
         if !rewards.is_empty() {
-            let values = rewards
-                .iter_mut()
-                .map(|rest| rest.next_if(|(owner, _)| *owner == state).unwrap_or_default().1.to_string());
+            let values = rewards.iter_mut().map(|rest| {
+                rest.next_if(|(owner, _)| *owner == state)
+                    .unwrap_or_default()
+                    .1
+                    .to_string()
+            });
             write!(out, " [{}]", values.collect::<Vec<_>>().join(", "))?;
         }
         for (name, _) in own.into_iter().map(|place| &labels[place]) {
-            let quote = if name.chars().all(|c| c.is_alphanumeric() || c == '_') { "" } else { "\"" };
+            let quote = if name.chars().all(|c| c.is_alphanumeric() || c == '_') {
+                ""
+            } else {
+                "\""
+            };
             write!(out, " {quote}{name}{quote}")?;
         }
         writeln!(out, "\n\taction 0")?;
-        model.chain.moves(state).try_for_each(|(to, chance)| writeln!(out, "\t\t{to} : {chance}"))?;
+        model
+            .chain
+            .moves(state)
+            .try_for_each(|(to, chance)| writeln!(out, "\t\t{to} : {chance}"))?;
     }
     Ok(())
 }
 
 fn transitions(model: &Model, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "# Transitions (DTMC)\n{} {}", model.states(), model.chain.transitions())?;
-    (0..model.states())
-        .try_for_each(|from| model.chain.moves(from).try_for_each(|(to, chance)| writeln!(out, "{from} {to} {chance}")))
+    writeln!(
+        out,
+        "# Transitions (DTMC)\n{} {}",
+        model.states(),
+        model.chain.transitions()
+    )?;
+    (0..model.states()).try_for_each(|from| {
+        model
+            .chain
+            .moves(from)
+            .try_for_each(|(to, chance)| writeln!(out, "{from} {to} {chance}"))
+    })
 }
 
 fn variables(variables: &Variables, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "# States\n({})", variables.names.join(","))?;
-    variables.values.iter().enumerate().try_for_each(|(state, values)| writeln!(out, "{state}:({values})"))
+    variables
+        .values
+        .iter()
+        .enumerate()
+        .try_for_each(|(state, values)| writeln!(out, "{state}:({values})"))
 }
 
 fn prism_labels(model: &Model, out: &mut dyn Write) -> io::Result<()> {
     let labels = labels(model);
-    let declarations: Vec<String> =
-        labels.iter().enumerate().map(|(number, (name, _))| format!("{number}=\"{name}\"")).collect();
+    let declarations: Vec<String> = labels
+        .iter()
+        .enumerate()
+        .map(|(number, (name, _))| format!("{number}=\"{name}\""))
+        .collect();
     writeln!(out, "# Labels\n{}", declarations.join(" "))?;
-    for (state, own) in labels_by_state(model, &labels).into_iter().enumerate().filter(|(_, own)| !own.is_empty()) {
-        writeln!(out, "{state}:{}", own.iter().map(|number| format!(" {number}")).collect::<String>())?;
+    for (state, own) in labels_by_state(model, &labels)
+        .into_iter()
+        .enumerate()
+        .filter(|(_, own)| !own.is_empty())
+    {
+        writeln!(
+            out,
+            "{state}:{}",
+            own.iter()
+                .map(|number| format!(" {number}"))
+                .collect::<String>()
+        )?;
     }
     Ok(())
 }
 
 /// Each section, with what its file adds to the stem.
 fn sections(model: &Model) -> Vec<(String, Writer<'_>)> {
-    let mut sections: Vec<(String, Writer)> = vec![(".tra".into(), Box::new(|out| transitions(model, out)))];
+    let mut sections: Vec<(String, Writer)> =
+        vec![(".tra".into(), Box::new(|out| transitions(model, out)))];
     if let Some(known) = &model.variables {
         sections.push((".sta".into(), Box::new(|out| variables(known, out))));
     }
     sections.push((".lab".into(), Box::new(|out| prism_labels(model, out))));
     for (reward, number) in model.rewards.iter().zip(1..) {
-        let number = if model.rewards.len() == 1 { String::new() } else { format!("{number}") };
+        let number = if model.rewards.len() == 1 {
+            String::new()
+        } else {
+            format!("{number}")
+        };
         let heading = move |kind: &str, count: usize| {
-            format!("# Reward structure \"{}\"\n# {kind} rewards\n{} {count}", reward_name(reward), model.states())
+            format!(
+                "# Reward structure \"{}\"\n# {kind} rewards\n{} {count}",
+                reward_name(reward),
+                model.states()
+            )
         };
         let of_states = move |out: &mut dyn Write| {
             writeln!(out, "{}", heading("State", reward.states.len()))?;
-            reward.states.iter().try_for_each(|(state, value)| writeln!(out, "{state} {value}"))
+            reward
+                .states
+                .iter()
+                .try_for_each(|(state, value)| writeln!(out, "{state} {value}"))
         };
         let of_moves = move |out: &mut dyn Write| {
             writeln!(out, "{}", heading("Transition", reward.moves.len()))?;
-            reward.moves.iter().try_for_each(|((from, to), value)| writeln!(out, "{from} {to} {value}"))
+            reward
+                .moves
+                .iter()
+                .try_for_each(|((from, to), value)| writeln!(out, "{from} {to} {value}"))
         };
         sections.push((format!("{number}.srew"), Box::new(of_states)));
         sections.push((format!("{number}.trew"), Box::new(of_moves)));
@@ -124,13 +209,23 @@ pub(super) fn pexp(model: &Model, out: &mut dyn Write) -> io::Result<()> {
     sections(model)
         .iter()
         .enumerate()
-        .try_for_each(|(index, (_, write))| out.write_all(&b"\n"[..index.min(1)]).and_then(|()| write(out)))
+        .try_for_each(|(index, (_, write))| {
+            out.write_all(&b"\n"[..index.min(1)])
+                .and_then(|()| write(out))
+        })
 }
 
-pub(super) fn separate_files<'a>(model: &'a Model, path: &Path) -> Result<Vec<(PathBuf, Writer<'a>)>> {
-    let stem = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".tra"));
+pub(super) fn separate_files<'a>(
+    model: &'a Model,
+    path: &Path,
+) -> Result<Vec<(PathBuf, Writer<'a>)>> {
+    let stem = path
+        .file_name()
+        .and_then(|name| name.to_str()?.strip_suffix(".tra"));
     let stem = stem.ok_or_else(|| {
-        Error::Input("PRISM's separate files need a name that ends in .tra; pexp has them all in one".into())
+        Error::Input(
+            "PRISM's separate files need a name that ends in .tra; pexp has them all in one".into(),
+        )
     })?;
     Ok(sections(model)
         .into_iter()

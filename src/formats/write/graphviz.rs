@@ -7,17 +7,33 @@ use crate::chain::Model;
 
 /// Inside quotes, Graphviz still reads backslash escapes and HTML entities.
 fn escaped(text: &str) -> String {
-    text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
+    text.replace('\\', "\\\\")
+        .replace('"', "\\\"")
+        .replace('&', "&amp;")
 }
 
 pub(super) fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "digraph chain {{\n  rankdir=LR;")?;
-    let labels: Vec<(&str, Vec<usize>)> =
-        model.labels.iter().map(|(name, states)| (name.as_str(), states.clone())).collect();
+    let labels: Vec<(&str, Vec<usize>)> = model
+        .labels
+        .iter()
+        .map(|(name, states)| (name.as_str(), states.clone()))
+        .collect();
     for (state, own) in labels_by_state(model, &labels).into_iter().enumerate() {
-        let below: String = own.into_iter().map(|label| format!("\\n{}", escaped(labels[label].0))).collect();
-        let style = if model.initial.binary_search(&state).is_ok() { ", penwidth=2.5" } else { "" };
-        writeln!(out, "  {state} [label=\"{}{below}\"{style}];", escaped(&model.names.of(state)))?;
+        let below: String = own
+            .into_iter()
+            .map(|label| format!("\\n{}", escaped(labels[label].0)))
+            .collect();
+        let style = if model.initial.binary_search(&state).is_ok() {
+            ", penwidth=2.5"
+        } else {
+            ""
+        };
+        writeln!(
+            out,
+            "  {state} [label=\"{}{below}\"{style}];",
+            escaped(&model.names.of(state))
+        )?;
     }
     for from in 0..model.states() {
         model

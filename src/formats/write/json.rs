@@ -16,20 +16,40 @@ pub(super) fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
             .iter()
             .map(|(&state, value)| (model.names.of(state).into(), json!(value.to_string())))
             .collect();
-        let moves: Json =
-            reward.moves.iter().map(|(&(from, to), value)| json!([name(from), name(to), value.to_string()])).collect();
-        (reward.name.clone(), json!({"states": states, "transitions": moves}))
+        let moves: Json = reward
+            .moves
+            .iter()
+            .map(|(&(from, to), value)| json!([name(from), name(to), value.to_string()]))
+            .collect();
+        (
+            reward.name.clone(),
+            json!({"states": states, "transitions": moves}),
+        )
     };
     let fields = [
         ("format", json!(FORMAT)),
         ("version", json!(VERSION)),
         ("states", (0..model.states()).map(name).collect()),
         ("initial", names(&model.initial)),
-        ("labels", Json::Object(model.labels.iter().map(|(label, states)| (label.clone(), names(states))).collect())),
-        ("rewards", Json::Object(model.rewards.iter().map(reward).collect())),
+        (
+            "labels",
+            Json::Object(
+                model
+                    .labels
+                    .iter()
+                    .map(|(label, states)| (label.clone(), names(states)))
+                    .collect(),
+            ),
+        ),
+        (
+            "rewards",
+            Json::Object(model.rewards.iter().map(reward).collect()),
+        ),
     ];
     writeln!(out, "{{")?;
-    fields.iter().try_for_each(|(key, value)| writeln!(out, "  \"{key}\": {value},"))?;
+    fields
+        .iter()
+        .try_for_each(|(key, value)| writeln!(out, "  \"{key}\": {value},"))?;
     write!(out, "  \"transitions\": [")?;
     let mut separator = "";
     for from in 0..model.states() {

@@ -45,7 +45,10 @@ pub(crate) struct Export<'a> {
 
 impl Format {
     pub(crate) fn suggested_by(path: &Path) -> Result<Self> {
-        let extension = path.extension().and_then(|extension| extension.to_str()).unwrap_or_default();
+        let extension = path
+            .extension()
+            .and_then(|extension| extension.to_str())
+            .unwrap_or_default();
         let known = clap::ValueEnum::from_str(extension, true);
         known.map_err(|_| {
             Error::Input(format!(
@@ -59,10 +62,15 @@ impl Format {
 pub(crate) fn export<'a>(model: &'a Model, format: Format, path: &Path) -> Result<Export<'a>> {
     let is_explicit = matches!(format, Format::Drn | Format::Tra | Format::Pexp);
     if is_explicit && model.family.is_some() {
-        return Err(Error::Input("a chain with a parameter is written only as .csv, .json or .dot".into()));
+        return Err(Error::Input(
+            "a chain with a parameter is written only as .csv, .json or .dot".into(),
+        ));
     }
     let one = |write: fn(&Model, &mut dyn Write) -> io::Result<()>| {
-        vec![(path.to_path_buf(), Box::new(move |out: &mut dyn Write| write(model, out)) as Writer)]
+        vec![(
+            path.to_path_buf(),
+            Box::new(move |out: &mut dyn Write| write(model, out)) as Writer,
+        )]
     };
     let files = match format {
         Format::Csv if model.states() <= MOST_STATES_AS_MATRIX => one(table::matrix),
@@ -76,7 +84,10 @@ pub(crate) fn export<'a>(model: &'a Model, format: Format, path: &Path) -> Resul
     };
     // A file left from another chain would be read as part of this one.
     let is_written = |old: &PathBuf| files.iter().any(|(new, _)| new == old);
-    if let Some(stale) = companions::beside(path)?.into_iter().find(|old| format == Format::Tra && !is_written(old)) {
+    if let Some(stale) = companions::beside(path)?
+        .into_iter()
+        .find(|old| format == Format::Tra && !is_written(old))
+    {
         return Err(Error::Input(format!(
             "{} would be read as part of {}; remove it, or choose another name",
             stale.display(),
@@ -87,23 +98,44 @@ pub(crate) fn export<'a>(model: &'a Model, format: Format, path: &Path) -> Resul
     let is_renamed = is_explicit && !matches!(model.names, Names::Numbered { first: 0 });
     let left_out = [
         (
-            is_table && model.all_labels().any(|(name, states)| name != "init" || states != [0]),
+            is_table
+                && model
+                    .all_labels()
+                    .any(|(name, states)| name != "init" || states != [0]),
             "labels and initial states",
         ),
-        ((is_table || format == Format::Dot) && !model.rewards.is_empty(), "rewards"),
-        (!matches!(format, Format::Tra | Format::Pexp) && model.variables.is_some(), "variables"),
         (
-            is_explicit && model.labels.iter().any(|(name, _)| !explicit::can_hold(name)),
+            (is_table || format == Format::Dot) && !model.rewards.is_empty(),
+            "rewards",
+        ),
+        (
+            !matches!(format, Format::Tra | Format::Pexp) && model.variables.is_some(),
+            "variables",
+        ),
+        (
+            is_explicit
+                && model
+                    .labels
+                    .iter()
+                    .any(|(name, _)| !explicit::can_hold(name)),
             "labels that have a quote or a bracket",
         ),
     ];
-    let left_out: Vec<&str> = left_out.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect();
+    let left_out: Vec<&str> = left_out
+        .into_iter()
+        .filter_map(|(is_lost, what)| is_lost.then_some(what))
+        .collect();
     let notices = [
-        (!left_out.is_empty()).then(|| format!("this format leaves out the {}", left_out.join(", and the "))),
+        (!left_out.is_empty())
+            .then(|| format!("this format leaves out the {}", left_out.join(", and the "))),
         is_renamed.then(|| {
             format!(
                 "this format numbers the states from 0, in their order{}",
-                if explicit::names_as_labels(model).is_empty() { "" } else { "; their names become labels" }
+                if explicit::names_as_labels(model).is_empty() {
+                    ""
+                } else {
+                    "; their names become labels"
+                }
             )
         }),
         (is_explicit && model.initial.is_empty())
@@ -111,5 +143,8 @@ pub(crate) fn export<'a>(model: &'a Model, format: Format, path: &Path) -> Resul
         (format == Format::Drn && model.rewards.iter().any(|reward| !reward.moves.is_empty()))
             .then(|| "DRN has no rewards for moves, so each state gets their expectation".into()),
     ];
-    Ok(Export { files, notices: notices.into_iter().flatten().collect() })
+    Ok(Export {
+        files,
+        notices: notices.into_iter().flatten().collect(),
+    })
 }

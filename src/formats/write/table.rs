@@ -11,12 +11,23 @@ fn name(model: &Model, state: usize) -> String {
 
 pub(super) fn matrix(model: &Model, out: &mut dyn Write) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
-    table.write_record(["state".into()].into_iter().chain((0..model.states()).map(|state| name(model, state))))?;
+    table.write_record(
+        ["state".into()]
+            .into_iter()
+            .chain((0..model.states()).map(|state| name(model, state))),
+    )?;
     for from in 0..model.states() {
         let mut moves = model.written_moves(from).into_iter().peekable();
-        let cell =
-            |column: usize| moves.next_if(|(to, _)| *to == column).map_or("0".into(), |(_, chance)| inert(&chance));
-        table.write_record([name(model, from)].into_iter().chain((0..model.states()).map(cell)))?;
+        let cell = |column: usize| {
+            moves
+                .next_if(|(to, _)| *to == column)
+                .map_or("0".into(), |(_, chance)| inert(&chance))
+        };
+        table.write_record(
+            [name(model, from)]
+                .into_iter()
+                .chain((0..model.states()).map(cell)),
+        )?;
     }
     table.flush()
 }
@@ -28,7 +39,9 @@ pub(super) fn edges(model: &Model, out: &mut dyn Write) -> io::Result<()> {
         model
             .written_moves(from)
             .into_iter()
-            .try_for_each(|(to, chance)| table.write_record([name(model, from), name(model, to), inert(&chance)]))?;
+            .try_for_each(|(to, chance)| {
+                table.write_record([name(model, from), name(model, to), inert(&chance)])
+            })?;
     }
     table.flush()
 }

@@ -39,8 +39,10 @@ impl Audit {
     pub(crate) fn of(table: &TwoSided) -> Self {
         let parts = table.by_roller(|audit: &mut Self, race, equities| {
             let advice = Rule::ALL.map(|rule| rule.advice(&Board::of(race)));
-            for (place, gain) in
-                Decision::ALL.map(|decision| decision.gain_numerator(&equities)).into_iter().enumerate()
+            for (place, gain) in Decision::ALL
+                .map(|decision| decision.gain_numerator(&equities))
+                .into_iter()
+                .enumerate()
             {
                 audit.ties[place] += usize::from(gain.is_zero());
                 for (records, _) in audit
@@ -65,7 +67,12 @@ impl Audit {
                 .zip(part.records.into_iter().flatten())
                 .for_each(|(record, more)| record.add(more));
             let ties = [0, 1, 2].map(|place| all.ties[place] + part.ties[place]);
-            Self { ties, positions: all.positions + part.positions, one: part.one, ..all }
+            Self {
+                ties,
+                positions: all.positions + part.positions,
+                one: part.one,
+                ..all
+            }
         })
     }
 
@@ -78,7 +85,14 @@ impl Audit {
         Rational::from((&self.record(rule, decision).loss, &self.one)) / self.positions
     }
 
-    pub(crate) fn worst(&self, rule: Rule, decision: Decision) -> impl Iterator<Item = (Rational, [Position; 2])> {
-        self.record(rule, decision).worst.iter().map(|(loss, race)| ((loss, &self.one).into(), *race))
+    pub(crate) fn worst(
+        &self,
+        rule: Rule,
+        decision: Decision,
+    ) -> impl Iterator<Item = (Rational, [Position; 2])> {
+        self.record(rule, decision)
+            .worst
+            .iter()
+            .map(|(loss, race)| ((loss, &self.one).into(), *race))
     }
 }

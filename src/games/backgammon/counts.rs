@@ -51,10 +51,14 @@ impl Rule {
     fn count(self, checkers: &Checkers) -> i64 {
         let on = |point: usize| i64::from(checkers[point - 1]);
         let beyond = |point: usize, allowed: i64| (on(point) - allowed).max(0);
-        let occupied = |points: std::ops::RangeInclusive<usize>| points.filter(|&point| on(point) > 0).count() as i64;
+        let occupied = |points: std::ops::RangeInclusive<usize>| {
+            points.filter(|&point| on(point) > 0).count() as i64
+        };
         pips(checkers) as i64
             + match self {
-                Self::Thorp => 2 * (1..=checkers.len()).map(on).sum::<i64>() + on(1) - occupied(1..=6),
+                Self::Thorp => {
+                    2 * (1..=checkers.len()).map(on).sum::<i64>() + on(1) - occupied(1..=6)
+                }
                 Self::Keith => 2 * beyond(1, 1) + beyond(2, 1) + beyond(3, 3) + 3 - occupied(4..=6),
                 Self::Percent => 0,
             }
@@ -80,7 +84,11 @@ impl Rule {
         match self {
             Self::Thorp => [own <= other + 20, own <= other + 10, other <= own + 20],
             Self::Keith => [own - other <= 40, own - other <= 30, own - other >= 20],
-            Self::Percent => [100 * other >= 108 * own, 100 * other >= 109 * own, 100 * other <= 112 * own],
+            Self::Percent => [
+                100 * other >= 108 * own,
+                100 * other >= 109 * own,
+                100 * other <= 112 * own,
+            ],
         }
     }
 }

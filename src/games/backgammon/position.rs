@@ -27,11 +27,17 @@ impl Roll {
 
     /// Reads `6-1`, `61` or `1,6`.
     pub(crate) fn read(text: &str) -> Result<Self> {
-        let dice: Option<Vec<u32>> =
-            text.chars().filter(|c| !"-, ".contains(*c)).map(|c| c.to_digit(7).filter(|die| *die > 0)).collect();
+        let dice: Option<Vec<u32>> = text
+            .chars()
+            .filter(|c| !"-, ".contains(*c))
+            .map(|c| c.to_digit(7).filter(|die| *die > 0))
+            .collect();
         match dice.as_deref() {
             Some(&[one, other]) => Ok(Self(one.max(other) as usize, one.min(other) as usize)),
-            _ => Err(Error::Input(format!("{} is not a roll, such as 6-1", quoted(text)))),
+            _ => Err(Error::Input(format!(
+                "{} is not a roll, such as 6-1",
+                quoted(text)
+            ))),
         }
     }
 
@@ -46,7 +52,11 @@ impl Roll {
     }
 
     fn orders(self) -> Vec<Vec<usize>> {
-        if self.0 == self.1 { vec![vec![self.0; 4]] } else { vec![vec![self.0, self.1], vec![self.1, self.0]] }
+        if self.0 == self.1 {
+            vec![vec![self.0; 4]]
+        } else {
+            vec![vec![self.0, self.1], vec![self.1, self.0]]
+        }
     }
 }
 
@@ -61,8 +71,9 @@ impl Position {
     pub(crate) fn all(checkers: usize) -> Vec<Self> {
         let mut all = vec![Self::default()];
         for point in 0..POINTS {
-            let with_counts =
-                |before: Self| (0..=checkers - before.checkers()).map(move |count| before.with(point, count as u8));
+            let with_counts = |before: Self| {
+                (0..=checkers - before.checkers()).map(move |count| before.with(point, count as u8))
+            };
             all = all.into_iter().flat_map(with_counts).collect();
         }
         all.sort_by_cached_key(|position| position.index());
@@ -79,7 +90,11 @@ impl Position {
     }
 
     pub(crate) fn pips(self) -> usize {
-        self.0.iter().zip(1..).map(|(&count, point)| usize::from(count) * point).sum()
+        self.0
+            .iter()
+            .zip(1..)
+            .map(|(&count, point)| usize::from(count) * point)
+            .sum()
     }
 
     /// GNU Backgammon's: Σ C(t + k − 1, k), where the highest k points hold t checkers. Every move lowers it.
@@ -103,11 +118,23 @@ impl Position {
 
     /// Each way to play one die: the point that it moves from, and the result. With no checker left there is none.
     pub(super) fn moves(self, die: usize) -> impl Iterator<Item = (usize, Self)> {
-        let highest = self.0.iter().rposition(|&count| count > 0).map_or(0, |place| place + 1);
-        let sources = (die.min(highest).max(1)..=highest).filter(move |&point| self.0[point - 1] > 0);
+        let highest = self
+            .0
+            .iter()
+            .rposition(|&count| count > 0)
+            .map_or(0, |place| place + 1);
+        let sources =
+            (die.min(highest).max(1)..=highest).filter(move |&point| self.0[point - 1] > 0);
         sources.map(move |point| {
             let left = self.with(point - 1, self.0[point - 1] - 1);
-            (point, if point > die { left.with(point - die - 1, left.0[point - die - 1] + 1) } else { left })
+            (
+                point,
+                if point > die {
+                    left.with(point - die - 1, left.0[point - die - 1] + 1)
+                } else {
+                    left
+                },
+            )
         })
     }
 
@@ -117,7 +144,10 @@ impl Position {
         for dice in roll.orders() {
             all.extend(dice.into_iter().fold(vec![self], |positions, die| {
                 let next = positions.into_iter().flat_map(|before| {
-                    before.moves(die).map(|(_, after)| after).chain((before.checkers() == 0).then_some(before))
+                    before
+                        .moves(die)
+                        .map(|(_, after)| after)
+                        .chain((before.checkers() == 0).then_some(before))
                 });
                 distinct(next.collect())
             }));
@@ -127,21 +157,39 @@ impl Position {
 
     /// Each result of `roll`, by its index, with a way to play it such as `6/off 5/4`.
     pub(crate) fn plays(self, roll: Roll) -> Vec<(Self, String)> {
-        fn extend(position: Position, dice: &[usize], so_far: &str, found: &mut BTreeMap<usize, (Position, String)>) {
+        fn extend(
+            position: Position,
+            dice: &[usize],
+            so_far: &str,
+            found: &mut BTreeMap<usize, (Position, String)>,
+        ) {
             let Some((&die, rest)) = dice.split_first().filter(|_| position.checkers() > 0) else {
-                let known = found.entry(position.index()).or_insert_with(|| (position, so_far.into()));
+                let known = found
+                    .entry(position.index())
+                    .or_insert_with(|| (position, so_far.into()));
                 if known.1.split(' ').count() > so_far.split(' ').count() {
                     known.1 = so_far.into();
                 }
                 return;
             };
             for (point, after) in position.moves(die).collect::<Vec<_>>().into_iter().rev() {
-                let end = if point > die { (point - die).to_string() } else { "off".into() };
-                extend(after, rest, format!("{so_far} {point}/{end}").trim_start(), found);
+                let end = if point > die {
+                    (point - die).to_string()
+                } else {
+                    "off".into()
+                };
+                extend(
+                    after,
+                    rest,
+                    format!("{so_far} {point}/{end}").trim_start(),
+                    found,
+                );
             }
         }
         let mut found = BTreeMap::new();
-        roll.orders().iter().for_each(|dice| extend(self, dice, "", &mut found));
+        roll.orders()
+            .iter()
+            .for_each(|dice| extend(self, dice, "", &mut found));
         found.into_values().collect()
     }
 }

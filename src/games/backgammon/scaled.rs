@@ -16,14 +16,19 @@ pub(super) struct Thirtysixths<const BITS: usize, const WORDS: usize> {
 
 impl<const BITS: usize, const WORDS: usize> Thirtysixths<BITS, WORDS> {
     pub(super) fn new() -> Self {
-        Self { ninth: Uint::from(9).inv_ring().expect("9 is odd") }
+        Self {
+            ninth: Uint::from(9).inv_ring().expect("9 is odd"),
+        }
     }
 
     /// Panics unless 36 divides `sum`: the scale has a factor for each roll that can follow.
     #[inline]
     pub(super) fn of(self, sum: Uint<BITS, WORDS>) -> Uint<BITS, WORDS> {
         let quotient = (sum >> 2usize).wrapping_mul(self.ninth);
-        assert!(sum.as_limbs()[0].is_multiple_of(4) && quotient <= sum >> 5usize, "the scale is too small");
+        assert!(
+            sum.as_limbs()[0].is_multiple_of(4) && quotient <= sum >> 5usize,
+            "the scale is too small"
+        );
         quotient
     }
 }

@@ -57,7 +57,9 @@ impl Equities {
 
     /// The numerator of what taking gains over passing.
     pub(super) fn taking_gain(&self) -> Integer {
-        self.one.clone() - &self.numerators[Cube::Opponents as usize] - &self.numerators[Cube::Opponents as usize]
+        self.one.clone()
+            - &self.numerators[Cube::Opponents as usize]
+            - &self.numerators[Cube::Opponents as usize]
     }
 }
 
@@ -75,7 +77,9 @@ impl Side {
         let (mut seen, mut found) = (BTreeSet::from([(start.index(), start.0)]), Vec::new());
         while let Some((index, counts)) = seen.pop_last() {
             found.push(Position(counts));
-            let results = Roll::all().filter(|_| index > 0).flat_map(|roll| Position(counts).results(roll));
+            let results = Roll::all()
+                .filter(|_| index > 0)
+                .flat_map(|roll| Position(counts).results(roll));
             seen.extend(results.map(|after| (after.index(), after.0)));
         }
         found.into_iter().rev().collect()
@@ -83,16 +87,28 @@ impl Side {
 
     fn new(positions: Vec<Position>) -> Self {
         let mut places = vec![0; positions.last().map_or(0, |last| last.index()) + 1];
-        positions.iter().enumerate().for_each(|(place, position)| places[position.index()] = place);
+        positions
+            .iter()
+            .enumerate()
+            .for_each(|(place, position)| places[position.index()] = place);
         let (mut plays, mut longest) = (Sparse::new(), vec![0; positions.len()]);
         for (place, position) in positions.iter().enumerate() {
             for results in Roll::all().map(|roll| position.results(roll)) {
                 plays.push_row(results.iter().map(|after| (places[after.index()], ())));
-                let rest = results.iter().map(|after| longest[places[after.index()]]).max();
-                longest[place] = rest.filter(|_| place > 0).map_or(0, |rest| longest[place].max(rest + 1));
+                let rest = results
+                    .iter()
+                    .map(|after| longest[places[after.index()]])
+                    .max();
+                longest[place] = rest
+                    .filter(|_| place > 0)
+                    .map_or(0, |rest| longest[place].max(rest + 1));
             }
         }
-        Self { positions, plays, longest: longest.into_iter().max().unwrap_or(0) }
+        Self {
+            positions,
+            plays,
+            longest: longest.into_iter().max().unwrap_or(0),
+        }
     }
 
     pub(super) fn results(&self, place: usize, roll: usize) -> &[u32] {
@@ -100,7 +116,8 @@ impl Side {
     }
 
     fn place(&self, position: Position) -> usize {
-        self.positions.partition_point(|other| other.index() < position.index())
+        self.positions
+            .partition_point(|other| other.index() < position.index())
     }
 }
 
@@ -114,7 +131,10 @@ pub(super) struct Turn {
 impl Turn {
     pub(super) fn after(mut self, result: u32) -> Self {
         self.places[self.roller] = result as usize;
-        Self { roller: 1 - self.roller, ..self }
+        Self {
+            roller: 1 - self.roller,
+            ..self
+        }
     }
 }
 
@@ -140,15 +160,29 @@ struct Table<const BITS: usize, const WORDS: usize> {
 impl<const BITS: usize, const WORDS: usize> Table<BITS, WORDS> {
     fn solve(sides: &[Side; 2], rolls: usize) -> Box<dyn Solved> {
         let one = Uint::from(36).pow(Uint::from(rolls));
-        let mut table = Self { values: Default::default(), one, thirtysixths: Thirtysixths::new() };
+        let mut table = Self {
+            values: Default::default(),
+            one,
+            thirtysixths: Thirtysixths::new(),
+        };
         let task = Task::start("positions", Some(sides[0].positions.len()));
         for first in 0..sides[0].positions.len() {
             // Player 0's rolls lead to earlier rows, and player 1's into the row just found.
             for roller in 0..2 {
                 let value = |second| {
-                    table.with_doubling(table.without_doubling(sides, Turn { roller, places: [first, second] }))
+                    table.with_doubling(table.without_doubling(
+                        sides,
+                        Turn {
+                            roller,
+                            places: [first, second],
+                        },
+                    ))
                 };
-                let row = (0..sides[1].positions.len()).into_par_iter().with_min_len(64).map(value).collect();
+                let row = (0..sides[1].positions.len())
+                    .into_par_iter()
+                    .with_min_len(64)
+                    .map(value)
+                    .collect();
                 table.values[roller].push(row);
             }
             task.advance(1);
@@ -175,26 +209,50 @@ impl<const BITS: usize, const WORDS: usize> Table<BITS, WORDS> {
                     .zip(self.stored(turn.after(result)))
                     .for_each(|(least, value)| *least = *value.min(least));
             }
-            (0..roll.ways()).for_each(|_| sums.iter_mut().zip(least).for_each(|(sum, least)| *sum += least));
+            (0..roll.ways()).for_each(|_| {
+                sums.iter_mut()
+                    .zip(least)
+                    .for_each(|(sum, least)| *sum += least)
+            });
         }
         Cube::ALL.map(|cube| two - self.thirtysixths.of(sums[cube.turned() as usize]))
     }
 
-    fn with_doubling(&self, [cubeless, owned, centred, opponents]: [Uint<BITS, WORDS>; 4]) -> [Uint<BITS, WORDS>; 4] {
-        let doubled = (opponents + opponents).saturating_sub(self.one).min(self.one + self.one);
-        [cubeless, owned.max(doubled), centred.max(doubled), opponents]
+    fn with_doubling(
+        &self,
+        [cubeless, owned, centred, opponents]: [Uint<BITS, WORDS>; 4],
+    ) -> [Uint<BITS, WORDS>; 4] {
+        let doubled = (opponents + opponents)
+            .saturating_sub(self.one)
+            .min(self.one + self.one);
+        [
+            cubeless,
+            owned.max(doubled),
+            centred.max(doubled),
+            opponents,
+        ]
     }
 }
 
 impl<const BITS: usize, const WORDS: usize> Solved for Table<BITS, WORDS> {
     fn equities(&self, sides: &[Side; 2], turn: Turn) -> Equities {
         let one = integer(self.one);
-        Equities { numerators: self.without_doubling(sides, turn).map(|value| integer(value) - &one), one }
+        Equities {
+            numerators: self
+                .without_doubling(sides, turn)
+                .map(|value| integer(value) - &one),
+            one,
+        }
     }
 
     fn best(&self, sides: &[Side; 2], turn: Turn, roll: usize, cube: Cube) -> u32 {
-        let results = sides[turn.roller].results(turn.places[turn.roller], roll).iter().copied();
-        results.min_by_key(|&result| self.stored(turn.after(result))[cube.turned() as usize]).unwrap_or(0)
+        let results = sides[turn.roller]
+            .results(turn.places[turn.roller], roll)
+            .iter()
+            .copied();
+        results
+            .min_by_key(|&result| self.stored(turn.after(result))[cube.turned() as usize])
+            .unwrap_or(0)
     }
 
     fn value(&self, turn: Turn, cube: Cube) -> Integer {
@@ -211,7 +269,10 @@ pub(crate) struct TwoSided {
 impl TwoSided {
     /// The positions that this race can lead to.
     pub(crate) fn of_race(roller: Position, opponent: Position) -> Result<Self> {
-        let (first, second) = rayon::join(|| Side::reachable_from(roller), || Side::reachable_from(opponent));
+        let (first, second) = rayon::join(
+            || Side::reachable_from(roller),
+            || Side::reachable_from(opponent),
+        );
         Self::new(first, second)
     }
 
@@ -222,14 +283,18 @@ impl TwoSided {
     fn new(first: Vec<Position>, second: Vec<Position>) -> Result<Self> {
         let pairs = first.len() as u128 * second.len() as u128;
         let require = |words: usize| {
-            memory::require(pairs * 64 * words as u128, || format!("a table of {pairs} pairs of positions"))
+            memory::require(pairs * 64 * words as u128, || {
+                format!("a table of {pairs} pairs of positions")
+            })
         };
         require(2)?;
         let sides: [Side; 2] = rayon::join(|| Side::new(first), || Side::new(second)).into();
         // A game ends within so many rolls, whoever starts. A sum over the rolls is at most 72 times the scale.
-        let rolls =
-            (sides[0].longest + sides[1].longest).saturating_sub(1).min(2 * sides[0].longest.min(sides[1].longest));
-        let words = (Integer::from(Integer::u_pow_u(36, rolls as u32)) * 72u32).significant_digits::<u64>();
+        let rolls = (sides[0].longest + sides[1].longest)
+            .saturating_sub(1)
+            .min(2 * sides[0].longest.min(sides[1].longest));
+        let words =
+            (Integer::from(Integer::u_pow_u(36, rolls as u32)) * 72u32).significant_digits::<u64>();
         require(words)?;
         let table = match words {
             ..=2 => Table::<128, 2>::solve(&sides, rolls),
@@ -246,36 +311,65 @@ impl TwoSided {
     }
 
     pub(super) fn turn(&self, roller: Position, opponent: Position) -> Turn {
-        Turn { roller: 0, places: [self.sides[0].place(roller), self.sides[1].place(opponent)] }
+        Turn {
+            roller: 0,
+            places: [self.sides[0].place(roller), self.sides[1].place(opponent)],
+        }
     }
 
     pub(crate) fn equities(&self, roller: Position, opponent: Position) -> Equities {
-        self.table.equities(&self.sides, self.turn(roller, opponent))
+        self.table
+            .equities(&self.sides, self.turn(roller, opponent))
     }
 
     /// The equity of the player who has just moved to `own`.
     pub(crate) fn after_play(&self, own: Position, opponent: Position, cube: Cube) -> Rational {
-        let turn = Turn { roller: 1, ..self.turn(own, opponent) };
-        (-self.table.value(turn, cube.turned()), self.table.equities(&self.sides, turn).one).into()
+        let turn = Turn {
+            roller: 1,
+            ..self.turn(own, opponent)
+        };
+        (
+            -self.table.value(turn, cube.turned()),
+            self.table.equities(&self.sides, turn).one,
+        )
+            .into()
     }
 
     /// `fold` over every race in which both have a checker: one result for each of the roller's positions.
-    pub(super) fn by_roller<T: Default + Send>(&self, fold: impl Fn(&mut T, [Position; 2], Equities) + Sync) -> Vec<T> {
+    pub(super) fn by_roller<T: Default + Send>(
+        &self,
+        fold: impl Fn(&mut T, [Position; 2], Equities) + Sync,
+    ) -> Vec<T> {
         let of_roller = |first: usize| {
             let mut result = T::default();
             for (second, &opponent) in self.sides[1].positions.iter().enumerate().skip(1) {
-                let equities = self.table.equities(&self.sides, Turn { roller: 0, places: [first, second] });
-                fold(&mut result, [self.sides[0].positions[first], opponent], equities);
+                let equities = self.table.equities(
+                    &self.sides,
+                    Turn {
+                        roller: 0,
+                        places: [first, second],
+                    },
+                );
+                fold(
+                    &mut result,
+                    [self.sides[0].positions[first], opponent],
+                    equities,
+                );
             }
             result
         };
-        (1..self.sides[0].positions.len()).into_par_iter().map(of_roller).collect()
+        (1..self.sides[0].positions.len())
+            .into_par_iter()
+            .map(of_roller)
+            .collect()
     }
 
     /// The sums of each equity over those races.
     pub(crate) fn sums(&self) -> Equities {
         let add = |sums: &mut [Integer; 4], terms: [Integer; 4]| {
-            sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term)
+            sums.iter_mut()
+                .zip(terms)
+                .for_each(|(sum, term)| *sum += term)
         };
         let mut total = self.equities(Position::default(), Position::default());
         total.numerators = Default::default();

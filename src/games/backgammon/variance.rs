@@ -30,9 +30,16 @@ impl Squares<'_> {
             Some(_) => self.of(turn, Cube::Opponents) * 4u32,
             None => {
                 let of_roll = |(number, roll): (usize, Roll)| {
-                    self.of(turn.after(table.best(sides, turn, number, cube)), cube.turned()) * roll.ways()
+                    self.of(
+                        turn.after(table.best(sides, turn, number, cube)),
+                        cube.turned(),
+                    ) * roll.ways()
                 };
-                Roll::all().enumerate().map(of_roll).sum::<Integer>().div_exact_u(36)
+                Roll::all()
+                    .enumerate()
+                    .map(of_roll)
+                    .sum::<Integer>()
+                    .div_exact_u(36)
             }
         };
         self.known.insert((turn, cube), square.clone());
@@ -43,8 +50,17 @@ impl Squares<'_> {
 impl TwoSided {
     /// With the right cube action in this turn too.
     pub(crate) fn variance(&self, roller: Position, opponent: Position, cube: Cube) -> Rational {
-        let (turn, one) = (self.turn(roller, opponent), self.equities(roller, opponent).one);
-        let square = Squares { race: self, one: one.clone(), known: HashMap::default() }.of(turn, cube);
-        Rational::from((square, &one)) - Rational::from((self.table.value(turn, cube), one)).square()
+        let (turn, one) = (
+            self.turn(roller, opponent),
+            self.equities(roller, opponent).one,
+        );
+        let square = Squares {
+            race: self,
+            one: one.clone(),
+            known: HashMap::default(),
+        }
+        .of(turn, cube);
+        Rational::from((square, &one))
+            - Rational::from((self.table.value(turn, cube), one)).square()
     }
 }

@@ -41,7 +41,8 @@ pub(crate) struct Property {
 impl Board {
     /// Upper is the squares after the jail and before Go To Jail.
     pub(crate) fn region(&self, square: usize) -> Region {
-        let past_jail = |square: usize| (square + self.squares.len() - self.jail) % self.squares.len();
+        let past_jail =
+            |square: usize| (square + self.squares.len() - self.jail) % self.squares.len();
         match past_jail(square) {
             0 => Region::Jail,
             steps if steps < past_jail(self.go_to_jail) => Region::Upper,
@@ -50,6 +51,9 @@ impl Board {
     }
 
     pub(crate) fn properties(&self) -> impl Iterator<Item = (usize, &Property)> + Clone {
-        self.squares.iter().enumerate().filter_map(|(square, own)| Some((square, own.property.as_ref()?)))
+        self.squares
+            .iter()
+            .enumerate()
+            .filter_map(|(square, own)| Some((square, own.property.as_ref()?)))
     }
 }

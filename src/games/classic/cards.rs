@@ -59,8 +59,13 @@ struct Draw {
 
 impl Draw {
     fn add(&mut self, chance: &Rational, other: &Self) {
-        other.ends.iter().for_each(|(end, own)| *self.ends.entry(*end).or_default() += chance.clone() * own);
-        other.again.iter().for_each(|(square, own)| *self.again.entry(*square).or_default() += chance.clone() * own);
+        other
+            .ends
+            .iter()
+            .for_each(|(end, own)| *self.ends.entry(*end).or_default() += chance.clone() * own);
+        other.again.iter().for_each(|(square, own)| {
+            *self.again.entry(*square).or_default() += chance.clone() * own
+        });
     }
 }
 
@@ -72,12 +77,21 @@ impl Board {
 
     /// For each square, the chance of each end for a token that lands there.
     pub(super) fn ends(&self) -> Result<Vec<BTreeMap<End, Rational>>> {
-        let decks: BTreeMap<usize, &Deck> =
-            self.decks.iter().flat_map(|deck| deck.squares.iter().map(move |&square| (square, deck))).collect();
-        let surely = |end: End| Draw { ends: [(end, 1.into())].into(), ..Draw::default() };
+        let decks: BTreeMap<usize, &Deck> = self
+            .decks
+            .iter()
+            .flat_map(|deck| deck.squares.iter().map(move |&square| (square, deck)))
+            .collect();
+        let surely = |end: End| Draw {
+            ends: [(end, 1.into())].into(),
+            ..Draw::default()
+        };
         let land = |square: usize, rent: Rent| match square {
             _ if square == self.go_to_jail => surely(End::Jail),
-            _ if decks.contains_key(&square) => Draw { again: [(square, 1.into())].into(), ..Draw::default() },
+            _ if decks.contains_key(&square) => Draw {
+                again: [(square, 1.into())].into(),
+                ..Draw::default()
+            },
             _ => surely(End::Rest(square, rent)),
         };
         let mut draws: BTreeMap<usize, Draw> = BTreeMap::new();
@@ -87,12 +101,19 @@ impl Board {
                 let outcome = match &card.effect {
                     Effect::Stay => surely(End::Rest(square, card.rent)),
                     Effect::Jail => surely(End::Jail),
-                    Effect::Next(squares) => {
-                        land(*squares.iter().find(|&&next| next > square).unwrap_or(&squares[0]), card.rent)
-                    }
+                    Effect::Next(squares) => land(
+                        *squares
+                            .iter()
+                            .find(|&&next| next > square)
+                            .unwrap_or(&squares[0]),
+                        card.rent,
+                    ),
                     Effect::Move(steps) => land((square + steps) % self.squares.len(), card.rent),
                 };
-                draws.entry(square).or_default().add(&(card.count, size).into(), &outcome);
+                draws
+                    .entry(square)
+                    .or_default()
+                    .add(&(card.count, size).into(), &outcome);
             }
         }
         // Gauss and Jordan's elimination: each square's draw is solved, and put into all the others.
@@ -109,12 +130,21 @@ impl Board {
             let mut solved = Draw::default();
             solved.add(&leaves.recip(), &own);
             for other in draws.values_mut() {
-                other.again.remove(&square).into_iter().for_each(|chance| other.add(&chance, &solved));
+                other
+                    .again
+                    .remove(&square)
+                    .into_iter()
+                    .for_each(|chance| other.add(&chance, &solved));
             }
             draws.insert(square, solved);
         }
         Ok((0..self.squares.len())
-            .map(|square| draws.remove(&square).unwrap_or_else(|| land(square, Rent::Times(1))).ends)
+            .map(|square| {
+                draws
+                    .remove(&square)
+                    .unwrap_or_else(|| land(square, Rent::Times(1)))
+                    .ends
+            })
             .collect())
     }
 }

@@ -63,16 +63,25 @@ pub(super) struct Traffic {
 
 impl Game {
     pub(crate) fn new(board: Board, rules: Rules) -> Result<Self> {
-        let mut game = Self { ends: board.ends()?, board, rules, chain: Chain::empty(), shares: Cached::default() };
-        memory::require(game.states() as u128 * game.rules.sides.min(game.board.squares.len()) as u128 * 20, || {
-            "the game".into()
-        })?;
+        let mut game = Self {
+            ends: board.ends()?,
+            board,
+            rules,
+            chain: Chain::empty(),
+            shares: Cached::default(),
+        };
+        memory::require(
+            game.states() as u128 * game.rules.sides.min(game.board.squares.len()) as u128 * 20,
+            || "the game".into(),
+        )?;
         for state in 0..game.states() {
             let mut moves: BTreeMap<usize, Rational> = BTreeMap::new();
             for (chance, roll) in game.rolls(state) {
                 match roll {
                     Roll::Becomes(next) => *moves.entry(next).or_default() += chance,
-                    Roll::Lands { square, doubles, .. } => game.ends[square].iter().for_each(|(end, own)| {
+                    Roll::Lands {
+                        square, doubles, ..
+                    } => game.ends[square].iter().for_each(|(end, own)| {
                         let next = if let End::Rest(square, _) = end {
                             doubles * game.board.squares.len() + square
                         } else {
@@ -82,11 +91,18 @@ impl Game {
                     }),
                 }
             }
-            let moves: Vec<(usize, Ratio)> = moves.into_iter().map(|(next, chance)| (next, chance.into())).collect();
-            if game.chain.push_proportions(moves.iter().map(|(next, chance)| (*next, chance)), &mut Vec::new())
-                != Ratio::ONE
+            let moves: Vec<(usize, Ratio)> = moves
+                .into_iter()
+                .map(|(next, chance)| (next, chance.into()))
+                .collect();
+            if game.chain.push_proportions(
+                moves.iter().map(|(next, chance)| (*next, chance)),
+                &mut Vec::new(),
+            ) != Ratio::ONE
             {
-                return Err(Error::FailedCheck("the chances of a roll do not sum to 1".into()));
+                return Err(Error::FailedCheck(
+                    "the chances of a roll do not sum to 1".into(),
+                ));
             }
         }
         Ok(game)
@@ -94,33 +110,70 @@ impl Game {
 
     /// The same board with every rule off but Go To Jail.
     pub(crate) fn corner_model(&self) -> Result<Self> {
-        let rules =
-            Rules { has_doubles: false, has_three_doubles: false, pay: None, rerolls_after_jail: false, ..self.rules };
-        Self::new(Board { decks: Vec::new(), ..self.board.clone() }, rules)
+        let rules = Rules {
+            has_doubles: false,
+            has_three_doubles: false,
+            pay: None,
+            rerolls_after_jail: false,
+            ..self.rules
+        };
+        Self::new(
+            Board {
+                decks: Vec::new(),
+                ..self.board.clone()
+            },
+            rules,
+        )
     }
 
     /// The first state in jail, if there is a stay in jail.
     fn on_board(&self) -> usize {
-        self.board.squares.len() * (1 + usize::from(self.rules.has_doubles) + usize::from(self.rules.has_three_doubles))
+        self.board.squares.len()
+            * (1 + usize::from(self.rules.has_doubles) + usize::from(self.rules.has_three_doubles))
     }
 
     fn states(&self) -> usize {
-        self.on_board() + if self.rules.pay.is_some() { ATTEMPTS } else { 0 }
+        self.on_board()
+            + if self.rules.pay.is_some() {
+                ATTEMPTS
+            } else {
+                0
+            }
     }
 
     fn jailed(&self) -> usize {
-        if self.rules.pay.is_some() { self.on_board() } else { self.board.jail }
+        if self.rules.pay.is_some() {
+            self.on_board()
+        } else {
+            self.board.jail
+        }
     }
 
     fn rolls(&self, state: usize) -> Vec<(Rational, Roll)> {
-        let (Rules { sides, has_doubles, has_three_doubles, pay, rerolls_after_jail }, size) =
-            (&self.rules, self.board.squares.len());
+        let (
+            Rules {
+                sides,
+                has_doubles,
+                has_three_doubles,
+                pay,
+                rerolls_after_jail,
+            },
+            size,
+        ) = (&self.rules, self.board.squares.len());
         let mut rolls = Vec::new();
         for (pips, is_double) in (2..=2 * sides).flat_map(|pips| [(pips, false), (pips, true)]) {
             let doubles = usize::from(pips % 2 == 0);
-            let ways = if is_double { doubles } else { sides - pips.abs_diff(sides + 1) - doubles };
+            let ways = if is_double {
+                doubles
+            } else {
+                sides - pips.abs_diff(sides + 1) - doubles
+            };
             let chance = Rational::from((ways, sides * sides));
-            let lands = |from: usize, doubles: usize| Roll::Lands { square: (from + pips) % size, pips, doubles };
+            let lands = |from: usize, doubles: usize| Roll::Lands {
+                square: (from + pips) % size,
+                pips,
+                doubles,
+            };
             let freely = |from: usize, before: usize| match is_double && *has_doubles {
                 true if before == 2 => Roll::Becomes(self.jailed()),
                 true => lands(from, if *has_three_doubles { before + 1 } else { 1 }),
@@ -130,7 +183,10 @@ impl Game {
                 None => rolls.push((chance, freely(state % size, state / size))),
                 Some((failed, pay)) => {
                     let trying = match is_double || failed + 1 == ATTEMPTS {
-                        true => lands(self.board.jail, usize::from(is_double && *has_doubles && *rerolls_after_jail)),
+                        true => lands(
+                            self.board.jail,
+                            usize::from(is_double && *has_doubles && *rerolls_after_jail),
+                        ),
                         false => Roll::Becomes(state + 1),
                     };
                     rolls.extend([
@@ -162,39 +218,72 @@ impl Game {
     pub(crate) fn states_at(&self, square: Option<usize>) -> Vec<usize> {
         square.map_or_else(
             || (self.on_board()..self.states()).collect(),
-            |square| (square..self.on_board()).step_by(self.board.squares.len()).collect(),
+            |square| {
+                (square..self.on_board())
+                    .step_by(self.board.squares.len())
+                    .collect()
+            },
         )
     }
 
     /// The jail's region has the token in jail too.
     pub(crate) fn states_in(&self, region: Region) -> Vec<usize> {
-        let square =
-            |state: usize| if state < self.on_board() { state % self.board.squares.len() } else { self.board.jail };
-        (0..self.states()).filter(|&state| self.board.region(square(state)) == region).collect()
+        let square = |state: usize| {
+            if state < self.on_board() {
+                state % self.board.squares.len()
+            } else {
+                self.board.jail
+            }
+        };
+        (0..self.states())
+            .filter(|&state| self.board.region(square(state)) == region)
+            .collect()
     }
 
     /// The shares of the squares, with the token in jail counted on the jail's.
     pub(crate) fn by_square(&self) -> Result<Distribution> {
-        let Distribution { numerators, denominator } = self.shares()?;
-        let sum =
-            |square: Option<usize>| self.states_at(square).into_iter().map(|state| &numerators[state]).sum::<Integer>();
-        let mut numerators: Vec<Integer> = (0..self.board.squares.len()).map(Some).map(sum).collect();
+        let Distribution {
+            numerators,
+            denominator,
+        } = self.shares()?;
+        let sum = |square: Option<usize>| {
+            self.states_at(square)
+                .into_iter()
+                .map(|state| &numerators[state])
+                .sum::<Integer>()
+        };
+        let mut numerators: Vec<Integer> =
+            (0..self.board.squares.len()).map(Some).map(sum).collect();
         numerators[self.board.jail] += sum(None);
-        Ok(Distribution { numerators, denominator: denominator.clone() })
+        Ok(Distribution {
+            numerators,
+            denominator: denominator.clone(),
+        })
     }
 
     pub(crate) fn rolls_per_turn(&self) -> Result<Rational> {
-        let last_rolls = self.shares()?.total((0..self.board.squares.len()).chain(self.states_at(None)));
-        let endless =
-            || Error::Input("with these dice every roll is a double, and a turn never ends; add --no-doubles".into());
-        Some(last_rolls).filter(Rational::is_positive).map(Rational::recip).ok_or_else(endless)
+        let last_rolls = self
+            .shares()?
+            .total((0..self.board.squares.len()).chain(self.states_at(None)));
+        let endless = || {
+            Error::Input(
+                "with these dice every roll is a double, and a turn never ends; add --no-doubles"
+                    .into(),
+            )
+        };
+        Some(last_rolls)
+            .filter(Rational::is_positive)
+            .map(Rational::recip)
+            .ok_or_else(endless)
     }
 
     pub(super) fn traffic(&self) -> Result<Vec<Traffic>> {
         // Sums of numerators over the shares' one denominator.
         let (shares, size) = (self.shares()?, self.board.squares.len());
-        let (mut arrivals, mut traffic) =
-            (vec![[Rational::new(), Rational::new()]; size], vec![Traffic::default(); size]);
+        let (mut arrivals, mut traffic) = (
+            vec![[Rational::new(), Rational::new()]; size],
+            vec![Traffic::default(); size],
+        );
         for (state, numerator) in shares.numerators.iter().enumerate() {
             for (chance, roll) in self.rolls(state) {
                 if let Roll::Lands { square, pips, .. } = roll {
@@ -213,7 +302,8 @@ impl Game {
                         traffic[square].pips += chance.clone() * factor * &pips;
                     }
                     End::Rest(square, Rent::Dice(factor)) => {
-                        traffic[square].fixed += chance.clone() * factor * (self.rules.sides + 1) * &landings
+                        traffic[square].fixed +=
+                            chance.clone() * factor * (self.rules.sides + 1) * &landings
                     }
                     End::Jail => {}
                 }
@@ -232,10 +322,15 @@ impl Game {
             None => format!("{}+{}", state % size, state / size),
         };
         let regions = Region::ALL.map(|region| (region.name().into(), self.states_in(region)));
-        let squares = (0..size).map(|square| (format!("square-{square}"), self.states_at(Some(square))));
+        let squares =
+            (0..size).map(|square| (format!("square-{square}"), self.states_at(Some(square))));
         Model {
             names: Names::given((0..self.states()).map(|state| name(state).into()).collect()),
-            labels: regions.into_iter().chain([("in-jail".into(), self.states_at(None))]).chain(squares).collect(),
+            labels: regions
+                .into_iter()
+                .chain([("in-jail".into(), self.states_at(None))])
+                .chain(squares)
+                .collect(),
             ..Model::of(self.chain.clone())
         }
     }

@@ -26,15 +26,28 @@ pub(crate) struct Holding {
 fn levels(property: &Property) -> Vec<(String, usize, u64)> {
     let rents = property.rents.iter().copied().enumerate();
     if property.kind != Kind::Street {
-        return rents.map(|(others, rent)| (format!("own{}", others + 1), 0, rent)).collect();
+        return rents
+            .map(|(others, rent)| (format!("own{}", others + 1), 0, rent))
+            .collect();
     }
-    let built = rents
-        .skip(1)
-        .map(|(houses, rent)| (if houses == HOTEL { "hotel".into() } else { format!("{houses}h") }, houses, rent));
-    [("single".into(), 0, property.rents[0]), ("group".into(), 0, 2 * property.rents[0])]
-        .into_iter()
-        .chain(built)
-        .collect()
+    let built = rents.skip(1).map(|(houses, rent)| {
+        (
+            if houses == HOTEL {
+                "hotel".into()
+            } else {
+                format!("{houses}h")
+            },
+            houses,
+            rent,
+        )
+    });
+    [
+        ("single".into(), 0, property.rents[0]),
+        ("group".into(), 0, 2 * property.rents[0]),
+    ]
+    .into_iter()
+    .chain(built)
+    .collect()
 }
 
 impl Holding {
@@ -46,8 +59,14 @@ impl Holding {
                 square,
                 group: members[0].1.group.clone(),
                 level: name,
-                outlay: members.iter().map(|(_, own)| Integer::from(own.house) * houses + own.price).sum(),
-                deeds: members.iter().map(|(square, own)| (*square, levels(own)[level].2)).collect(),
+                outlay: members
+                    .iter()
+                    .map(|(_, own)| Integer::from(own.house) * houses + own.price)
+                    .sum(),
+                deeds: members
+                    .iter()
+                    .map(|(square, own)| (*square, levels(own)[level].2))
+                    .collect(),
                 adds_houses: houses > 0,
             }
         };
@@ -55,10 +74,20 @@ impl Holding {
         for (square, property) in board.properties() {
             let count = levels(property).len();
             alone.extend((0..count).map(|level| of(Some(square), &[(square, property)], level)));
-            let members: Vec<_> = board.properties().filter(|(_, other)| other.group == property.group).collect();
-            let first_level = if property.kind == Kind::Street { 1 } else { count - 1 };
-            groups
-                .extend((first_level..count).filter(|_| members[0].0 == square).map(|level| of(None, &members, level)));
+            let members: Vec<_> = board
+                .properties()
+                .filter(|(_, other)| other.group == property.group)
+                .collect();
+            let first_level = if property.kind == Kind::Street {
+                1
+            } else {
+                count - 1
+            };
+            groups.extend(
+                (first_level..count)
+                    .filter(|_| members[0].0 == square)
+                    .map(|level| of(None, &members, level)),
+            );
         }
         alone.into_iter().chain(groups).collect()
     }
@@ -81,19 +110,47 @@ impl Returns {
     pub(crate) fn new(game: &Game, holdings: &[Holding]) -> Result<Self> {
         let traffic = game.traffic()?;
         let of_deed = |&(square, rent): &(usize, u64)| {
-            let (own, kind) =
-                (&traffic[square], game.board.squares[square].property.as_ref().map(|property| property.kind));
-            Rational::from(rent) * if kind == Some(Kind::Utility) { &own.pips } else { &own.landings } + &own.fixed
+            let (own, kind) = (
+                &traffic[square],
+                game.board.squares[square]
+                    .property
+                    .as_ref()
+                    .map(|property| property.kind),
+            );
+            Rational::from(rent)
+                * if kind == Some(Kind::Utility) {
+                    &own.pips
+                } else {
+                    &own.landings
+                }
+                + &own.fixed
         };
-        let rents: Vec<Rational> = holdings.iter().map(|holding| holding.deeds.iter().map(of_deed).sum()).collect();
+        let rents: Vec<Rational> = holdings
+            .iter()
+            .map(|holding| holding.deeds.iter().map(of_deed).sum())
+            .collect();
         let rolls = |outlay: Integer, rent: Rational| rent.is_positive().then(|| outlay / rent);
-        let recoups: Vec<_> =
-            holdings.iter().zip(&rents).map(|(holding, rent)| rolls(holding.outlay.clone(), rent.clone())).collect();
+        let recoups: Vec<_> = holdings
+            .iter()
+            .zip(&rents)
+            .map(|(holding, rent)| rolls(holding.outlay.clone(), rent.clone()))
+            .collect();
         let of_house = |place: usize| {
-            let before = place.checked_sub(1).filter(|_| holdings[place].adds_houses)?;
-            rolls(holdings[place].outlay.clone() - &holdings[before].outlay, rents[place].clone() - &rents[before])
+            let before = place
+                .checked_sub(1)
+                .filter(|_| holdings[place].adds_houses)?;
+            rolls(
+                holdings[place].outlay.clone() - &holdings[before].outlay,
+                rents[place].clone() - &rents[before],
+            )
         };
-        let key = |place: usize| (holdings[place].square.is_none(), recoups[place].is_none(), &recoups[place]);
+        let key = |place: usize| {
+            (
+                holdings[place].square.is_none(),
+                recoups[place].is_none(),
+                &recoups[place],
+            )
+        };
         let mut sorted: Vec<_> = (0..holdings.len()).map(key).collect();
         sorted.sort();
         let rank = |place: usize| {
@@ -101,8 +158,15 @@ impl Returns {
                 - sorted.partition_point(|other| !other.0 & key(place).0)
                 + 1
         };
-        let (ranks, house_recoups) =
-            ((0..holdings.len()).map(rank).collect(), (0..holdings.len()).map(of_house).collect());
-        Ok(Self { rents, recoups, house_recoups, ranks })
+        let (ranks, house_recoups) = (
+            (0..holdings.len()).map(rank).collect(),
+            (0..holdings.len()).map(of_house).collect(),
+        );
+        Ok(Self {
+            rents,
+            recoups,
+            house_recoups,
+            ranks,
+        })
     }
 }

@@ -44,12 +44,19 @@ pub(crate) struct Board {
 }
 
 impl Board {
-    pub(crate) fn new(last: usize, dice: Dice, overshoot: Overshoot, jumps: &[Jump]) -> Result<Self> {
+    pub(crate) fn new(
+        last: usize,
+        dice: Dice,
+        overshoot: Overshoot,
+        jumps: &[Jump],
+    ) -> Result<Self> {
         if last == 0 {
             return Err(Error::Input("a board needs at least one square".into()));
         }
         if last > MOST_SQUARES {
-            return Err(Error::Limit(format!("{last} squares are past the limit of {MOST_SQUARES}")));
+            return Err(Error::Limit(format!(
+                "{last} squares are past the limit of {MOST_SQUARES}"
+            )));
         }
         if overshoot == Overshoot::Bounce && dice.max() > last as u64 + 1 {
             return Err(Error::Input(format!(
@@ -57,18 +64,37 @@ impl Board {
                 dice.max()
             )));
         }
-        let moves =
-            dice.law().weights.iter().map(|(roll, _)| (last as u128).saturating_sub((*roll).into())).sum::<u128>();
-        memory::require(20 * moves, || format!("a board of {last} squares with {dice}"))?;
-        let mut board = Self { last, dice, overshoot, jumps: BTreeMap::new() };
-        jumps.iter().try_for_each(|jump| board.add(jump.from, jump.to).map_err(|error| error.within(&jump.place)))?;
+        let moves = dice
+            .law()
+            .weights
+            .iter()
+            .map(|(roll, _)| (last as u128).saturating_sub((*roll).into()))
+            .sum::<u128>();
+        memory::require(20 * moves, || {
+            format!("a board of {last} squares with {dice}")
+        })?;
+        let mut board = Self {
+            last,
+            dice,
+            overshoot,
+            jumps: BTreeMap::new(),
+        };
+        jumps.iter().try_for_each(|jump| {
+            board
+                .add(jump.from, jump.to)
+                .map_err(|error| error.within(&jump.place))
+        })?;
         Ok(board)
     }
 
     pub(crate) fn add(&mut self, from: usize, to: usize) -> Result<()> {
         let why = match self.jumps.get(&from) {
             _ if from.max(to) > self.last => {
-                format!("is off the board, which has no square {}, but ends on {}", from.max(to), self.last)
+                format!(
+                    "is off the board, which has no square {}, but ends on {}",
+                    from.max(to),
+                    self.last
+                )
             }
             _ if from == self.last => "starts on the last square, where the game is over".into(),
             _ if from == 0 => "starts on 0, where the token only begins".into(),
@@ -84,13 +110,20 @@ impl Board {
 
     pub(crate) fn notices(&self) -> Vec<String> {
         const MOST_NAMED: usize = 5;
-        let chained: Vec<_> =
-            self.jumps.iter().filter_map(|(from, to)| Some((from, to, self.jumps.get(to)?))).collect();
+        let chained: Vec<_> = self
+            .jumps
+            .iter()
+            .filter_map(|(from, to)| Some((from, to, self.jumps.get(to)?)))
+            .collect();
         let named = chained.iter().take(MOST_NAMED).map(|(from, to, next)| {
-            format!("the jump {from}:{to} ends where {to}:{next} begins, which is then not followed")
+            format!(
+                "the jump {from}:{to} ends where {to}:{next} begins, which is then not followed"
+            )
         });
         let rest = chained.len().saturating_sub(MOST_NAMED);
-        named.chain((rest > 0).then(|| format!("{rest} more jumps end where another begins"))).collect()
+        named
+            .chain((rest > 0).then(|| format!("{rest} more jumps end where another begins")))
+            .collect()
     }
 
     /// Where `roll` puts the token, before any coin or jump. `None` if the turn is lost.
@@ -110,7 +143,8 @@ impl Board {
 
     /// Where a turn without a coin ends.
     pub(super) fn after(&self, square: usize, roll: u64) -> usize {
-        self.landing(square, roll).map_or(square, |landing| self.resting(landing))
+        self.landing(square, roll)
+            .map_or(square, |landing| self.resting(landing))
     }
 
     /// The squares on which a turn can end, ascending: all but those that only start a jump.

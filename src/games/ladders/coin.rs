@@ -31,7 +31,9 @@ impl Strategy {
 
     /// The squares on which it flips. The optimal one flips only where that is strictly better.
     pub(crate) fn flips(&self, board: &Board) -> Result<BTreeSet<usize>> {
-        let those = |flips: &dyn Fn(usize) -> bool| (1..board.last).filter(|&square| flips(square)).collect();
+        let those = |flips: &dyn Fn(usize) -> bool| {
+            (1..board.last).filter(|&square| flips(square)).collect()
+        };
         Ok(match self {
             Self::Never => BTreeSet::new(),
             Self::Always => those(&|_| true),
@@ -51,17 +53,39 @@ impl Strategy {
 /// where choice 0 takes any jump and choice 1 flips first.
 fn process(board: &Board) -> Process {
     let roll_from = |square: usize| {
-        let state = |roll: u64| board.landing(square, roll).map_or(square, |landing| board.last + 1 + landing);
-        let moves = board.dice.law().weights.iter().map(|(roll, weight)| (state(*roll), weight.clone().into()));
-        vec![Choice { cost: 1.into(), moves: moves.collect() }]
+        let state = |roll: u64| {
+            board
+                .landing(square, roll)
+                .map_or(square, |landing| board.last + 1 + landing)
+        };
+        let moves = board
+            .dice
+            .law()
+            .weights
+            .iter()
+            .map(|(roll, weight)| (state(*roll), weight.clone().into()));
+        vec![Choice {
+            cost: 1.into(),
+            moves: moves.collect(),
+        }]
     };
     let land_on = |square: usize| {
         let choice = |sides: &[usize]| Choice {
             cost: 0.into(),
-            moves: sides.iter().map(|&side| (board.resting(side), Whole::ONE)).collect(),
+            moves: sides
+                .iter()
+                .map(|&side| (board.resting(side), Whole::ONE))
+                .collect(),
         };
-        let flip = (1..board.last).contains(&square).then(|| choice(&[square - 1, square + 1]));
+        let flip = (1..board.last)
+            .contains(&square)
+            .then(|| choice(&[square - 1, square + 1]));
         [choice(&[square])].into_iter().chain(flip).collect()
     };
-    Process { choices: (0..=board.last).map(roll_from).chain((0..=board.last).map(land_on)).collect() }
+    Process {
+        choices: (0..=board.last)
+            .map(roll_from)
+            .chain((0..=board.last).map(land_on))
+            .collect(),
+    }
 }

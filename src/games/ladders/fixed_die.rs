@@ -32,7 +32,10 @@ pub(crate) struct Loop {
 
 impl FixedDie {
     pub(crate) fn approach() -> Approach {
-        Approach { point: 1.into(), is_from_below: true }
+        Approach {
+            point: 1.into(),
+            is_from_below: true,
+        }
     }
 
     pub(crate) fn require_face(board: &Board, face: u64) -> Result<()> {
@@ -41,7 +44,10 @@ impl FixedDie {
             chance if chance == 1 => "no other face to share 1−p".into(),
             _ => return Ok(()),
         };
-        Err(Error::Input(format!("{} has {why}; choose another --face or --dice", board.dice)))
+        Err(Error::Input(format!(
+            "{} has {why}; choose another --face or --dice",
+            board.dice
+        )))
     }
 
     /// The other faces keep their proportions.
@@ -55,25 +61,58 @@ impl FixedDie {
                     * &Function::constant(&(board.dice.probability(roll) / &others))
             }
         };
-        let chances: Vec<(u64, Function)> =
-            board.dice.law().weights.iter().map(|(roll, _)| (*roll, chance(*roll))).collect();
-        let at_one =
-            Game::new(Board { dice: format!("d{{{face}}}").parse()?, ..board.clone() }, BTreeSet::new(), Method::Auto);
+        let chances: Vec<(u64, Function)> = board
+            .dice
+            .law()
+            .weights
+            .iter()
+            .map(|(roll, _)| (*roll, chance(*roll)))
+            .collect();
+        let at_one = Game::new(
+            Board {
+                dice: format!("d{{{face}}}").parse()?,
+                ..board.clone()
+            },
+            BTreeSet::new(),
+            Method::Auto,
+        );
         let row = |&square: &usize| {
-            let end = |roll: u64| if square == board.last { square } else { board.after(square, roll) };
+            let end = |roll: u64| {
+                if square == board.last {
+                    square
+                } else {
+                    board.after(square, roll)
+                }
+            };
             chances
                 .iter()
-                .map(|(roll, chance)| (at_one.squares.partition_point(|&other| other < end(*roll)), chance.clone()))
+                .map(|(roll, chance)| {
+                    (
+                        at_one.squares.partition_point(|&other| other < end(*roll)),
+                        chance.clone(),
+                    )
+                })
                 .collect()
         };
         let family = Family::new("p", at_one.squares.iter().map(row));
-        let family = Arc::new(family.map_err(|_| Error::FailedCheck("the faces' chances do not sum to 1".into()))?);
+        let family = Arc::new(
+            family.map_err(|_| Error::FailedCheck("the faces' chances do not sum to 1".into()))?,
+        );
         let reach = FamilyReach::new(Arc::clone(&family), &[at_one.end()], [0], Vec::new());
-        Ok(Self { face, family, reach, at_one })
+        Ok(Self {
+            face,
+            family,
+            reach,
+            at_one,
+        })
     }
 
     pub(crate) fn model(&self) -> Model {
-        Model { chain: Arc::clone(&self.family.support), family: Some(Arc::clone(&self.family)), ..self.at_one.model() }
+        Model {
+            chain: Arc::clone(&self.family.support),
+            family: Some(Arc::clone(&self.family)),
+            ..self.at_one.model()
+        }
     }
 
     /// `None` if the game may never end.
@@ -85,7 +124,8 @@ impl FixedDie {
     pub(crate) fn loops(&self) -> Result<Vec<Loop>> {
         let (board, states) = (&self.at_one.board, &self.at_one.squares);
         let closed = self.at_one.chain.closed_classes();
-        let is_entered = |class: &&Vec<usize>| class[0] != self.at_one.end() && self.reach.covers(class[0]);
+        let is_entered =
+            |class: &&Vec<usize>| class[0] != self.at_one.end() && self.reach.covers(class[0]);
         let classes: Vec<Vec<usize>> = closed.iter().filter(is_entered).cloned().collect();
 
         // Follow the face from each square, and note which loop it ends in.
@@ -97,18 +137,36 @@ impl FixedDie {
         let mut feeders = vec![0; classes.len()];
         let looped = fates.clone();
         for landing in 0..board.last {
-            let way =
-                std::iter::successors(Some(board.resting(landing)), |&square| Some(board.after(square, self.face)));
-            let fresh: Vec<usize> = way.take_while(|square| !fates.contains_key(square)).collect();
-            let fate = fates[&fresh.last().map_or(board.resting(landing), |&square| board.after(square, self.face))];
+            let way = std::iter::successors(Some(board.resting(landing)), |&square| {
+                Some(board.after(square, self.face))
+            });
+            let fresh: Vec<usize> = way
+                .take_while(|square| !fates.contains_key(square))
+                .collect();
+            let fate = fates[&fresh.last().map_or(board.resting(landing), |&square| {
+                board.after(square, self.face)
+            })];
             fates.extend(fresh.into_iter().map(|square| (square, fate)));
-            fate.filter(|_| looped.get(&landing) != Some(&fate)).into_iter().for_each(|number| feeders[number] += 1);
+            fate.filter(|_| looped.get(&landing) != Some(&fate))
+                .into_iter()
+                .for_each(|number| feeders[number] += 1);
         }
 
         let describe = |((class, feeders), turns): ((&Vec<usize>, usize), Function)| {
-            let round = std::iter::successors(Some(states[class[0]]), |&square| Some(board.after(square, self.face)));
-            Loop { squares: round.take(class.len()).collect(), feeders, turns }
+            let round = std::iter::successors(Some(states[class[0]]), |&square| {
+                Some(board.after(square, self.face))
+            });
+            Loop {
+                squares: round.take(class.len()).collect(),
+                feeders,
+                turns,
+            }
         };
-        Ok(classes.iter().zip(feeders).zip(self.reach.visits(0, &classes)?).map(describe).collect())
+        Ok(classes
+            .iter()
+            .zip(feeders)
+            .zip(self.reach.visits(0, &classes)?)
+            .map(describe)
+            .collect())
     }
 }

@@ -29,7 +29,12 @@ impl Game {
     }
 
     /// `squares` hold every square on which a turn can end.
-    pub(super) fn on(squares: Vec<usize>, board: Board, flips: BTreeSet<usize>, method: Method) -> Self {
+    pub(super) fn on(
+        squares: Vec<usize>,
+        board: Board,
+        flips: BTreeSet<usize>,
+        method: Method,
+    ) -> Self {
         let state = |square: usize| squares.partition_point(|&other| other < square);
         let (mut chain, mut moves) = (Chain::empty(), Vec::new());
         for &square in &squares[..squares.len() - 1] {
@@ -49,7 +54,13 @@ impl Game {
         chain.push_state(Whole::ONE, [(end, Whole::ONE)]);
         let chain = Arc::new(chain);
         let reach = Reach::new(Arc::clone(&chain), &[end], 0..=end, method);
-        Self { board, flips, squares, chain, reach }
+        Self {
+            board,
+            flips,
+            squares,
+            chain,
+            reach,
+        }
     }
 
     pub(crate) fn end(&self) -> usize {
@@ -62,18 +73,32 @@ impl Game {
 
     /// It covers only the states that `state` leads to.
     pub(crate) fn reach_from(&self, state: usize) -> Reach {
-        Reach::new(Arc::clone(&self.chain), &[self.end()], [state], Method::Auto)
+        Reach::new(
+            Arc::clone(&self.chain),
+            &[self.end()],
+            [state],
+            Method::Auto,
+        )
     }
 
     /// The sets of squares that a game can enter and then never leave or end from.
     pub(crate) fn traps(&self) -> Vec<Vec<usize>> {
-        self.reach_from(0).traps().iter().map(|trap| trap.iter().map(|&state| self.squares[state]).collect()).collect()
+        self.reach_from(0)
+            .traps()
+            .iter()
+            .map(|trap| trap.iter().map(|&state| self.squares[state]).collect())
+            .collect()
     }
 
     /// With each state named by its square, and the last labelled `end`.
     pub(crate) fn model(&self) -> Model {
         Model {
-            names: Names::given(self.squares.iter().map(|square| square.to_string().into()).collect()),
+            names: Names::given(
+                self.squares
+                    .iter()
+                    .map(|square| square.to_string().into())
+                    .collect(),
+            ),
             labels: vec![("end".into(), vec![self.end()])],
             ..Model::of(Chain::clone(&self.chain))
         }

@@ -40,14 +40,25 @@ impl Sample {
             Some(((sum.clone() << 64u32) / &law.total).to_u128_wrapping())
         });
         let covered: Vec<u128> = covered.collect();
-        let rests: Vec<(usize, bool)> =
-            (0..=board.last).map(|square| (board.resting(square), game.flips.contains(&square))).collect();
+        let rests: Vec<(usize, bool)> = (0..=board.last)
+            .map(|square| (board.resting(square), game.flips.contains(&square)))
+            .collect();
         let play = |random: &mut fastrand::Rng| {
             let (mut square, mut turns) = (0, 0u128);
             while square != board.last {
                 let word = u128::from(random.u64(..));
-                square = match board.landing(square, law.weights[covered.partition_point(|&end| end <= word)].0) {
-                    Some(landing) if rests[landing].1 => rests[if random.bool() { landing + 1 } else { landing - 1 }].0,
+                square = match board.landing(
+                    square,
+                    law.weights[covered.partition_point(|&end| end <= word)].0,
+                ) {
+                    Some(landing) if rests[landing].1 => {
+                        rests[if random.bool() {
+                            landing + 1
+                        } else {
+                            landing - 1
+                        }]
+                        .0
+                    }
                     Some(landing) => rests[landing].0,
                     None => square,
                 };
@@ -55,14 +66,20 @@ impl Sample {
             }
             turns
         };
-        let (task, first_seed) =
-            (Task::start("games", usize::try_from(games).ok()), fastrand::Rng::with_seed(seed).u64(..));
+        let (task, first_seed) = (
+            Task::start("games", usize::try_from(games).ok()),
+            fastrand::Rng::with_seed(seed).u64(..),
+        );
         let batch = |index: u64| {
-            let (mut random, count) =
-                (fastrand::Rng::with_seed(first_seed.wrapping_add(index)).fork(), BATCH.min(games - index * BATCH));
+            let (mut random, count) = (
+                fastrand::Rng::with_seed(first_seed.wrapping_add(index)).fork(),
+                BATCH.min(games - index * BATCH),
+            );
             let sums = (0..count)
                 .map(|_| play(&mut random))
-                .fold((0, 0), |(sum, squares), turns| (sum + turns, squares + turns * turns));
+                .fold((0, 0), |(sum, squares), turns| {
+                    (sum + turns, squares + turns * turns)
+                });
             task.advance(count as usize);
             sums
         };
@@ -70,7 +87,11 @@ impl Sample {
             .into_par_iter()
             .map(batch)
             .reduce(|| (0, 0), |one, other| (one.0 + other.0, one.1 + other.1));
-        Ok(Self { games, sum, sum_of_squares })
+        Ok(Self {
+            games,
+            sum,
+            sum_of_squares,
+        })
     }
 
     pub(crate) fn mean(&self) -> Rational {
@@ -79,11 +100,15 @@ impl Sample {
 
     /// The mean ± 1.96 standard errors, widened to six decimals.
     pub(crate) fn interval(&self) -> [Rational; 2] {
-        let variance = (Rational::from(self.sum_of_squares) - self.mean() * self.sum) / (self.games - 1);
+        let variance =
+            (Rational::from(self.sum_of_squares) - self.mean() * self.sum) / (self.games - 1);
         let scale = power_of_ten(6);
         let square = variance / self.games * (Rational::from((196, 100)) * &scale).square();
         let (root, rest) = square.ceil().into_numer_denom().0.sqrt_rem(Integer::new());
         let (centre, radius) = (self.mean() * &scale, root + u32::from(!rest.is_zero()));
-        [(centre.clone() - &radius).floor() / &scale, (centre + radius).ceil() / &scale]
+        [
+            (centre.clone() - &radius).floor() / &scale,
+            (centre + radius).ceil() / &scale,
+        ]
     }
 }

@@ -51,8 +51,9 @@ impl Asymptotics {
     /// # Errors
     /// [`Error::Undecided`] if the dice are outside the theorem: their faces share a factor.
     pub fn new(dice: &Dice) -> Result<Self> {
-        let steps = Self::steps_within_theorem(dice)
-            .map_err(|reason| Error::Undecided(format!("the dice {dice} are outside the theorem: {reason}")))?;
+        let steps = Self::steps_within_theorem(dice).map_err(|reason| {
+            Error::Undecided(format!("the dice {dice} are outside the theorem: {reason}"))
+        })?;
         let mean = steps.moment(1);
         let variance = steps.moment(2) - mean.clone().square();
         let odd = mean.clone() * 2u32 - 1u32;
@@ -100,9 +101,18 @@ impl Asymptotics {
     }
 
     /// `upper` − limit − slope/n, if that lies within the board's `bound`, as it must.
-    pub(crate) fn checked_error(&self, squares: &Integer, upper: &Rational, bound: &Bound) -> Result<Rational> {
+    pub(crate) fn checked_error(
+        &self,
+        squares: &Integer,
+        upper: &Rational,
+        bound: &Bound,
+    ) -> Result<Rational> {
         let error = upper - self.approximation(squares);
-        let radius = bound.exponent.as_ref().and_then(Integer::to_i64).map_or_else(Rational::new, scale_of_ten);
+        let radius = bound
+            .exponent
+            .as_ref()
+            .and_then(Integer::to_i64)
+            .map_or_else(Rational::new, scale_of_ten);
         if error.cmp_abs(&radius).is_gt() {
             return Err(Error::FailedCheck(format!(
                 "on {squares} squares the exact share lies outside the theorem's bound"
@@ -115,8 +125,15 @@ impl Asymptotics {
         let distance = squares.clone() / 2u32 - 1u32;
         let factor = Rational::from((distance.clone() + 3 * (self.steps.largest() - 1), squares));
         let Some(longest) = self.longest_stride() else {
-            let exponent = Some(contraction::exponent_of_bound(&factor, &1.into(), &Integer::new()));
-            return Bound { stride: 0, exponent };
+            let exponent = Some(contraction::exponent_of_bound(
+                &factor,
+                &1.into(),
+                &Integer::new(),
+            ));
+            return Bound {
+                stride: 0,
+                exponent,
+            };
         };
         // Equal strides that cover the distance leave almost nothing to the floor.
         let stride = (&distance / distance.clone().div_ceil(longest)).to_u64_wrapping();
@@ -130,7 +147,9 @@ impl Asymptotics {
     fn longest_stride(&self) -> Option<u64> {
         *self.longest_stride.get_or_init(|| {
             let affordable = |stride: &u64| contraction::is_affordable(&self.steps, *stride);
-            let mut stride = (0..=USUAL_STRIDE.ilog2()).map(|halvings| USUAL_STRIDE >> halvings).find(affordable)?;
+            let mut stride = (0..=USUAL_STRIDE.ilog2())
+                .map(|halvings| USUAL_STRIDE >> halvings)
+                .find(affordable)?;
             while affordable(&(2 * stride))
                 && contraction::coefficient(&self.steps, stride) > Rational::from((1, 1_000_000))
             {

@@ -55,12 +55,23 @@ impl Region {
 /// The law of a roll that is not 0. A roll of 0 only delays the token, so the long-run shares
 /// depend on this law alone. `None` if the token never moves.
 pub(super) fn moving_law(dice: &Dice) -> Option<Law> {
-    Law::new(dice.law().weights.iter().filter(|(step, _)| *step > 0).cloned())
+    Law::new(
+        dice.law()
+            .weights
+            .iter()
+            .filter(|(step, _)| *step > 0)
+            .cloned(),
+    )
 }
 
 /// The greatest common divisor of the steps.
 pub(super) fn common_factor(steps: &Law) -> u64 {
-    let common = steps.weights.iter().fold(Integer::new(), |common, (step, _)| common.gcd(&(*step).into()));
+    let common = steps
+        .weights
+        .iter()
+        .fold(Integer::new(), |common, (step, _)| {
+            common.gcd(&(*step).into())
+        });
     common.to_u64_wrapping()
 }
 
@@ -103,12 +114,25 @@ impl CornerBoard {
 
     /// The number of squares, if a chain of that size can be held.
     pub(crate) fn states(&self) -> Result<usize> {
-        let moves = self.squares.clone().min(self.dice.law().weights.len().into()) * &self.squares;
+        let moves = self
+            .squares
+            .clone()
+            .min(self.dice.law().weights.len().into())
+            * &self.squares;
         // A move is a column and a weight, held by rows and by columns.
         let bytes = moves * (2 * (4 + size_of::<Whole>()));
-        memory::require(bytes.to_u128().unwrap_or(u128::MAX), || self.describe_work())?;
-        let too_many = || Error::Limit(format!("a chain has at most {MOST_ROWS} states; use fewer squares"));
-        self.squares.to_usize().filter(|&states| states <= MOST_ROWS).ok_or_else(too_many)
+        memory::require(bytes.to_u128().unwrap_or(u128::MAX), || {
+            self.describe_work()
+        })?;
+        let too_many = || {
+            Error::Limit(format!(
+                "a chain has at most {MOST_ROWS} states; use fewer squares"
+            ))
+        };
+        self.squares
+            .to_usize()
+            .filter(|&states| states <= MOST_ROWS)
+            .ok_or_else(too_many)
     }
 
     fn describe_work(&self) -> String {
@@ -121,14 +145,30 @@ impl CornerBoard {
     /// [`Error::Limit`] if it does not fit in memory.
     pub fn chain(&self) -> Result<Chain> {
         let squares = self.states()?;
-        let laps_removed = self.dice.law().weights.iter().map(|(step, weight)| (step % squares as u64, weight.clone()));
+        let laps_removed = self
+            .dice
+            .law()
+            .weights
+            .iter()
+            .map(|(step, weight)| (step % squares as u64, weight.clone()));
         let steps = Law::new(laps_removed).expect("the dice have an outcome");
         let (jail, go_to_jail) = (squares / 4, squares / 4 * 3);
-        let weights: Vec<Whole> = steps.weights.iter().map(|(_, weight)| weight.clone().into()).collect();
+        let weights: Vec<Whole> = steps
+            .weights
+            .iter()
+            .map(|(_, weight)| weight.clone().into())
+            .collect();
         let (mut chain, mut row) = (Chain::empty(), Vec::new());
         for square in 0..squares {
-            let landings = steps.weights.iter().map(|(step, _)| (square + *step as usize) % squares);
-            row.extend(landings.map(|to| if to == go_to_jail { jail } else { to }).zip(weights.iter().cloned()));
+            let landings = steps
+                .weights
+                .iter()
+                .map(|(step, _)| (square + *step as usize) % squares);
+            row.extend(
+                landings
+                    .map(|to| if to == go_to_jail { jail } else { to })
+                    .zip(weights.iter().cloned()),
+            );
             chain.push_weights(&mut row);
         }
         Ok(chain)
@@ -158,7 +198,9 @@ impl CornerBoard {
         classes.retain(|class| reached[class[0]]);
         match &classes[..] {
             [class] => chain.stationary_of_class(class, method),
-            _ => Err(Error::FailedCheck("Go leads to several closed classes".into())),
+            _ => Err(Error::FailedCheck(
+                "Go leads to several closed classes".into(),
+            )),
         }
     }
 
@@ -179,7 +221,9 @@ impl CornerBoard {
         let states = self.states()?;
         let lattice = self.lattice().to_usize_wrapping();
         let reaches_jail = (states / 4).is_multiple_of(lattice);
-        let Some(steps) = moving_law(&self.dice).filter(|_| reaches_jail && self.meets_papers_condition()) else {
+        let Some(steps) =
+            moving_law(&self.dice).filter(|_| reaches_jail && self.meets_papers_condition())
+        else {
             return Ok(());
         };
         let visited = (states / lattice) as u128;

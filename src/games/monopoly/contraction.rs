@@ -11,7 +11,8 @@ const MOST_WORK: u128 = 1 << 38;
 
 pub(super) fn is_affordable(steps: &Law, stride: u64) -> bool {
     let rounds = u128::from(stride + steps.largest());
-    rounds * rounds * u128::from(steps.largest()) * steps.total.significant_digits::<bool>() as u128 <= MOST_WORK
+    rounds * rounds * u128::from(steps.largest()) * steps.total.significant_digits::<bool>() as u128
+        <= MOST_WORK
 }
 
 /// τ = 1 − Σ_k min_j T^t[j][k], where T advances a window by one square and t is the `stride`.
@@ -42,7 +43,10 @@ pub(super) fn coefficient(steps: &Law, stride: u64) -> Rational {
             }
         }
     }
-    1u32 - Rational::from((least.into_iter().sum::<Integer>(), steps.total.clone().pow(rounds as u32)))
+    1u32 - Rational::from((
+        least.into_iter().sum::<Integer>(),
+        steps.total.clone().pow(rounds as u32),
+    ))
 }
 
 /// A whole k with `factor · base^exponent ≤ 10^k`: the least, unless rounding upwards costs one.
@@ -77,11 +81,18 @@ impl RoundedUp {
 
     fn new(mantissa: Integer, exponent: Integer, digits: usize) -> Self {
         let excess = digit_count(&mantissa).saturating_sub(digits);
-        Self { mantissa: mantissa.div_ceil(power_of_ten(excess)), exponent: exponent + excess }
+        Self {
+            mantissa: mantissa.div_ceil(power_of_ten(excess)),
+            exponent: exponent + excess,
+        }
     }
 
     fn times(&self, other: &Self, digits: usize) -> Self {
-        Self::new((&self.mantissa * &other.mantissa).into(), (&self.exponent + &other.exponent).into(), digits)
+        Self::new(
+            (&self.mantissa * &other.mantissa).into(),
+            (&self.exponent + &other.exponent).into(),
+            digits,
+        )
     }
 }
 
@@ -94,7 +105,10 @@ mod tests {
     fn the_two_sided_die_halves_the_spread_at_each_step() {
         let steps = Law::new([(1, 1.into()), (2, 1.into())]).unwrap();
         for stride in 1..20 {
-            assert_eq!(coefficient(&steps, stride), Rational::from((1, 1u32 << stride)));
+            assert_eq!(
+                coefficient(&steps, stride),
+                Rational::from((1, 1u32 << stride))
+            );
         }
     }
 
@@ -105,7 +119,9 @@ mod tests {
             let factor = Rational::from((random.u32(1..200), random.u32(1..200)));
             let base = Rational::from((random.u32(1..=10), [10, 17, 1000][random.usize(..3)]));
             let exponent = random.u32(0..300);
-            let k = exponent_of_bound(&factor, &base, &exponent.into()).to_i64().unwrap();
+            let k = exponent_of_bound(&factor, &base, &exponent.into())
+                .to_i64()
+                .unwrap();
             let exact = factor * base.pow(exponent);
             assert!(scale_of_ten(k - 1) < exact && exact <= scale_of_ten(k));
         }

@@ -20,7 +20,9 @@ pub(crate) fn extrapolate(mut values: Vec<(&Integer, &Rational)>) -> Option<Extr
     // sizes a quarter apart where there are any.
     let mut chosen = vec![values.pop()?];
     while let (Some(&(last, _)), true) = (chosen.last(), chosen.len() < 3 && !values.is_empty()) {
-        let apart = values.partition_point(|(squares, _)| Integer::from(*squares * 4u32) <= Integer::from(last * 3u32));
+        let apart = values.partition_point(|(squares, _)| {
+            Integer::from(*squares * 4u32) <= Integer::from(last * 3u32)
+        });
         values.truncate(apart.max(3 - chosen.len()));
         chosen.extend(values.pop());
     }

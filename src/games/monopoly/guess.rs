@@ -12,7 +12,8 @@ const SPARE_LIMITS: usize = 3;
 
 /// What w counts: the single die of `wds`, or else all of `dice`.
 pub(crate) fn unit(dice: &Dice) -> String {
-    dice.count_and_sides().map_or_else(|| dice.to_string(), |(_, sides)| format!("d{sides}"))
+    dice.count_and_sides()
+        .map_or_else(|| dice.to_string(), |(_, sides)| format!("d{sides}"))
 }
 
 /// The rational function of w that gives the limit for w copies of the unit, if a short one does.
@@ -21,5 +22,8 @@ pub(crate) fn limit_in_w(dice: &Dice) -> Result<Option<Function>> {
         let theorem = Asymptotics::new(&vec![unit(dice); copies].join("+").parse()?)?;
         Ok((copies.into(), theorem.limit().clone()))
     };
-    Ok(Function::fit(&(1..=MOST_COPIES).map(point).collect::<Result<Vec<_>>>()?, SPARE_LIMITS))
+    Ok(Function::fit(
+        &(1..=MOST_COPIES).map(point).collect::<Result<Vec<_>>>()?,
+        SPARE_LIMITS,
+    ))
 }

@@ -36,7 +36,9 @@ pub(crate) struct Identity {
 fn identity_bits(steps: &Law, half: u64) -> u64 {
     // The length of W^64 gives log2(W) to a 64th of a bit.
     let scaled_logarithm = steps.total.clone().pow(64u32).significant_digits::<bool>() as u64;
-    (half.saturating_mul(scaled_logarithm)).div_ceil(64) + steps.largest() * u64::from(half.ilog2() + 1) + 4
+    (half.saturating_mul(scaled_logarithm)).div_ceil(64)
+        + steps.largest() * u64::from(half.ilog2() + 1)
+        + 4
 }
 
 /// Whether there are enough word-size primes for this board.
@@ -84,25 +86,42 @@ impl Identity {
         let task = Task::start("coefficients combined", Some(q.len()));
         let crt = Crt::new(&primes);
         let combine = |index: usize| crt.combine(&|prime| Integer::from(images[prime][index]));
-        let mut cofactor: Vec<Integer> =
-            (0..q.len()).into_par_iter().map(combine).inspect(|_| task.advance(1)).collect();
+        let mut cofactor: Vec<Integer> = (0..q.len())
+            .into_par_iter()
+            .map(combine)
+            .inspect(|_| task.advance(1))
+            .collect();
         drop(task);
-        let identity = Self { resultant: cofactor.pop().expect("R comes last"), cofactor };
+        let identity = Self {
+            resultant: cofactor.pop().expect("R comes last"),
+            cofactor,
+        };
         if !identity.holds(&q, half) {
-            return Err(Error::FailedCheck("the polynomial identity does not hold".into()));
+            return Err(Error::FailedCheck(
+                "the polynomial identity does not hold".into(),
+            ));
         }
         Ok(identity)
     }
 
     /// V's coefficients and then R, or `None` if the prime divides R or Q's leading coefficient.
     fn modulo(q: &[Integer], half: u64, field: Field) -> Option<Vec<u64>> {
-        let q: Vec<u64> = q.iter().map(|coefficient| field.of_integer(coefficient)).collect();
+        let q: Vec<u64> = q
+            .iter()
+            .map(|coefficient| field.of_integer(coefficient))
+            .collect();
         let ring = Quotient::new(&q, field)?;
         let mut element = ring.power_of_z(half);
         element[0] = field.multiply_add(1, 1, element[0]);
         let (norm, inverse) = ring.norm_and_inverse(element)?;
         let resultant = field.multiply(norm, field.power(*q.last()?, half));
-        Some(inverse.into_iter().chain([1]).map(|term| field.multiply(term, resultant)).collect())
+        Some(
+            inverse
+                .into_iter()
+                .chain([1])
+                .map(|term| field.multiply(term, resultant))
+                .collect(),
+        )
     }
 
     /// Whether V·(z^m + 1) ≡ R modulo Q, in exact integers, with R ≠ 0.
@@ -129,7 +148,12 @@ impl Identity {
     pub(super) fn upper(&self, steps: &Law, half: u64) -> Rational {
         // At z = 0 the identity gives W·U(0) = R − V(0). At z = 1, where Q = 0 and Q' = −W·μ, it
         // gives V(1) = R/2, and its derivative gives W·μ·U(1) = 2·V'(1) + m·R/2.
-        let derivative: Integer = self.cofactor.iter().enumerate().map(|(k, term)| Integer::from(term * k)).sum();
+        let derivative: Integer = self
+            .cofactor
+            .iter()
+            .enumerate()
+            .map(|(k, term)| Integer::from(term * k))
+            .sum();
         let at_one = derivative * 2u32 + Integer::from(&self.resultant * (half / 2));
         let at_zero = Integer::from(&self.resultant - &self.cofactor[0]);
         (Rational::from((at_one, at_zero)) / steps.moment(1) + (half - 2)) / (2 * half)
@@ -144,7 +168,10 @@ fn product(left: &[Integer], right: &[Integer]) -> Vec<Integer> {
         }
         sum
     };
-    (0..left.len() + right.len() - 1).into_par_iter().map(coefficient).collect()
+    (0..left.len() + right.len() - 1)
+        .into_par_iter()
+        .map(coefficient)
+        .collect()
 }
 
 /// Reduces `polynomial` modulo Q without fractions. Returns the factor that this multiplied it by.
@@ -156,10 +183,16 @@ fn pseudo_reduce(polynomial: &mut Vec<Integer>, q: &[Integer]) -> Integer {
         // lead·z^d ≡ Q's other terms
         let top = polynomial.pop().expect("it is longer than the degree");
         if lead != 1 {
-            polynomial.iter_mut().chain([&mut factor]).for_each(|term| *term *= &lead);
+            polynomial
+                .iter_mut()
+                .chain([&mut factor])
+                .for_each(|term| *term *= &lead);
         }
         let shift = polynomial.len() - degree;
-        polynomial[shift..].iter_mut().zip(q).for_each(|(term, coefficient)| *term += &top * coefficient);
+        polynomial[shift..]
+            .iter_mut()
+            .zip(q)
+            .for_each(|(term, coefficient)| *term += &top * coefficient);
     }
     factor
 }
@@ -172,7 +205,10 @@ mod tests {
     fn the_exact_check_rejects_a_wrong_identity() {
         let steps = Law::new([(1, 2.into()), (3, 5.into())]).unwrap();
         let right = Identity::find(&steps, 22).unwrap();
-        let zero = Identity { resultant: 0.into(), cofactor: vec![0.into(); 3] };
+        let zero = Identity {
+            resultant: 0.into(),
+            cofactor: vec![0.into(); 3],
+        };
         let mut wrong = right.clone();
         wrong.cofactor[2] += 1;
         let holds = |identity: &Identity| identity.holds(&coefficients(&steps), 22);
@@ -185,6 +221,9 @@ mod tests {
         let steps = Law::new([(1, 1.into()), (2, prime.clone())]).unwrap();
         // On four squares, upper = 1 / (2·(2 − p)), where p is the chance of a 1.
         let expected = (4u32 - Rational::from((2, prime + 1u32))).recip();
-        assert_eq!(Identity::find(&steps, 2).unwrap().upper(&steps, 2), expected);
+        assert_eq!(
+            Identity::find(&steps, 2).unwrap().upper(&steps, 2),
+            expected
+        );
     }
 }

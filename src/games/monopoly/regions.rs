@@ -78,10 +78,16 @@ impl CornerBoard {
         let Some(steps) = moving_law(self.dice()).filter(|steps| common_factor(steps) == 1) else {
             return Route::GeneralSolver;
         };
-        match self.squares().to_u64().filter(|&squares| squares <= LARGEST_EXACT_BOARD) {
+        match self
+            .squares()
+            .to_u64()
+            .filter(|&squares| squares <= LARGEST_EXACT_BOARD)
+        {
             // The polynomials have a term for each step up to the longest, whatever the board.
             Some(squares) if steps.largest() > squares => Route::GeneralSolver,
-            Some(squares) if polynomial::is_within_reach(&steps, squares / 2) => Route::Polynomial(steps, squares / 2),
+            Some(squares) if polynomial::is_within_reach(&steps, squares / 2) => {
+                Route::Polynomial(steps, squares / 2)
+            }
             _ => Route::Enclosure,
         }
     }

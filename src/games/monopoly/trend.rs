@@ -49,7 +49,11 @@ impl Trend {
 impl Threshold {
     /// The name of `from` in a certificate.
     pub(crate) fn name(&self) -> String {
-        format!("{}-from{}", self.trend.word(), if self.is_least { "" } else { "-at-most" })
+        format!(
+            "{}-from{}",
+            self.trend.word(),
+            if self.is_least { "" } else { "-at-most" }
+        )
     }
 }
 
@@ -59,19 +63,26 @@ impl Asymptotics {
         match self.slope().cmp0() {
             Ordering::Less => Ok(Trend::Rises),
             Ordering::Greater => Ok(Trend::Falls),
-            Ordering::Equal => {
-                Err(Error::Undecided("the slope is 0, so the bound does not say whether upper rises".into()))
-            }
+            Ordering::Equal => Err(Error::Undecided(
+                "the slope is 0, so the bound does not say whether upper rises".into(),
+            )),
         }
     }
 
     /// `trend` is `Leads`, or the [`Asymptotics::direction`].
     pub(crate) fn threshold(&self, trend: Trend) -> Result<Threshold> {
         let strides = std::iter::successors(Some(1), |stride| Some(stride + 1 + stride / 8));
-        let mut affordable = strides.take_while(|&stride| contraction::is_affordable(&self.steps, 2 * stride));
-        let too_slow =
-            || Error::Undecided(format!("these dice mix too slowly for the bound to show that upper {}", trend.word()));
-        let stride = affordable.find(|&stride| self.settles(trend, stride)).ok_or_else(too_slow)?;
+        let mut affordable =
+            strides.take_while(|&stride| contraction::is_affordable(&self.steps, 2 * stride));
+        let too_slow = || {
+            Error::Undecided(format!(
+                "these dice mix too slowly for the bound to show that upper {}",
+                trend.word()
+            ))
+        };
+        let stride = affordable
+            .find(|&stride| self.settles(trend, stride))
+            .ok_or_else(too_slow)?;
         let settled_from = (2 * stride + 2).next_multiple_of(4);
         let mut threshold = Threshold {
             trend,
@@ -84,15 +95,19 @@ impl Asymptotics {
 
         // There are n/4 boards; each needs about n·log(W)/120 primes, at some 30·d² products each.
         let bits = self.steps.total.significant_digits::<bool>() as u128;
-        if (u128::from(settled_from) * u128::from(self.steps.largest())).pow(2) * bits / 32 > MOST_WORK {
+        if (u128::from(settled_from) * u128::from(self.steps.largest())).pow(2) * bits / 32
+            > MOST_WORK
+        {
             return Ok(threshold);
         }
         let exact = |quarter: u64| {
             let identity = Identity::find(&self.steps, 2 * quarter)?;
             Ok((identity.upper(&self.steps, 2 * quarter), identity))
         };
-        let (uppers, boards): (Vec<Rational>, Vec<Identity>) =
-            (1..=settled_from / 4).into_par_iter().map(exact).collect::<Result<_>>()?;
+        let (uppers, boards): (Vec<Rational>, Vec<Identity>) = (1..=settled_from / 4)
+            .into_par_iter()
+            .map(exact)
+            .collect::<Result<_>>()?;
         // uppers[k] belongs to 4(k + 1) squares.
         let fails = |&k: &usize| match trend {
             Trend::Leads => uppers[k] <= Rational::from((2 * k + 1, 4 * (k + 1))),
@@ -112,7 +127,10 @@ impl Asymptotics {
         let error = coefficient.clone() * (2 * stride + 3 * self.steps.largest());
         coefficient <= Rational::from((4, 9))
             && match trend {
-                Trend::Leads => error < (self.limit().clone() * 2u32 - 1u32) * (stride + 1) + self.slope() + 1u32,
+                Trend::Leads => {
+                    error
+                        < (self.limit().clone() * 2u32 - 1u32) * (stride + 1) + self.slope() + 1u32
+                }
                 Trend::Rises => error * (2 * stride + 1) < -self.slope().clone(),
                 Trend::Falls => error * (2 * stride + 1) < *self.slope(),
             }

@@ -20,8 +20,20 @@ pub(in crate::linalg) struct WordRows {
 impl WordRows {
     /// Every row of `torn` is short.
     pub(in crate::linalg) fn new(torn: &System, border: usize) -> Self {
-        let word = |entry: &Whole| if let Whole::Word(word) = entry { *word } else { unreachable!("the row is short") };
-        Self { links: torn.links.map(word), diagonal: torn.diagonal[..torn.size() - border].iter().map(word).collect() }
+        let word = |entry: &Whole| {
+            if let Whole::Word(word) = entry {
+                *word
+            } else {
+                unreachable!("the row is short")
+            }
+        };
+        Self {
+            links: torn.links.map(word),
+            diagonal: torn.diagonal[..torn.size() - border]
+                .iter()
+                .map(word)
+                .collect(),
+        }
     }
 
     /// Σ link · value for two vectors at once. Each is below 2^121, as values are below 2^60.
@@ -63,8 +75,10 @@ impl Divisor {
     fn divide(self, dividend: i128, prime: Prime) -> i64 {
         let low = dividend as i64;
         let high = ((dividend >> 64) as i64) - (low >> 63);
-        let product = i128::from(low) * i128::from(self.factors[0]) + i128::from(high) * i128::from(self.factors[1]);
-        let multiple = i128::from((product as i64).wrapping_mul(prime.inverse)) * i128::from(prime.value);
+        let product = i128::from(low) * i128::from(self.factors[0])
+            + i128::from(high) * i128::from(self.factors[1]);
+        let multiple =
+            i128::from((product as i64).wrapping_mul(prime.inverse)) * i128::from(prime.value);
         (product >> 64) as i64 - (multiple >> 64) as i64
     }
 }
@@ -84,7 +98,10 @@ impl<'a> Bordered<'a> {
     /// With a residual of 0. `None` if the matrix is singular modulo this prime, or a pivot is.
     pub(in crate::linalg) fn new(rows: &'a WordRows, field: Field) -> Option<Self> {
         let (size, triangular) = (rows.links.rows(), rows.diagonal.len());
-        let prime = Prime { value: field.prime() as i64, inverse: field.word_inverse() };
+        let prime = Prime {
+            value: field.prime() as i64,
+            inverse: field.word_inverse(),
+        };
         // Most chains have few different weights, and an inverse costs as much as many digits.
         let mut known: [(i64, Option<Divisor>); 64] = [(0, None); 64];
         let divisor = |&entry: &i64| {
@@ -103,9 +120,13 @@ impl<'a> Bordered<'a> {
             values[triangular..]
                 .iter_mut()
                 .enumerate()
-                .for_each(|(k, value)| *value = [first, first + 1].map(|unit| i64::from(k == unit)));
+                .for_each(|(k, value)| {
+                    *value = [first, first + 1].map(|unit| i64::from(k == unit))
+                });
             for (row, divisor) in divisors.iter().enumerate() {
-                values[row] = rows.sums(row, &values).map(|sum| divisor.divide(sum, prime));
+                values[row] = rows
+                    .sums(row, &values)
+                    .map(|sum| divisor.divide(sum, prime));
             }
             for (row, entries) in (triangular..).zip(&mut schur) {
                 entries[first..]
@@ -115,31 +136,60 @@ impl<'a> Bordered<'a> {
             }
         }
         values.fill([0; 2]);
-        Some(Self { rows, field, prime, divisors, schur: DenseLu::new(schur, field)?, residual: vec![0; size], values })
+        Some(Self {
+            rows,
+            field,
+            prime,
+            divisors,
+            schur: DenseLu::new(schur, field)?,
+            residual: vec![0; size],
+            values,
+        })
     }
 
     /// Finds the digit that clears the residual modulo p, and returns the border's part of it.
     /// Then residual = (residual − A·digit)/p + `incoming`, which is below 2^61.
     pub(in crate::linalg) fn step(&mut self, incoming: &[i64]) -> Vec<u64> {
-        let Self { rows, field, prime, .. } = *self;
+        let Self {
+            rows, field, prime, ..
+        } = *self;
         let (values, triangular) = (&mut self.values[..], self.divisors.len());
-        let unmet = |row: usize| field.of_wide(rows.sums(row, values)[1] + i128::from(self.residual[row]));
+        let unmet =
+            |row: usize| field.of_wide(rows.sums(row, values)[1] + i128::from(self.residual[row]));
         let mut border: Vec<u64> = (triangular..values.len()).map(unmet).collect();
         self.schur.solve(&mut border);
-        values[triangular..].iter_mut().zip(&border).for_each(|(value, &digit)| value[0] = digit as i64);
+        values[triangular..]
+            .iter_mut()
+            .zip(&border)
+            .for_each(|(value, &digit)| value[0] = digit as i64);
 
         // The quotient by p is exact and fits a word, so it is computed modulo 2^64.
-        let of_rows = self.residual.iter_mut().zip(incoming).zip(self.divisors.iter().zip(&rows.diagonal));
+        let of_rows = self
+            .residual
+            .iter_mut()
+            .zip(incoming)
+            .zip(self.divisors.iter().zip(&rows.diagonal));
         for (row, ((residual, incoming), (divisor, diagonal))) in of_rows.enumerate() {
             let [this, next] = rows.sums(row, values);
             let dividend = this + i128::from(*residual);
             let digit = divisor.divide(dividend, prime);
-            *residual =
-                (dividend as i64).wrapping_sub(digit.wrapping_mul(*diagonal)).wrapping_mul(prime.inverse) + incoming;
+            *residual = (dividend as i64)
+                .wrapping_sub(digit.wrapping_mul(*diagonal))
+                .wrapping_mul(prime.inverse)
+                + incoming;
             values[row] = [digit, divisor.divide(next + i128::from(*residual), prime)];
         }
-        for (row, (residual, incoming)) in self.residual.iter_mut().zip(incoming).enumerate().skip(triangular) {
-            *residual = residual.wrapping_add(rows.sums(row, values)[0] as i64).wrapping_mul(prime.inverse) + incoming;
+        for (row, (residual, incoming)) in self
+            .residual
+            .iter_mut()
+            .zip(incoming)
+            .enumerate()
+            .skip(triangular)
+        {
+            *residual = residual
+                .wrapping_add(rows.sums(row, values)[0] as i64)
+                .wrapping_mul(prime.inverse)
+                + incoming;
         }
         border
     }
@@ -152,14 +202,24 @@ mod tests {
     #[test]
     fn a_quotient_is_congruent_and_short_up_to_the_largest_dividend() {
         let (field, mut random) = (Field::nth(1).unwrap(), fastrand::Rng::with_seed(10));
-        let (prime, most) = (Prime { value: field.prime() as i64, inverse: field.word_inverse() }, (1i128 << 122) - 1);
+        let (prime, most) = (
+            Prime {
+                value: field.prime() as i64,
+                inverse: field.word_inverse(),
+            },
+            (1i128 << 122) - 1,
+        );
         for entry in [1, 2, 216, (1 << 61) - 1] {
             let divisor = Divisor::new(entry, field).unwrap();
-            for dividend in
-                [0, -1, 1 << 63, -(1 << 63), most, -most].into_iter().chain((0..1000).map(|_| random.i128(-most..most)))
+            for dividend in [0, -1, 1 << 63, -(1 << 63), most, -most]
+                .into_iter()
+                .chain((0..1000).map(|_| random.i128(-most..most)))
             {
                 let quotient = divisor.divide(dividend, prime);
-                assert_eq!((i128::from(quotient) * i128::from(entry) - dividend) % i128::from(prime.value), 0);
+                assert_eq!(
+                    (i128::from(quotient) * i128::from(entry) - dividend) % i128::from(prime.value),
+                    0
+                );
                 assert!(quotient.abs() < 1 << 60);
             }
         }

@@ -25,7 +25,10 @@ impl Crt {
 
     fn products(moduli: &[Integer]) -> Self {
         if let [modulus] = moduli {
-            return Self { modulus: modulus.clone(), node: Node::Leaf(Integer::new()) };
+            return Self {
+                modulus: modulus.clone(),
+                node: Node::Leaf(Integer::new()),
+            };
         }
         let (left, right) = moduli.split_at(moduli.len() / 2);
         let sides = [Self::products(left), Self::products(right)];
@@ -39,7 +42,11 @@ impl Crt {
     fn invert(&mut self, outside: Integer) {
         let outside = outside % &self.modulus;
         match &mut self.node {
-            Node::Leaf(inverse) => *inverse = outside.invert(&self.modulus).expect("the moduli are coprime"),
+            Node::Leaf(inverse) => {
+                *inverse = outside
+                    .invert(&self.modulus)
+                    .expect("the moduli are coprime")
+            }
             Node::Branch(_, sides) => {
                 let [left, right] = &mut **sides;
                 left.invert(Integer::from(&outside * &right.modulus));
@@ -63,7 +70,8 @@ impl Crt {
             Node::Leaf(inverse) => residue(first) * inverse % &self.modulus,
             Node::Branch(count, sides) => {
                 let [left, right] = &**sides;
-                left.sum(first, residue) * &right.modulus + right.sum(first + count, residue) * &left.modulus
+                left.sum(first, residue) * &right.modulus
+                    + right.sum(first + count, residue) * &left.modulus
             }
         }
     }

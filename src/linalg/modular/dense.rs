@@ -28,14 +28,22 @@ impl DenseLu {
             for (j, column) in columns.iter().enumerate() {
                 for row in &mut rows[first..last] {
                     let entry = field.dot(row[j], &row[..first.min(j)], column);
-                    row[j] = if j < first { lower(entry, inverse_pivots[j]) } else { entry };
+                    row[j] = if j < first {
+                        lower(entry, inverse_pivots[j])
+                    } else {
+                        entry
+                    };
                 }
             }
             for i in first..last {
                 let row = &mut rows[i];
                 for (j, column) in columns.iter().enumerate().skip(first) {
                     let entry = field.dot(row[j], &row[first..i.min(j)], &column[first..]);
-                    row[j] = if j < i { lower(entry, inverse_pivots[j]) } else { entry };
+                    row[j] = if j < i {
+                        lower(entry, inverse_pivots[j])
+                    } else {
+                        entry
+                    };
                 }
                 let pivot = i + row[i..].iter().position(|&entry| entry != 0)?;
                 if pivot != i {
@@ -51,12 +59,24 @@ impl DenseLu {
                 inverse_pivots.push(rows[i][i]);
             }
         }
-        Some(Self { field, rows, exchanges })
+        Some(Self {
+            field,
+            rows,
+            exchanges,
+        })
     }
 
     pub(super) fn inverse_determinant(&self) -> u64 {
-        let product = self.rows.iter().enumerate().fold(1, |product, (i, row)| self.field.multiply(product, row[i]));
-        if self.exchanges.len() % 2 == 1 { self.field.negate(product) } else { product }
+        let product = self
+            .rows
+            .iter()
+            .enumerate()
+            .fold(1, |product, (i, row)| self.field.multiply(product, row[i]));
+        if self.exchanges.len() % 2 == 1 {
+            self.field.negate(product)
+        } else {
+            product
+        }
     }
 
     /// Replaces b by the x with A·x ≡ b.
@@ -68,7 +88,10 @@ impl DenseLu {
             let sum = self.field.dot(vector[i], &row[i + 1..], &vector[i + 1..]);
             vector[i] = self.field.multiply(sum, row[i]);
         }
-        self.exchanges.iter().rev().for_each(|&(one, other)| vector.swap(one, other));
+        self.exchanges
+            .iter()
+            .rev()
+            .for_each(|&(one, other)| vector.swap(one, other));
     }
 }
 
@@ -87,7 +110,10 @@ mod tests {
                 }
             }
             let solution: Vec<u64> = (0..size).map(|_| random.u64(..field.prime())).collect();
-            let mut vector: Vec<u64> = rows.iter().map(|row| field.dot(0, row, &solution)).collect();
+            let mut vector: Vec<u64> = rows
+                .iter()
+                .map(|row| field.dot(0, row, &solution))
+                .collect();
             DenseLu::new(rows, field).unwrap().solve(&mut vector);
             assert_eq!(vector, solution);
         }

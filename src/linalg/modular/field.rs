@@ -33,11 +33,18 @@ impl Field {
         while gaps.len() <= index {
             let first = gaps.last().map_or(1, |gap| gap + 2);
             // GMP's Baillie–PSW test, which is all that it runs at 24 rounds, is exact below 2^64.
-            let is_prime = |gap: &u64| Integer::from((1 << PRIME_BITS) - gap).is_probably_prime(24) != IsPrime::No;
+            let is_prime = |gap: &u64| {
+                Integer::from((1 << PRIME_BITS) - gap).is_probably_prime(24) != IsPrime::No
+            };
             let next = (first..MOST_GAP).step_by(2).find(is_prime);
-            gaps.push(next.ok_or_else(|| Error::Limit("the supply of word-size primes ran out".into()))?);
+            gaps.push(
+                next.ok_or_else(|| Error::Limit("the supply of word-size primes ran out".into()))?,
+            );
         }
-        Ok(Self { prime: (1 << PRIME_BITS) - gaps[index], gap: gaps[index] })
+        Ok(Self {
+            prime: (1 << PRIME_BITS) - gaps[index],
+            gap: gaps[index],
+        })
     }
 
     pub(crate) fn prime(self) -> u64 {
@@ -47,7 +54,8 @@ impl Field {
     /// Uses 2^60 ≡ gap twice: to below 2^94, then to below twice the prime.
     #[inline]
     pub(crate) fn reduce(self, value: u128) -> u64 {
-        let once = (value >> PRIME_BITS) * u128::from(self.gap) + u128::from(value as u64 & LOW_BITS);
+        let once =
+            (value >> PRIME_BITS) * u128::from(self.gap) + u128::from(value as u64 & LOW_BITS);
         let twice = (once >> PRIME_BITS) as u64 * self.gap + (once as u64 & LOW_BITS);
         twice.min(twice.wrapping_sub(self.prime))
     }
@@ -66,12 +74,16 @@ impl Field {
 
     /// The inverse of the prime modulo 2^64, with which an exact quotient is one product.
     pub(crate) fn word_inverse(self) -> i64 {
-        let newton = |inverse: u64, _| inverse.wrapping_mul(2u64.wrapping_sub(self.prime.wrapping_mul(inverse)));
+        let newton = |inverse: u64, _| {
+            inverse.wrapping_mul(2u64.wrapping_sub(self.prime.wrapping_mul(inverse)))
+        };
         (0..5).fold(self.prime, newton) as i64
     }
 
     pub(crate) fn of_integer(self, value: &Integer) -> u64 {
-        Integer::from(value % self.prime).rem_euc(self.prime).to_u64_wrapping()
+        Integer::from(value % self.prime)
+            .rem_euc(self.prime)
+            .to_u64_wrapping()
     }
 
     pub(crate) fn of_whole(self, value: &Whole) -> u64 {
@@ -97,10 +109,16 @@ impl Field {
     }
 
     pub(crate) fn power(self, base: u64, exponent: u64) -> u64 {
-        (0..u64::BITS - exponent.leading_zeros()).rev().fold(1, |power, bit| {
-            let square = self.multiply(power, power);
-            if exponent >> bit & 1 == 1 { self.multiply(square, base) } else { square }
-        })
+        (0..u64::BITS - exponent.leading_zeros())
+            .rev()
+            .fold(1, |power, bit| {
+                let square = self.multiply(power, power);
+                if exponent >> bit & 1 == 1 {
+                    self.multiply(square, base)
+                } else {
+                    square
+                }
+            })
     }
 
     /// `None` for zero.
@@ -109,7 +127,10 @@ impl Field {
         let (mut larger, mut smaller) = ((self.prime, 0i64), (value, 1i64));
         while smaller.0 != 0 {
             let quotient = (larger.0 / smaller.0) as i64;
-            (larger, smaller) = (smaller, (larger.0 % smaller.0, larger.1 - quotient * smaller.1));
+            (larger, smaller) = (
+                smaller,
+                (larger.0 % smaller.0, larger.1 - quotient * smaller.1),
+            );
         }
         (larger.0 == 1).then(|| self.of_word(larger.1))
     }
@@ -117,26 +138,42 @@ impl Field {
     /// `start + Σ left[k] · right[k]`, over the shorter of the two.
     #[inline]
     pub(crate) fn dot(self, start: u64, left: &[u64], right: &[u64]) -> u64 {
-        let chunks = left.chunks(UNREDUCED_TERMS).zip(right.chunks(UNREDUCED_TERMS));
+        let chunks = left
+            .chunks(UNREDUCED_TERMS)
+            .zip(right.chunks(UNREDUCED_TERMS));
         chunks.fold(start, |sum, (left, right)| {
-            let products = left.iter().zip(right).map(|(&a, &b)| u128::from(a) * u128::from(b));
+            let products = left
+                .iter()
+                .zip(right)
+                .map(|(&a, &b)| u128::from(a) * u128::from(b));
             self.reduce(products.sum::<u128>() + u128::from(sum))
         })
     }
 
     /// `start + Σ values[k] · vector[columns[k]]`, where `start` is at most a product of residues.
     #[inline(always)]
-    pub(crate) fn sparse_dot(self, start: u128, columns: &[u32], values: &[u64], vector: &[u64]) -> u64 {
+    pub(crate) fn sparse_dot(
+        self,
+        start: u128,
+        columns: &[u32],
+        values: &[u64],
+        vector: &[u64],
+    ) -> u64 {
         let products = |columns: &[u32], values: &[u64]| -> u128 {
             let pairs = columns.iter().zip(values);
-            pairs.map(|(&column, &value)| u128::from(value) * u128::from(vector[column as usize])).sum()
+            pairs
+                .map(|(&column, &value)| u128::from(value) * u128::from(vector[column as usize]))
+                .sum()
         };
         if columns.len() <= UNREDUCED_TERMS {
             return self.reduce(start + products(columns, values));
         }
-        let chunks = columns.chunks(UNREDUCED_TERMS).zip(values.chunks(UNREDUCED_TERMS));
-        chunks
-            .fold(self.reduce(start), |sum, (columns, values)| self.reduce(u128::from(sum) + products(columns, values)))
+        let chunks = columns
+            .chunks(UNREDUCED_TERMS)
+            .zip(values.chunks(UNREDUCED_TERMS));
+        chunks.fold(self.reduce(start), |sum, (columns, values)| {
+            self.reduce(u128::from(sum) + products(columns, values))
+        })
     }
 }
 
@@ -146,16 +183,25 @@ mod tests {
 
     #[test]
     fn reduction_agrees_with_division_up_to_the_widest_gap() {
-        let widest = Field { prime: (1 << PRIME_BITS) - MOST_GAP + 1, gap: MOST_GAP - 1 };
+        let widest = Field {
+            prime: (1 << PRIME_BITS) - MOST_GAP + 1,
+            gap: MOST_GAP - 1,
+        };
         let mut random = fastrand::Rng::with_seed(3);
         for field in [Field::nth(0).unwrap(), widest] {
             let prime = u128::from(field.prime);
             let edges = [0, prime - 1, prime, 2 * prime, u128::MAX];
-            for value in edges.into_iter().chain((0..10_000).map(|_| random.u128(..))) {
+            for value in edges
+                .into_iter()
+                .chain((0..10_000).map(|_| random.u128(..)))
+            {
                 assert_eq!(u128::from(field.reduce(value)), value % prime);
             }
             for word in [i64::MIN, -1, 0, i64::MAX] {
-                assert_eq!(field.of_word(word), word.rem_euclid(field.prime as i64) as u64);
+                assert_eq!(
+                    field.of_word(word),
+                    word.rem_euclid(field.prime as i64) as u64
+                );
             }
         }
     }
@@ -168,7 +214,10 @@ mod tests {
             let (values, columns) = (vec![minus_one; length], vec![0; length]);
             assert_eq!(field.dot(1, &values, &values), length as u64 + 1);
             let one = u128::from(minus_one).pow(2);
-            assert_eq!(field.sparse_dot(one, &columns, &values, &[minus_one]), length as u64 + 1);
+            assert_eq!(
+                field.sparse_dot(one, &columns, &values, &[minus_one]),
+                length as u64 + 1
+            );
         }
     }
 
@@ -177,7 +226,10 @@ mod tests {
         let field = Field::nth(5).unwrap();
         assert_eq!(field.inverse(0), None);
         for value in [1, 2, 216, field.prime - 1] {
-            assert_eq!(field.inverse(value), Some(field.power(value, field.prime - 2)));
+            assert_eq!(
+                field.inverse(value),
+                Some(field.power(value, field.prime - 2))
+            );
         }
     }
 }

@@ -45,18 +45,28 @@ impl Primes {
     /// The `group`th eight below 2^30.
     fn nth(group: usize) -> Self {
         let is_prime = |number: &i64| Integer::from(*number).is_probably_prime(24) != IsPrime::No;
-        let mut primes = (0..1 << LANE_BITS).rev().step_by(2).filter(is_prime).skip(LANES * group);
+        let mut primes = (0..1 << LANE_BITS)
+            .rev()
+            .step_by(2)
+            .filter(is_prime)
+            .skip(LANES * group);
         let values: Lanes = from_fn(|_| primes.next().expect("there are millions"));
         let inverse = |prime: i64| {
-            (0..4).fold(prime, |inverse, _| inverse.wrapping_mul(2i64.wrapping_sub(prime.wrapping_mul(inverse))))
+            (0..4).fold(prime, |inverse, _| {
+                inverse.wrapping_mul(2i64.wrapping_sub(prime.wrapping_mul(inverse)))
+            })
         };
-        Self { values, inverses: values.map(inverse) }
+        Self {
+            values,
+            inverses: values.map(inverse),
+        }
     }
 
     /// Congruent to `sum`/2^32 (Montgomery). For |sum| < 2^60 it is below 2^28 + 2^29.
     #[inline(always)]
     fn shrink(&self, sum: Lanes) -> Lanes {
-        minus(sum, times(times(sum, self.inverses), self.values)).map(|multiple| (multiple as u64 >> 32) as i64)
+        minus(sum, times(times(sum, self.inverses), self.values))
+            .map(|multiple| (multiple as u64 >> 32) as i64)
     }
 
     /// Congruent to `sum`·`factor`/2^64.
@@ -86,7 +96,10 @@ fn sums(rows: &WordRows, row: usize, values: &[[Lanes; 2]]) -> [Lanes; 2] {
     let mut sums = [[0; LANES]; 2];
     for (column, &link) in rows.links.row(row) {
         let [first, second] = values[column];
-        sums = [plus(sums[0], times(first, [link; LANES])), plus(sums[1], times(second, [link; LANES]))];
+        sums = [
+            plus(sums[0], times(first, [link; LANES])),
+            plus(sums[1], times(second, [link; LANES])),
+        ];
     }
     sums
 }
@@ -137,13 +150,31 @@ fn vectorised<T>(has_avx2: bool, work: impl FnOnce() -> T) -> T {
 impl<'a> Vectorised<'a> {
     /// With a residual of 0. `None` if a pivot vanishes modulo one of the `group`th eight primes.
     pub(in crate::linalg) fn new(rows: &'a WordRows, group: usize) -> Option<Self> {
-        let (size, primes, mut distinct) =
-            (rows.links.rows(), Primes::nth(group), indexmap::IndexSet::<_, foldhash::fast::RandomState>::default());
-        let divisor_of = rows.diagonal.iter().map(|&entry| distinct.insert_full(entry).0 as u32).collect();
-        let divisors = distinct.into_iter().map(|entry| primes.divisor([entry; LANES])).collect::<Option<_>>()?;
+        let (size, primes, mut distinct) = (
+            rows.links.rows(),
+            Primes::nth(group),
+            indexmap::IndexSet::<_, foldhash::fast::RandomState>::default(),
+        );
+        let divisor_of = rows
+            .diagonal
+            .iter()
+            .map(|&entry| distinct.insert_full(entry).0 as u32)
+            .collect();
+        let divisors = distinct
+            .into_iter()
+            .map(|entry| primes.divisor([entry; LANES]))
+            .collect::<Option<_>>()?;
         let (residual, values) = (vec![[0; LANES]; size], vec![[[0; LANES]; 2]; size]);
-        let mut kernel =
-            Self { rows, primes, divisor_of, divisors, inverse: Vec::new(), residual, values, has_avx2: has_avx2() };
+        let mut kernel = Self {
+            rows,
+            primes,
+            divisor_of,
+            divisors,
+            inverse: Vec::new(),
+            residual,
+            values,
+            has_avx2: has_avx2(),
+        };
         kernel.inverse = vectorised(
             kernel.has_avx2,
             #[inline(always)]
@@ -165,15 +196,27 @@ impl<'a> Vectorised<'a> {
         let mut schur = vec![Vec::new(); border];
         for first in (0..border).step_by(2) {
             for (k, value) in values[triangular..].iter_mut().enumerate() {
-                *value = [[i64::from(k == first); LANES], [i64::from(k == first + 1); LANES]];
+                *value = [
+                    [i64::from(k == first); LANES],
+                    [i64::from(k == first + 1); LANES],
+                ];
             }
             for (row, &divisor) in self.divisor_of.iter().enumerate() {
-                let ([one, other], divisor) = (sums(self.rows, row, values), self.divisors[divisor as usize]);
-                values[row] = [self.primes.scale(one, divisor), self.primes.scale(other, divisor)];
+                let ([one, other], divisor) = (
+                    sums(self.rows, row, values),
+                    self.divisors[divisor as usize],
+                );
+                values[row] = [
+                    self.primes.scale(one, divisor),
+                    self.primes.scale(other, divisor),
+                ];
             }
             for (row, entries) in (triangular..).zip(&mut schur) {
                 entries.extend(
-                    sums(self.rows, row, values).into_iter().take(border - first).map(|sum| minus([0; LANES], sum)),
+                    sums(self.rows, row, values)
+                        .into_iter()
+                        .take(border - first)
+                        .map(|sum| minus([0; LANES], sum)),
                 );
             }
         }
@@ -195,7 +238,10 @@ impl<'a> Vectorised<'a> {
         let (values, triangular) = (&mut self.values[..], self.divisor_of.len());
         let mut unmet = Vec::new();
         for row in triangular..values.len() {
-            unmet.push(primes.shrink(plus(sums(rows, row, values)[1], self.residual[row].map(i64::from))));
+            unmet.push(primes.shrink(plus(
+                sums(rows, row, values)[1],
+                self.residual[row].map(i64::from),
+            )));
         }
         let mut digits = Vec::with_capacity(LANES * unmet.len());
         for (value, entries) in values[triangular..].iter_mut().zip(&self.inverse) {
@@ -210,13 +256,17 @@ impl<'a> Vectorised<'a> {
         for (row, (residual, &incoming)) in self.residual.iter_mut().zip(incoming).enumerate() {
             let [this, next] = sums(rows, row, values);
             let mut excess = plus(this, residual.map(i64::from));
-            let divisor = self.divisor_of.get(row).map(|&place| self.divisors[place as usize]);
+            let divisor = self
+                .divisor_of
+                .get(row)
+                .map(|&place| self.divisors[place as usize]);
             if let Some(divisor) = divisor {
                 values[row][0] = primes.scale(excess, divisor);
                 excess = minus(excess, times(values[row][0], [rows.diagonal[row]; LANES]));
             }
             // The quotient by p is exact and fits 32 bits.
-            *residual = times(excess, primes.inverses).map(|quotient| quotient as i32 + incoming as i32);
+            *residual =
+                times(excess, primes.inverses).map(|quotient| quotient as i32 + incoming as i32);
             if let Some(divisor) = divisor {
                 values[row][1] = primes.scale(plus(next, residual.map(i64::from)), divisor);
             }
@@ -239,8 +289,8 @@ fn invert(matrix: Vec<Vec<Lanes>>, primes: &Primes) -> Option<Vec<Vec<Lanes>>> {
     let mut rows: Vec<Vec<Lanes>> = matrix.into_iter().enumerate().map(augmented).collect();
     let widened = |entry: Lanes| times(entry, [1; LANES]);
     for column in 0..size {
-        let (found, divisor) =
-            (column..size).find_map(|row| Some((row, primes.divisor(widened(rows[row][column]))?)))?;
+        let (found, divisor) = (column..size)
+            .find_map(|row| Some((row, primes.divisor(widened(rows[row][column]))?)))?;
         rows.swap(column, found);
         let mut pivot = std::mem::take(&mut rows[column]);
         for entry in &mut pivot[column..] {
@@ -248,14 +298,21 @@ fn invert(matrix: Vec<Vec<Lanes>>, primes: &Primes) -> Option<Vec<Vec<Lanes>>> {
         }
         for row in rows.iter_mut().filter(|row| !row.is_empty()) {
             // Times 2^32, which the reduction of each product takes away again.
-            let (factor, one) = (primes.shrink(times(row[column], unit)), primes.shrink(widened(unit)));
+            let (factor, one) = (
+                primes.shrink(times(row[column], unit)),
+                primes.shrink(widened(unit)),
+            );
             for (entry, &above) in row[column..].iter_mut().zip(&pivot[column..]) {
                 *entry = primes.shrink(minus(times(*entry, one), times(factor, above)));
             }
         }
         rows[column] = pivot;
     }
-    Some(rows.into_iter().map(|mut row| row.split_off(size)).collect())
+    Some(
+        rows.into_iter()
+            .map(|mut row| row.split_off(size))
+            .collect(),
+    )
 }
 
 #[cfg(test)]
@@ -269,14 +326,20 @@ mod tests {
     fn the_portable_path_gives_the_same_digits() {
         let (mut system, mut random) = (System::new(), fastrand::Rng::with_seed(13));
         for row in 0..50 {
-            let links = [1, 2, 7].map(|step| ((row + step) % 50, Whole::Word(random.i64(1..1 << 26))));
+            let links =
+                [1, 2, 7].map(|step| ((row + step) % 50, Whole::Word(random.i64(1..1 << 26))));
             system.push(Whole::Word(1 << 28), Whole::ZERO, links);
         }
         let block = Block::new(&system);
         let rows = WordRows::new(&block.torn, block.border);
         let digits = |has_avx2: bool| {
-            let mut kernel = Vectorised { has_avx2, ..Vectorised::new(&rows, 0).unwrap() };
-            (0..20).flat_map(|_| kernel.step(&[-12345; 50])).collect::<Vec<_>>()
+            let mut kernel = Vectorised {
+                has_avx2,
+                ..Vectorised::new(&rows, 0).unwrap()
+            };
+            (0..20)
+                .flat_map(|_| kernel.step(&[-12345; 50]))
+                .collect::<Vec<_>>()
         };
         assert_eq!(digits(false), digits(has_avx2()));
         assert!(digits(false).iter().any(|&digit| digit > 0));

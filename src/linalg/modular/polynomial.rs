@@ -14,8 +14,16 @@ impl Quotient {
     /// `None` if the leading coefficient of `q`, whose degree is at least 1, is zero.
     pub(crate) fn new(q: &[u64], field: Field) -> Option<Self> {
         let inverse = field.inverse(*q.last()?)?;
-        let monic: Vec<u64> = q.iter().map(|&coefficient| field.multiply(coefficient, inverse)).collect();
-        let tail = monic.iter().rev().skip(1).map(|&coefficient| field.negate(coefficient)).collect();
+        let monic: Vec<u64> = q
+            .iter()
+            .map(|&coefficient| field.multiply(coefficient, inverse))
+            .collect();
+        let tail = monic
+            .iter()
+            .rev()
+            .skip(1)
+            .map(|&coefficient| field.negate(coefficient))
+            .collect();
         Some(Self { field, monic, tail })
     }
 
@@ -31,12 +39,16 @@ impl Quotient {
             for (k, coefficient) in product[shift..].iter_mut().enumerate() {
                 // Σ power[i] · power[k − i]
                 let first = k.saturating_sub(degree - 1);
-                *coefficient = self.field.dot(0, &power[first..], &reversed[degree - 1 + first - k..]);
+                *coefficient =
+                    self.field
+                        .dot(0, &power[first..], &reversed[degree - 1 + first - k..]);
             }
             // From the top down: each term of degree j ≥ d adds tail[j − i − 1] of itself at degree i.
             for i in (0..product.len()).rev() {
                 let first = degree.max(i + 1);
-                product[i] = self.field.dot(product[i], &product[first..], &self.tail[first - i - 1..]);
+                product[i] =
+                    self.field
+                        .dot(product[i], &product[first..], &self.tail[first - i - 1..]);
             }
             product.truncate(degree);
             power = product;
@@ -59,8 +71,13 @@ impl Quotient {
             let inverse = field.inverse(lead)?;
             let (a_degree, b_degree) = (a.len() - 1, b.len() - 1);
             if b_degree == 0 {
-                b_factor.iter_mut().for_each(|term| *term = field.multiply(*term, inverse));
-                return Some((field.multiply(norm, field.power(lead, a_degree as u64)), b_factor));
+                b_factor
+                    .iter_mut()
+                    .for_each(|term| *term = field.multiply(*term, inverse));
+                return Some((
+                    field.multiply(norm, field.power(lead, a_degree as u64)),
+                    b_factor,
+                ));
             }
             for shift in (0..=a_degree - b_degree).rev() {
                 let quotient = field.negate(field.multiply(a[shift + b_degree], inverse));

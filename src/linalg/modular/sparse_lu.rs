@@ -37,7 +37,10 @@ impl WorkingRow {
 
     /// Removes the leftmost entry, if it lies before column `end`.
     fn take_before(&mut self, end: usize) -> Option<(usize, u64)> {
-        let Reverse(column) = *self.columns.peek().filter(|Reverse(column)| *column < end)?;
+        let Reverse(column) = *self
+            .columns
+            .peek()
+            .filter(|Reverse(column)| *column < end)?;
         self.columns.pop();
         self.present[column] = false;
         Some((column, std::mem::take(&mut self.values[column])))
@@ -52,7 +55,11 @@ impl SparseLu {
         let (mut lower, mut upper) = (Sparse::new(), Sparse::<u64>::new());
         let mut inverse_pivots = Vec::with_capacity(sparse);
         let mut corner = Vec::with_capacity(dense);
-        let mut work = WorkingRow { values: vec![0; size], present: vec![false; size], columns: BinaryHeap::new() };
+        let mut work = WorkingRow {
+            values: vec![0; size],
+            present: vec![false; size],
+            columns: BinaryHeap::new(),
+        };
         for row in 0..size {
             // The working row is links − diagonal, which is −A.
             *work.entry(row) = field.negate(field.of_whole(&system.diagonal[row]));
@@ -79,19 +86,38 @@ impl SparseLu {
                 corner.push(entries);
             }
         }
-        Some(Self { field, lower, upper, inverse_pivots, corner: DenseLu::new(corner, field)? })
+        Some(Self {
+            field,
+            lower,
+            upper,
+            inverse_pivots,
+            corner: DenseLu::new(corner, field)?,
+        })
     }
 
     pub(super) fn solve(&self, constants: &[u64], x: &mut [u64]) {
         let field = self.field;
         for (row, &constant) in constants.iter().enumerate() {
-            let sum = field.sparse_dot(constant.into(), self.lower.columns(row), self.lower.values(row), x);
-            x[row] = self.inverse_pivots.get(row).map_or(sum, |&inverse| field.multiply(sum, inverse));
+            let sum = field.sparse_dot(
+                constant.into(),
+                self.lower.columns(row),
+                self.lower.values(row),
+                x,
+            );
+            x[row] = self
+                .inverse_pivots
+                .get(row)
+                .map_or(sum, |&inverse| field.multiply(sum, inverse));
         }
         let sparse = self.inverse_pivots.len();
         self.corner.solve(&mut x[sparse..]);
         for row in (0..sparse).rev() {
-            x[row] = field.sparse_dot(x[row].into(), self.upper.columns(row), self.upper.values(row), x);
+            x[row] = field.sparse_dot(
+                x[row].into(),
+                self.upper.columns(row),
+                self.upper.values(row),
+                x,
+            );
         }
     }
 }
@@ -103,10 +129,20 @@ pub(in crate::linalg) fn solve_with_determinant(
     field: Field,
 ) -> Option<(Vec<u64>, u64)> {
     let (factors, mut unknowns) = (SparseLu::new(system, dense, field)?, vec![0; system.size()]);
-    factors.solve(&Vec::from_iter(system.constants.iter().map(|constant| field.of_whole(constant))), &mut unknowns);
+    factors.solve(
+        &Vec::from_iter(
+            system
+                .constants
+                .iter()
+                .map(|constant| field.of_whole(constant)),
+        ),
+        &mut unknowns,
+    );
     let inverse = factors
         .inverse_pivots
         .iter()
-        .fold(factors.corner.inverse_determinant(), |product, &next| field.multiply(product, next));
+        .fold(factors.corner.inverse_determinant(), |product, &next| {
+            field.multiply(product, next)
+        });
     Some((unknowns, field.inverse(inverse)?))
 }

@@ -40,14 +40,31 @@ enum Quantity {
 impl Formula {
     /// The value of a formula read by [`Formula::number`], which must be exact and finite.
     pub(crate) fn exact(&self, lookup: Lookup) -> Result<Rational> {
-        let evaluator = Evaluator { text: &self.text, lookup };
-        let inexact = || mistake(&self.text, self.root.start, "an exact number is needed here");
-        evaluator.finite(&self.root)?.point().cloned().ok_or_else(inexact)
+        let evaluator = Evaluator {
+            text: &self.text,
+            lookup,
+        };
+        let inexact = || {
+            mistake(
+                &self.text,
+                self.root.start,
+                "an exact number is needed here",
+            )
+        };
+        evaluator
+            .finite(&self.root)?
+            .point()
+            .cloned()
+            .ok_or_else(inexact)
     }
 
     /// The truth of a formula read by [`Formula::condition`].
     pub(crate) fn decide(&self, lookup: Lookup) -> Result<Outcome> {
-        Evaluator { text: &self.text, lookup }.decide(&self.root)
+        Evaluator {
+            text: &self.text,
+            lookup,
+        }
+        .decide(&self.root)
     }
 }
 
@@ -73,7 +90,10 @@ impl Evaluator<'_> {
         match operator {
             Operator::Not => {
                 let outcome = self.decide(&operands[0])?;
-                Ok(Outcome { holds: outcome.holds.map(|holds| !holds), ..outcome })
+                Ok(Outcome {
+                    holds: outcome.holds.map(|holds| !holds),
+                    ..outcome
+                })
             }
             Operator::And | Operator::Or => {
                 let decisive = Some(*operator == Operator::Or);
@@ -82,7 +102,11 @@ impl Evaluator<'_> {
                     return Ok(first);
                 }
                 let second = self.decide(&operands[1])?;
-                Ok(if first.holds.is_none() && second.holds != decisive { first } else { second })
+                Ok(if first.holds.is_none() && second.holds != decisive {
+                    first
+                } else {
+                    second
+                })
             }
             _ => self.compare(node, *operator, operands),
         }
@@ -99,8 +123,17 @@ impl Evaluator<'_> {
             _ => Some(false),
         };
         let source = |node: &Node| self.text[node.start..node.end].to_string();
-        let sides = [(source(&operands[0]), left.into_value()), (source(&operands[1]), right.into_value())];
-        Ok(Outcome { holds, comparison: Comparison { text: source(node), sides } })
+        let sides = [
+            (source(&operands[0]), left.into_value()),
+            (source(&operands[1]), right.into_value()),
+        ];
+        Ok(Outcome {
+            holds,
+            comparison: Comparison {
+                text: source(node),
+                sides,
+            },
+        })
     }
 
     fn quantity(&self, node: &Node) -> Result<Quantity> {
@@ -115,26 +148,42 @@ impl Evaluator<'_> {
                     return Err(mistake(
                         self.text,
                         node.start,
-                        &format!("{name} depends on {variable}; add --at or --limit to the command"),
+                        &format!(
+                            "{name} depends on {variable}; add --at or --limit to the command"
+                        ),
                     ));
                 }
-                Value::Text(_) => return Err(mistake(self.text, node.start, &format!("{name} is text, not a number"))),
+                Value::Text(_) => {
+                    return Err(mistake(
+                        self.text,
+                        node.start,
+                        &format!("{name} is text, not a number"),
+                    ));
+                }
             },
             Kind::Apply(Operator::Negate, operands) => match self.quantity(&operands[0])? {
                 Quantity::Finite(value) => value.map(|end| -end),
-                Quantity::Infinite { negative } => return Ok(Quantity::Infinite { negative: !negative }),
+                Quantity::Infinite { negative } => {
+                    return Ok(Quantity::Infinite {
+                        negative: !negative,
+                    });
+                }
             },
             Kind::Apply(Operator::Abs, operands) => self.finite(&operands[0])?.map(Rational::abs),
-            Kind::Apply(operator, operands) => self.arithmetic(*operator, &operands[0], &operands[1])?,
+            Kind::Apply(operator, operands) => {
+                self.arithmetic(*operator, &operands[0], &operands[1])?
+            }
         }))
     }
 
     fn finite(&self, node: &Node) -> Result<Interval> {
         match self.quantity(node)? {
             Quantity::Finite(value) => Ok(value),
-            Quantity::Infinite { .. } => {
-                Err(mistake(self.text, node.start, "this is infinite, so it can only be compared"))
-            }
+            Quantity::Infinite { .. } => Err(mistake(
+                self.text,
+                node.start,
+                "this is infinite, so it can only be compared",
+            )),
         }
     }
 
@@ -157,15 +206,33 @@ impl Evaluator<'_> {
             }
             _ => {
                 let exponent = right.point().filter(|exponent| exponent.is_integer());
-                let exponent =
-                    exponent.ok_or_else(|| mistake(self.text, second.start, "an exponent must be a whole number"))?;
+                let exponent = exponent.ok_or_else(|| {
+                    mistake(
+                        self.text,
+                        second.start,
+                        "an exponent must be a whole number",
+                    )
+                })?;
                 if exponent.is_negative() {
                     self.require_nonzero(&left, first)?;
                 }
-                let is_allowed =
-                    |power: &i32| (power.unsigned_abs() as usize).saturating_mul(left.bits()) <= MOST_POWER_BITS;
-                let limit = || past_limit(self.text, second.start, "this power is past the limit of 2^24 bits");
-                left.power(exponent.numer().to_i32().filter(is_allowed).ok_or_else(limit)?)
+                let is_allowed = |power: &i32| {
+                    (power.unsigned_abs() as usize).saturating_mul(left.bits()) <= MOST_POWER_BITS
+                };
+                let limit = || {
+                    past_limit(
+                        self.text,
+                        second.start,
+                        "this power is past the limit of 2^24 bits",
+                    )
+                };
+                left.power(
+                    exponent
+                        .numer()
+                        .to_i32()
+                        .filter(is_allowed)
+                        .ok_or_else(limit)?,
+                )
             }
         })
     }
@@ -174,7 +241,10 @@ impl Evaluator<'_> {
         match divisor.point() {
             _ if !divisor.holds_zero() => Ok(()),
             Some(_) => Err(mistake(self.text, node.start, "division by zero")),
-            None => Err(Error::Undecided(format!("{}: the divisor's enclosure holds 0", place(self.text, node.start)))),
+            None => Err(Error::Undecided(format!(
+                "{}: the divisor's enclosure holds 0",
+                place(self.text, node.start)
+            ))),
         }
     }
 }
@@ -183,12 +253,21 @@ impl Relation {
     /// `None` unless the relation holds for all values of the two sides, or for none.
     fn holds(self, left: &Quantity, right: &Quantity) -> Option<bool> {
         let (least, most) = match (left, right) {
-            (Quantity::Finite(a), Quantity::Finite(b)) => (a.low().cmp(b.high()), a.high().cmp(b.low())),
-            _ => (left.rank().cmp(&right.rank()), left.rank().cmp(&right.rank())),
+            (Quantity::Finite(a), Quantity::Finite(b)) => {
+                (a.low().cmp(b.high()), a.high().cmp(b.low()))
+            }
+            _ => (
+                left.rank().cmp(&right.rank()),
+                left.rank().cmp(&right.rank()),
+            ),
         };
-        let mut possible = [Less, Equal, Greater].into_iter().filter(|order| (least..=most).contains(order));
+        let mut possible = [Less, Equal, Greater]
+            .into_iter()
+            .filter(|order| (least..=most).contains(order));
         let first = self.accepts(possible.next()?);
-        possible.all(|order| self.accepts(order) == first).then_some(first)
+        possible
+            .all(|order| self.accepts(order) == first)
+            .then_some(first)
     }
 
     fn accepts(self, order: Ordering) -> bool {
@@ -220,7 +299,10 @@ impl Quantity {
         let centre = (value.low().clone() + value.high()) / 2u32;
         match decimal::magnitude(&(value.high().clone() - &centre)) {
             None => Value::Exact(centre),
-            Some(magnitude) => Value::Enclosed(Enclosure { centre, radius_exponent: Integer::from(magnitude + 1) }),
+            Some(magnitude) => Value::Enclosed(Enclosure {
+                centre,
+                radius_exponent: Integer::from(magnitude + 1),
+            }),
         }
     }
 }

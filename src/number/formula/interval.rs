@@ -40,12 +40,22 @@ impl Interval {
     /// The length of the longest numerator or denominator.
     pub(super) fn bits(&self) -> usize {
         let parts = self.ends.iter().flat_map(|end| [end.numer(), end.denom()]);
-        parts.map(|part| part.significant_digits::<bool>()).max().unwrap_or(0)
+        parts
+            .map(|part| part.significant_digits::<bool>())
+            .max()
+            .unwrap_or(0)
     }
 
     /// For an operation that is monotonic in each argument while the other stays fixed.
-    pub(super) fn combine(&self, other: &Self, operation: impl Fn(Rational, &Rational) -> Rational) -> Self {
-        let corners = self.ends.iter().flat_map(|a| other.ends.iter().map(|b| operation(a.clone(), b)));
+    pub(super) fn combine(
+        &self,
+        other: &Self,
+        operation: impl Fn(Rational, &Rational) -> Rational,
+    ) -> Self {
+        let corners = self
+            .ends
+            .iter()
+            .flat_map(|a| other.ends.iter().map(|b| operation(a.clone(), b)));
         Self::around(corners)
     }
 

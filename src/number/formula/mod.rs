@@ -120,7 +120,13 @@ impl Formula {
     pub(crate) fn names(&self) -> Vec<&str> {
         self.postfix()
             .into_iter()
-            .filter_map(|step| if let Step::Name(name) = step { Some(name) } else { None })
+            .filter_map(|step| {
+                if let Step::Name(name) = step {
+                    Some(name)
+                } else {
+                    None
+                }
+            })
             .collect()
     }
 
@@ -129,14 +135,20 @@ impl Formula {
         let Kind::Apply(Operator::Power, operands) = &self.root.kind else {
             return None;
         };
-        Some([0, 1].map(|side| Self { text: self.text.clone(), root: operands[side].clone() }))
+        Some([0, 1].map(|side| Self {
+            text: self.text.clone(),
+            root: operands[side].clone(),
+        }))
     }
 }
 
 impl Node {
     fn is_condition(&self) -> bool {
         use Operator::{And, Compare, Not, Or, RoundsTo};
-        matches!(self.kind, Kind::Apply(Compare(_) | RoundsTo | And | Or | Not, _))
+        matches!(
+            self.kind,
+            Kind::Apply(Compare(_) | RoundsTo | And | Or | Not, _)
+        )
     }
 
     fn write_postfix<'a>(&'a self, steps: &mut Vec<Step<'a>>) {
@@ -145,7 +157,9 @@ impl Node {
             Kind::Infinity => Step::Symbol("inf"),
             Kind::Name(name) => Step::Name(name),
             Kind::Apply(operator, operands) => {
-                operands.iter().for_each(|operand| operand.write_postfix(steps));
+                operands
+                    .iter()
+                    .for_each(|operand| operand.write_postfix(steps));
                 Step::Symbol(operator.symbol())
             }
         };
@@ -155,7 +169,11 @@ impl Node {
 
 /// Says where in `text` the byte `at` is.
 fn place(text: &str, at: usize) -> String {
-    format!("in {} at character {}", quoted(text), text[..at].chars().count() + 1)
+    format!(
+        "in {} at character {}",
+        quoted(text),
+        text[..at].chars().count() + 1
+    )
 }
 
 fn mistake(text: &str, at: usize, what: &str) -> Error {

@@ -20,13 +20,21 @@ const RELATIONS: [Operator; 7] = [
 ];
 
 pub(super) fn parse(text: &str, names: &[String], is_condition: bool) -> Result<Formula> {
-    let mut parser = Parser { text, tokens: tokens::split(text, names)?, next: 0, depth: 0 };
+    let mut parser = Parser {
+        text,
+        tokens: tokens::split(text, names)?,
+        next: 0,
+        depth: 0,
+    };
     let root = parser.disjunction()?;
     if parser.next < parser.tokens.len() {
         return Err(parser.unexpected("an operator or the end"));
     }
     parser.require_type(&root, is_condition)?;
-    Ok(Formula { text: text.into(), root })
+    Ok(Formula {
+        text: text.into(),
+        root,
+    })
 }
 
 struct Parser<'a> {
@@ -77,12 +85,23 @@ impl<'a> Parser<'a> {
 
     /// Half a unit of the last digit of the figure that was just read.
     fn half_unit(&self, first_token: usize, figure: &Node) -> Result<Node> {
-        let words: Vec<&Word> = self.tokens[first_token..self.next].iter().map(|token| &token.word).collect();
-        let ([Word::Number(_, unit)] | [Word::Symbol("-"), Word::Number(_, unit)]) = words[..] else {
-            return Err(mistake(self.text, figure.start, "~ needs a printed figure on its right, such as 0.5017"));
+        let words: Vec<&Word> = self.tokens[first_token..self.next]
+            .iter()
+            .map(|token| &token.word)
+            .collect();
+        let ([Word::Number(_, unit)] | [Word::Symbol("-"), Word::Number(_, unit)]) = words[..]
+        else {
+            return Err(mistake(
+                self.text,
+                figure.start,
+                "~ needs a printed figure on its right, such as 0.5017",
+            ));
         };
         let kind = Kind::Number(scale_of_ten(*unit) / Rational::from(2));
-        Ok(Node { kind, ..figure.clone() })
+        Ok(Node {
+            kind,
+            ..figure.clone()
+        })
     }
 
     fn sum(&mut self) -> Result<Node> {
@@ -167,7 +186,10 @@ impl<'a> Parser<'a> {
 
     fn prefixed(&mut self, start: usize, operator: Operator, operand: Rule<'a>) -> Result<Node> {
         let operand = self.nested(operand)?;
-        Ok(Node { start, ..self.apply(operator, vec![operand])? })
+        Ok(Node {
+            start,
+            ..self.apply(operator, vec![operand])?
+        })
     }
 
     fn nested(&mut self, rule: Rule<'a>) -> Result<Node> {
@@ -186,7 +208,9 @@ impl<'a> Parser<'a> {
 
     fn apply(&self, operator: Operator, operands: Vec<Node>) -> Result<Node> {
         let is_logical = matches!(operator, Operator::And | Operator::Or | Operator::Not);
-        operands.iter().try_for_each(|operand| self.require_type(operand, is_logical))?;
+        operands
+            .iter()
+            .try_for_each(|operand| self.require_type(operand, is_logical))?;
         Ok(Node {
             start: operands[0].start,
             end: operands[operands.len() - 1].end,
@@ -196,10 +220,16 @@ impl<'a> Parser<'a> {
 
     fn require_type(&self, node: &Node, is_condition: bool) -> Result<()> {
         match (node.is_condition(), is_condition) {
-            (false, true) => {
-                Err(mistake(self.text, node.start, "this is a number; compare it with another, as in x > 0"))
-            }
-            (true, false) => Err(mistake(self.text, node.start, "this is true or false, where a number is needed")),
+            (false, true) => Err(mistake(
+                self.text,
+                node.start,
+                "this is a number; compare it with another, as in x > 0",
+            )),
+            (true, false) => Err(mistake(
+                self.text,
+                node.start,
+                "this is true or false, where a number is needed",
+            )),
             _ => Ok(()),
         }
     }
@@ -209,7 +239,9 @@ impl<'a> Parser<'a> {
     }
 
     fn here(&self) -> usize {
-        self.tokens.get(self.next).map_or(self.text.len(), |token| token.start)
+        self.tokens
+            .get(self.next)
+            .map_or(self.text.len(), |token| token.start)
     }
 
     fn take(&mut self, symbol: &'static str) -> bool {
@@ -219,7 +251,10 @@ impl<'a> Parser<'a> {
     }
 
     fn take_one_of(&mut self, operators: &[Operator]) -> Option<Operator> {
-        operators.iter().copied().find(|operator| self.take(operator.symbol()))
+        operators
+            .iter()
+            .copied()
+            .find(|operator| self.take(operator.symbol()))
     }
 
     fn at_implicit_factor(&self) -> bool {
@@ -227,7 +262,11 @@ impl<'a> Parser<'a> {
     }
 
     fn ambiguous(&self, readings: &str) -> Error {
-        mistake(self.text, self.here(), &format!("this product is ambiguous; add brackets, as in {readings}"))
+        mistake(
+            self.text,
+            self.here(),
+            &format!("this product is ambiguous; add brackets, as in {readings}"),
+        )
     }
 
     fn unexpected(&self, expected: &str) -> Error {

@@ -2,7 +2,18 @@ use super::*;
 use crate::number::{Enclosure, Value};
 
 fn names() -> Vec<String> {
-    ["w", "s", "max", "steps", "max-steps", "pi", "rough", "forever"].map(String::from).to_vec()
+    [
+        "w",
+        "s",
+        "max",
+        "steps",
+        "max-steps",
+        "pi",
+        "rough",
+        "forever",
+    ]
+    .map(String::from)
+    .to_vec()
 }
 
 fn lookup(name: &str) -> Result<Value> {
@@ -13,7 +24,10 @@ fn lookup(name: &str) -> Result<Value> {
         "steps" => Value::whole(1),
         "max-steps" => Value::whole(7),
         "pi[a b]" => Value::whole(9),
-        "rough" => Value::Enclosed(Enclosure { centre: Rational::from((1, 2)), radius_exponent: (-3).into() }),
+        "rough" => Value::Enclosed(Enclosure {
+            centre: Rational::from((1, 2)),
+            radius_exponent: (-3).into(),
+        }),
         "forever" => Value::Infinite { negative: false },
         _ => return Err(Error::Input(name.into())),
     })
@@ -76,7 +90,10 @@ fn mistakes_are_named_with_their_place() {
     for (text, expected) in [
         ("1/2w", "character 4: this product is ambiguous"),
         ("2^3w", "character 4: this product is ambiguous"),
-        ("1 + stesp", "character 5: 'stesp' is not a known name; did you mean steps?"),
+        (
+            "1 + stesp",
+            "character 5: 'stesp' is not a known name; did you mean steps?",
+        ),
         ("1/(w-2)", "character 3: division by zero"),
         ("0^-1", "division by zero"),
         ("w^(1/2)", "whole number"),
@@ -89,15 +106,27 @@ fn mistakes_are_named_with_their_place() {
         ("é$", "'é' is not a known name"),
     ] {
         let error = value(text).unwrap_err();
-        assert!(matches!(&error, Error::Input(message) if message.contains(expected)), "{text}: {error}");
+        assert!(
+            matches!(&error, Error::Input(message) if message.contains(expected)),
+            "{text}: {error}"
+        );
     }
 }
 
 #[test]
 fn limits_are_refused_while_reading() {
     let deep = format!("{}1{}", "(".repeat(60), ")".repeat(60));
-    for text in ["w + 9^9^9", "1e99999999999999999999", &deep, &"-".repeat(60), &"1+".repeat(1001)] {
-        assert!(matches!(Formula::number(text, &names()), Err(Error::Limit(_))), "{text}");
+    for text in [
+        "w + 9^9^9",
+        "1e99999999999999999999",
+        &deep,
+        &"-".repeat(60),
+        &"1+".repeat(1001),
+    ] {
+        assert!(
+            matches!(Formula::number(text, &names()), Err(Error::Limit(_))),
+            "{text}"
+        );
     }
     assert_eq!(value(&format!("{}1", "1+".repeat(999))).unwrap(), 1000);
 }

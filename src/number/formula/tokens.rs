@@ -50,16 +50,31 @@ pub(super) fn split(text: &str, names: &[String]) -> Result<Vec<Token>> {
                 &format!("a formula has at most {MOST_TOKENS} numbers, names and signs"),
             ));
         }
-        let (length, word) = if rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit()) {
+        let (length, word) = if rest
+            .strip_prefix('.')
+            .unwrap_or(rest)
+            .starts_with(|c: char| c.is_ascii_digit())
+        {
             number(text, start)?
-        } else if let Some((spelling, symbol)) = SYMBOLS.iter().find(|(spelling, _)| rest.starts_with(spelling)) {
+        } else if let Some((spelling, symbol)) = SYMBOLS
+            .iter()
+            .find(|(spelling, _)| rest.starts_with(spelling))
+        {
             (spelling.len(), Word::Symbol(symbol))
         } else if is_name_part(first) {
             name(text, start, names)?
         } else {
-            return Err(mistake(text, start, &format!("{} has no meaning in a formula", quoted(&first.to_string()))));
+            return Err(mistake(
+                text,
+                start,
+                &format!("{} has no meaning in a formula", quoted(&first.to_string())),
+            ));
         };
-        tokens.push(Token { start, end: start + length, word });
+        tokens.push(Token {
+            start,
+            end: start + length,
+            word,
+        });
         start += length;
     }
     Ok(tokens)
@@ -93,30 +108,53 @@ fn number(text: &str, start: usize) -> Result<(usize, Word)> {
         let sign = usize::from(signed.starts_with(['+', '-']));
         let digits = leading_digits(&signed[sign..]).len();
         if digits > 0 {
-            let limit = || past_limit(text, end, &format!("an exponent of ten is at most {MOST_DECIMAL_EXPONENT}"));
+            let limit = || {
+                past_limit(
+                    text,
+                    end,
+                    &format!("an exponent of ten is at most {MOST_DECIMAL_EXPONENT}"),
+                )
+            };
             let allowed = -MOST_DECIMAL_EXPONENT..=MOST_DECIMAL_EXPONENT;
-            exponent =
-                signed[..sign + digits].parse().ok().filter(|value| allowed.contains(value)).ok_or_else(limit)?;
+            exponent = signed[..sign + digits]
+                .parse()
+                .ok()
+                .filter(|value| allowed.contains(value))
+                .ok_or_else(limit)?;
             end += 1 + sign + digits;
         }
     }
     let unit = exponent - decimals.len() as i64;
-    let mantissa: Integer = format!("{whole}{decimals}").parse().expect("these are digits");
-    Ok((end - start, Word::Number(scale_of_ten(unit) * mantissa, unit)))
+    let mantissa: Integer = format!("{whole}{decimals}")
+        .parse()
+        .expect("these are digits");
+    Ok((
+        end - start,
+        Word::Number(scale_of_ten(unit) * mantissa, unit),
+    ))
 }
 
 /// The longest known name or keyword at `start`, with its index in square brackets.
 fn name(text: &str, start: usize, names: &[String]) -> Result<(usize, Word)> {
     let rest = &text[start..];
     let known = names.iter().map(String::as_str).chain(KEYWORDS);
-    let Some(longest) = known.filter(|name| rest.starts_with(name)).max_by_key(|name| name.len()) else {
-        let first = text[..start].trim_end_matches(|c: char| c.is_alphabetic() || c == '_').len();
+    let Some(longest) = known
+        .filter(|name| rest.starts_with(name))
+        .max_by_key(|name| name.len())
+    else {
+        let first = text[..start]
+            .trim_end_matches(|c: char| c.is_alphabetic() || c == '_')
+            .len();
         let last = text.len() - rest.trim_start_matches(is_name_part).len();
         let unknown = &text[first..last];
         return Err(mistake(
             text,
             first,
-            &format!("{} is not a known name; {}", quoted(unknown), suggestion(unknown, names)),
+            &format!(
+                "{} is not a known name; {}",
+                quoted(unknown),
+                suggestion(unknown, names)
+            ),
         ));
     };
     if let Some(keyword) = KEYWORDS.iter().find(|keyword| **keyword == longest) {
@@ -124,7 +162,9 @@ fn name(text: &str, start: usize, names: &[String]) -> Result<(usize, Word)> {
     }
     let mut length = longest.len();
     if rest[length..].starts_with('[') {
-        let close = rest.find(']').ok_or_else(|| mistake(text, start + length, "this [ is never closed"))?;
+        let close = rest
+            .find(']')
+            .ok_or_else(|| mistake(text, start + length, "this [ is never closed"))?;
         length = close + 1;
     }
     Ok((length, Word::Name(rest[..length].into())))

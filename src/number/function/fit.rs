@@ -10,7 +10,8 @@ impl Function {
     /// points are more than it takes to determine it. Their first coordinates differ.
     pub(crate) fn fit(points: &[(Rational, Rational)], spare: usize) -> Option<Self> {
         // Newton's form: `through` meets the points so far, and `vanishing` is 0 on them.
-        let (mut through, mut vanishing) = (Self::of(Polynomial::default()), Polynomial::constant(1));
+        let (mut through, mut vanishing) =
+            (Self::of(Polynomial::default()), Polynomial::constant(1));
         for (x, y) in points {
             let step = Self::constant(&((y - through.at(x)?) / vanishing.at(x)));
             through = &through + &(&step * &Self::of(vanishing.clone()));
@@ -18,12 +19,16 @@ impl Function {
         }
         // Each step of Euclid's algorithm has top ≡ bottom · through modulo `vanishing`, and
         // every fit with spare points is among them.
-        let (mut before, mut last) = ([vanishing, Polynomial::default()], [through.top, through.bottom]);
+        let (mut before, mut last) = (
+            [vanishing, Polynomial::default()],
+            [through.top, through.bottom],
+        );
         let mut candidates = vec![last.clone()];
         while !last[0].is_zero() {
             while let Some(factor) = before[0].cancelling(&last[0]) {
-                before =
-                    [0, 1].map(|part| &before[part].scaled(&last[0].leading().as_abs()) + &(&factor * &last[part]));
+                before = [0, 1].map(|part| {
+                    &before[part].scaled(&last[0].leading().as_abs()) + &(&factor * &last[part])
+                });
                 let common = before[0].content().gcd(&before[1].content());
                 before = before.map(|part| part.shrunk(&common));
             }
@@ -31,8 +36,11 @@ impl Function {
             candidates.push(last.clone());
         }
         candidates.retain(|[_, bottom]| points.iter().all(|(x, _)| !bottom.at(x).is_zero()));
-        let fits = candidates.iter().map(|[top, bottom]| Self::new(top, bottom));
-        fits.filter(|fit| fit.unknowns() + spare <= points.len()).min_by_key(Self::unknowns)
+        let fits = candidates
+            .iter()
+            .map(|[top, bottom]| Self::new(top, bottom));
+        fits.filter(|fit| fit.unknowns() + spare <= points.len())
+            .min_by_key(Self::unknowns)
     }
 
     /// How many points it takes to determine a function of these degrees.
@@ -49,13 +57,22 @@ mod tests {
 
     fn fitted(formula: &str) -> Option<String> {
         let formula = Formula::number(formula, &["w".into()]).unwrap();
-        let points: Vec<_> = (1..=8).map(|w| (w.into(), formula.exact(&|_| Ok(Value::whole(w))).unwrap())).collect();
+        let points: Vec<_> = (1..=8)
+            .map(|w| (w.into(), formula.exact(&|_| Ok(Value::whole(w))).unwrap()))
+            .collect();
         Function::fit(&points, 2).map(|fit| fit.typed("w"))
     }
 
     #[test]
     fn a_function_is_recovered_from_its_values() {
-        for formula in ["7w/(14w-2)", "0", "-3/5", "w^3-w", "(1-w^2)/(2w^3)", "1/(w^2+w+1)"] {
+        for formula in [
+            "7w/(14w-2)",
+            "0",
+            "-3/5",
+            "w^3-w",
+            "(1-w^2)/(2w^3)",
+            "1/(w^2+w+1)",
+        ] {
             assert_eq!(fitted(formula).as_deref(), Some(formula));
         }
     }

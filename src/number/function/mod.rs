@@ -34,8 +34,12 @@ pub(crate) struct Behaviour {
 impl Approach {
     /// The m and c for which `polynomial` is c·h^m and smaller terms. For 0 both are 0.
     pub(crate) fn leading_term(&self, polynomial: &Polynomial) -> (usize, Rational) {
-        let (root, mut rest, mut power) = (Polynomial::vanishing_at(&self.point), polynomial.clone(), 0);
-        while let Some(quotient) = rest.exactly_over(&root).filter(|quotient| !quotient.is_zero()) {
+        let (root, mut rest, mut power) =
+            (Polynomial::vanishing_at(&self.point), polynomial.clone(), 0);
+        while let Some(quotient) = rest
+            .exactly_over(&root)
+            .filter(|quotient| !quotient.is_zero())
+        {
             (rest, power) = (quotient, power + 1);
         }
         let slope = self.point.denom().clone() * if self.is_from_below { -1i32 } else { 1 };
@@ -47,7 +51,9 @@ impl Behaviour {
     pub(crate) fn limit(&self) -> Value {
         match self.order {
             0 => self.coefficient.clone().into(),
-            _ => Value::Infinite { negative: self.coefficient.is_negative() },
+            _ => Value::Infinite {
+                negative: self.coefficient.is_negative(),
+            },
         }
     }
 }
@@ -60,15 +66,24 @@ impl Function {
         }
         let [top, bottom] = top.without_common_factor(bottom);
         let common = top.content().gcd(&bottom.content()) * bottom.leading().clone().signum();
-        Self { top: top.shrunk(&common), bottom: bottom.shrunk(&common) }
+        Self {
+            top: top.shrunk(&common),
+            bottom: bottom.shrunk(&common),
+        }
     }
 
     pub(crate) fn constant(value: &Rational) -> Self {
-        Self { top: Polynomial::constant(value.numer()), bottom: Polynomial::constant(value.denom()) }
+        Self {
+            top: Polynomial::constant(value.numer()),
+            bottom: Polynomial::constant(value.denom()),
+        }
     }
 
     pub(crate) fn of(polynomial: Polynomial) -> Self {
-        Self { top: polynomial, bottom: Polynomial::constant(1) }
+        Self {
+            top: polynomial,
+            bottom: Polynomial::constant(1),
+        }
     }
 
     pub(crate) fn top(&self) -> &Polynomial {
@@ -80,37 +95,56 @@ impl Function {
     }
 
     pub(crate) fn as_constant(&self) -> Option<Rational> {
-        (self.top.degree() + self.bottom.degree() == 0).then(|| (self.top.leading(), self.bottom.leading()).into())
+        (self.top.degree() + self.bottom.degree() == 0)
+            .then(|| (self.top.leading(), self.bottom.leading()).into())
     }
 
     /// `None` for the function 0.
     pub(crate) fn reciprocal(&self) -> Option<Self> {
         let sign = self.top.leading().clone().signum();
-        (!self.top.is_zero()).then(|| Self { top: self.bottom.scaled(&sign), bottom: self.top.scaled(&sign) })
+        (!self.top.is_zero()).then(|| Self {
+            top: self.bottom.scaled(&sign),
+            bottom: self.top.scaled(&sign),
+        })
     }
 
     /// `None` at a pole.
     pub(crate) fn at(&self, x: &Rational) -> Option<Rational> {
-        Some(self.bottom.at(x)).filter(|bottom| !bottom.is_zero()).map(|bottom| self.top.at(x) / bottom)
+        Some(self.bottom.at(x))
+            .filter(|bottom| !bottom.is_zero())
+            .map(|bottom| self.top.at(x) / bottom)
     }
 
     pub(crate) fn near(&self, approach: &Approach) -> Behaviour {
-        let [(zeros, top), (poles, bottom)] = [&self.top, &self.bottom].map(|part| approach.leading_term(part));
+        let [(zeros, top), (poles, bottom)] =
+            [&self.top, &self.bottom].map(|part| approach.leading_term(part));
         Behaviour {
             order: poles.saturating_sub(zeros),
-            coefficient: if zeros > poles { 0.into() } else { top / bottom },
+            coefficient: if zeros > poles {
+                0.into()
+            } else {
+                top / bottom
+            },
         }
     }
 
     /// For showing a function of a probability: 1/(1−p) in place of −1/(p−1).
     pub(super) fn with_bottom_positive_near_zero(self) -> Self {
-        if self.bottom.lowest().is_negative() { Self { top: -&self.top, bottom: -&self.bottom } } else { self }
+        if self.bottom.lowest().is_negative() {
+            Self {
+                top: -&self.top,
+                bottom: -&self.bottom,
+            }
+        } else {
+            self
+        }
     }
 
     /// As a formula that can be read back: `7w/(14w-2)`.
     pub(crate) fn typed(&self, variable: &str) -> String {
         let (top, bottom) = (self.top.typed(variable), self.bottom.typed(variable));
-        let bracketed = |text: String, is_needed: bool| if is_needed { format!("({text})") } else { text };
+        let bracketed =
+            |text: String, is_needed: bool| if is_needed { format!("({text})") } else { text };
         let is_power = self.bottom.terms() == 1 && *self.bottom.leading() == 1;
         match bottom.as_str() {
             "1" => top,
@@ -135,7 +169,10 @@ impl Add for &Function {
 impl Sub for &Function {
     type Output = Function;
     fn sub(self, other: Self) -> Function {
-        self.add(&Function { top: -&other.top, bottom: other.bottom.clone() })
+        self.add(&Function {
+            top: -&other.top,
+            bottom: other.bottom.clone(),
+        })
     }
 }
 
@@ -148,7 +185,9 @@ impl Mul for &Function {
 
 impl std::iter::Sum for Function {
     fn sum<Terms: Iterator<Item = Self>>(terms: Terms) -> Self {
-        terms.reduce(|sum, term| &sum + &term).unwrap_or_else(|| Self::of(Polynomial::default()))
+        terms
+            .reduce(|sum, term| &sum + &term)
+            .unwrap_or_else(|| Self::of(Polynomial::default()))
     }
 }
 
@@ -166,7 +205,10 @@ mod tests {
             ("p^2/(p+1)", "0", false, 0, "0"),
             ("0", "0", false, 0, "0"),
         ] {
-            let approach = Approach { point: point.parse().unwrap(), is_from_below };
+            let approach = Approach {
+                point: point.parse().unwrap(),
+                is_from_below,
+            };
             let behaviour = Function::read(formula, "p").unwrap().near(&approach);
             assert_eq!(
                 (behaviour.order, behaviour.coefficient.to_string().as_str()),

@@ -12,10 +12,21 @@ const MOST_BITS: usize = 1 << 16;
 
 impl Function {
     pub(crate) fn read(text: &str, variable: &str) -> Result<Self> {
-        let unknown = || Error::Input(format!("{} is not a polynomial in {variable}", quoted(text)));
+        let unknown = || {
+            Error::Input(format!(
+                "{} is not a polynomial in {variable}",
+                quoted(text)
+            ))
+        };
         let bounded = |function: Self| {
-            let is_small = |part: &Polynomial| part.degree() <= MOST_DEGREE && part.bits() <= MOST_BITS;
-            let limit = || format!("{} is past the limits of degree {MOST_DEGREE} and {MOST_BITS} bits", quoted(text));
+            let is_small =
+                |part: &Polynomial| part.degree() <= MOST_DEGREE && part.bits() <= MOST_BITS;
+            let limit = || {
+                format!(
+                    "{} is past the limits of degree {MOST_DEGREE} and {MOST_BITS} bits",
+                    quoted(text)
+                )
+            };
             if is_small(&function.top) && is_small(&function.bottom) {
                 Ok(function)
             } else {
@@ -23,27 +34,45 @@ impl Function {
             }
         };
         let one = Self::constant(&Rational::from(1));
-        let (formula, mut stack) = (Formula::number(text, &[variable.into()])?, Vec::<Self>::new());
+        let (formula, mut stack) = (
+            Formula::number(text, &[variable.into()])?,
+            Vec::<Self>::new(),
+        );
         for step in formula.postfix() {
             let mut pop = || stack.pop().ok_or_else(unknown);
             let value = match step {
                 Step::Number(number) => Self::constant(number),
                 Step::Name(name) if name == variable => Self::of(Polynomial::linear(0, 1)),
                 Step::Symbol("negate") => &pop()? * &Self::constant(&Rational::from(-1)),
-                Step::Symbol(symbol @ ("+" | "-" | "*" | "/" | "^")) => match (symbol, pop()?, pop()?) {
-                    ("+", right, left) => &left + &right,
-                    ("-", right, left) => &left - &right,
-                    ("*", right, left) => &left * &right,
-                    ("/", right, left) => &left * &right.reciprocal().ok_or_else(unknown)?,
-                    (_, exponent, base) => {
-                        let exponent = exponent.as_constant().filter(Rational::is_integer).ok_or_else(unknown)?;
-                        let base = if exponent.is_negative() { base.reciprocal().ok_or_else(unknown)? } else { base };
-                        let exponent = exponent.into_numer_denom().0.abs();
-                        (0..exponent.significant_bits()).rev().try_fold(one.clone(), |power, bit| {
-                            bounded(&(&power * &power) * if exponent.get_bit(bit) { &base } else { &one })
-                        })?
+                Step::Symbol(symbol @ ("+" | "-" | "*" | "/" | "^")) => {
+                    match (symbol, pop()?, pop()?) {
+                        ("+", right, left) => &left + &right,
+                        ("-", right, left) => &left - &right,
+                        ("*", right, left) => &left * &right,
+                        ("/", right, left) => &left * &right.reciprocal().ok_or_else(unknown)?,
+                        (_, exponent, base) => {
+                            let exponent = exponent
+                                .as_constant()
+                                .filter(Rational::is_integer)
+                                .ok_or_else(unknown)?;
+                            let base = if exponent.is_negative() {
+                                base.reciprocal().ok_or_else(unknown)?
+                            } else {
+                                base
+                            };
+                            let exponent = exponent.into_numer_denom().0.abs();
+                            (0..exponent.significant_bits()).rev().try_fold(
+                                one.clone(),
+                                |power, bit| {
+                                    bounded(
+                                        &(&power * &power)
+                                            * if exponent.get_bit(bit) { &base } else { &one },
+                                    )
+                                },
+                            )?
+                        }
                     }
-                },
+                }
                 Step::Name(_) | Step::Symbol(_) => return Err(unknown()),
             };
             stack.push(bounded(value)?);

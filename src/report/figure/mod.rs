@@ -23,8 +23,14 @@ const INK: Colour = [32, 32, 32];
 const PAPER: Colour = [255, 255, 255];
 const FAINT: Colour = [222, 222, 222];
 /// Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
-const PALETTE: [Colour; 6] =
-    [[0, 114, 178], [213, 94, 0], [0, 158, 115], [204, 121, 167], [230, 159, 0], [86, 180, 233]];
+const PALETTE: [Colour; 6] = [
+    [0, 114, 178],
+    [213, 94, 0],
+    [0, 158, 115],
+    [204, 121, 167],
+    [230, 159, 0],
+    [86, 180, 233],
+];
 
 pub(crate) struct Drawing {
     height: f64,
@@ -32,9 +38,21 @@ pub(crate) struct Drawing {
 }
 
 enum Shape {
-    Box { corner: Point, size: Point, fill: Colour },
-    Line { points: Vec<Point>, colour: Colour, width: f64, is_dashed: bool },
-    Dot { centre: Point, colour: Colour },
+    Box {
+        corner: Point,
+        size: Point,
+        fill: Colour,
+    },
+    Line {
+        points: Vec<Point>,
+        colour: Colour,
+        width: f64,
+        is_dashed: bool,
+    },
+    Dot {
+        centre: Point,
+        colour: Colour,
+    },
     Text(Label),
 }
 
@@ -60,13 +78,24 @@ enum Anchor {
 
 impl Label {
     fn new(at: Point, text: impl Into<String>, anchor: Anchor) -> Self {
-        Self { at, text: text.into(), exponent: None, size: 8.0, anchor, colour: INK, is_turned: false }
+        Self {
+            at,
+            text: text.into(),
+            exponent: None,
+            size: 8.0,
+            anchor,
+            colour: INK,
+            is_turned: false,
+        }
     }
 }
 
 impl Drawing {
     fn new(height: f64) -> Self {
-        Self { height, shapes: Vec::new() }
+        Self {
+            height,
+            shapes: Vec::new(),
+        }
     }
 
     fn label(&mut self, label: Label) {
@@ -74,11 +103,20 @@ impl Drawing {
     }
 
     fn rule(&mut self, points: Vec<Point>, colour: Colour) {
-        self.shapes.push(Shape::Line { points, colour, width: 0.5, is_dashed: false });
+        self.shapes.push(Shape::Line {
+            points,
+            colour,
+            width: 0.5,
+            is_dashed: false,
+        });
     }
 }
 
 /// `text`, cut to at most `most` characters.
 fn cut(text: &str, most: usize) -> String {
-    if text.chars().count() <= most { text.into() } else { text.chars().take(most - 1).chain(['…']).collect() }
+    if text.chars().count() <= most {
+        text.into()
+    } else {
+        text.chars().take(most - 1).chain(['…']).collect()
+    }
 }

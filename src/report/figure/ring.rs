@@ -31,7 +31,9 @@ fn colour(level: f64) -> Colour {
     let end = if level < 0.0 { COLD } else { HOT };
     let darkness = if level.abs() > 1.001 { 0.6 } else { 1.0 };
     [0, 1, 2].map(|k| {
-        ((f64::from(NEUTRAL[k]) + (f64::from(end[k]) - f64::from(NEUTRAL[k])) * level.abs().min(1.0)) * darkness) as u8
+        ((f64::from(NEUTRAL[k])
+            + (f64::from(end[k]) - f64::from(NEUTRAL[k])) * level.abs().min(1.0))
+            * darkness) as u8
     })
 }
 
@@ -39,15 +41,25 @@ impl HeatRing {
     pub(crate) fn draw(&self) -> Drawing {
         let mut drawing = Drawing::new(WIDTH);
         let on_scale = self.tiles.iter().filter(|tile| !tile.is_off_scale);
-        let reach = on_scale.map(|tile| (tile.heat - 1.0).abs()).fold(0.01, f64::max);
+        let reach = on_scale
+            .map(|tile| (tile.heat - 1.0).abs())
+            .fold(0.01, f64::max);
         for (index, tile) in self.tiles.iter().enumerate() {
             let (corner, size) = self.place(index);
             let level = (tile.heat - 1.0) / reach;
-            drawing.shapes.push(Shape::Box { corner, size, fill: colour(level) });
+            drawing.shapes.push(Shape::Box {
+                corner,
+                size,
+                fill: colour(level),
+            });
             let (x, y) = (corner.0 + size.0 / 2.0, corner.1 + size.1 / 2.0);
             let ink = if level.abs() > 0.65 { PAPER } else { INK };
             let mut write = |y: f64, text: String, size: f64| {
-                drawing.label(Label { size, colour: ink, ..Label::new((x, y), text, Anchor::Middle) })
+                drawing.label(Label {
+                    size,
+                    colour: ink,
+                    ..Label::new((x, y), text, Anchor::Middle)
+                })
             };
             // Only what fits is written on a tile.
             let room = size.0.min(size.1);
@@ -69,7 +81,11 @@ impl HeatRing {
             drawing.label(Label::new(at, cut(name, 30), anchor));
         }
         for (index, line) in self.legend.iter().enumerate() {
-            drawing.label(Label::new((WIDTH / 2.0, 128.0 + 13.0 * index as f64), cut(line, 48), Anchor::Middle));
+            drawing.label(Label::new(
+                (WIDTH / 2.0, 128.0 + 13.0 * index as f64),
+                cut(line, 48),
+                Anchor::Middle,
+            ));
         }
         self.draw_scale(&mut drawing, reach);
         drawing
@@ -78,7 +94,11 @@ impl HeatRing {
     /// The top left corner and the size of a tile.
     fn place(&self, index: usize) -> (Point, Point) {
         let per_side = self.tiles.len() / 4;
-        let depth = if per_side == 1 { 44.0 } else { (SIDE / (per_side + 1) as f64).clamp(28.0, 44.0) };
+        let depth = if per_side == 1 {
+            44.0
+        } else {
+            (SIDE / (per_side + 1) as f64).clamp(28.0, 44.0)
+        };
         let pitch = (SIDE - 2.0 * depth) / (per_side - 1).max(1) as f64;
         let gap = if pitch > 8.0 { 0.4 } else { -0.1 };
         // The tile as it would lie on the top side, going right; then turned about the centre.
@@ -90,17 +110,31 @@ impl HeatRing {
         for _ in 0..(index / per_side + 2) % 4 {
             (corner, size) = ((SIDE - corner.1 - size.1, corner.0), (size.1, size.0));
         }
-        ((MARGIN + corner.0 + gap, MARGIN + corner.1 + gap), (size.0 - 2.0 * gap, size.1 - 2.0 * gap))
+        (
+            (MARGIN + corner.0 + gap, MARGIN + corner.1 + gap),
+            (size.0 - 2.0 * gap, size.1 - 2.0 * gap),
+        )
     }
 
     fn draw_scale(&self, drawing: &mut Drawing, reach: f64) {
         const STEPS: u8 = 21;
         const PITCH: f64 = 7.0;
         let (left, top) = ((WIDTH - PITCH * f64::from(STEPS)) / 2.0, 190.0);
-        drawing.label(Label::new((WIDTH / 2.0, top - 5.0), self.scale_name, Anchor::Middle));
+        drawing.label(Label::new(
+            (WIDTH / 2.0, top - 5.0),
+            self.scale_name,
+            Anchor::Middle,
+        ));
         for step in 0..STEPS {
-            let (level, x) = (f64::from(step) / f64::from(STEPS / 2) - 1.0, left + PITCH * f64::from(step));
-            drawing.shapes.push(Shape::Box { corner: (x, top), size: (PITCH + 0.1, 9.0), fill: colour(level) });
+            let (level, x) = (
+                f64::from(step) / f64::from(STEPS / 2) - 1.0,
+                left + PITCH * f64::from(step),
+            );
+            drawing.shapes.push(Shape::Box {
+                corner: (x, top),
+                size: (PITCH + 0.1, 9.0),
+                fill: colour(level),
+            });
             if step % (STEPS / 2) == 0 {
                 drawing.label(Label::new(
                     (x + PITCH / 2.0, top + 19.0),
@@ -109,10 +143,18 @@ impl HeatRing {
                 ));
             }
         }
-        if self.tiles.iter().any(|tile| (tile.heat - 1.0).abs() > reach * 1.001) {
+        if self
+            .tiles
+            .iter()
+            .any(|tile| (tile.heat - 1.0).abs() > reach * 1.001)
+        {
             drawing.label(Label {
                 size: 7.0,
-                ..Label::new((WIDTH / 2.0, top + 32.0), "darker tiles lie off this scale", Anchor::Middle)
+                ..Label::new(
+                    (WIDTH / 2.0, top + 32.0),
+                    "darker tiles lie off this scale",
+                    Anchor::Middle,
+                )
             });
         }
     }

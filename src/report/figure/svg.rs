@@ -17,13 +17,19 @@ fn number(value: f64) -> String {
 
 impl Drawing {
     pub(crate) fn svg(&self) -> String {
-        let page = Shape::Box { corner: (0.0, 0.0), size: (WIDTH, self.height), fill: PAPER };
+        let page = Shape::Box {
+            corner: (0.0, 0.0),
+            size: (WIDTH, self.height),
+            fill: PAPER,
+        };
         let mut document = Document::new()
             .set("viewBox", (0.0, 0.0, WIDTH, self.height))
             .set("width", 2.0 * WIDTH)
             .set("height", 2.0 * self.height)
             .set("font-family", "Helvetica, Arial, sans-serif");
-        std::iter::once(&page).chain(&self.shapes).for_each(|shape| document.append(element(shape)));
+        std::iter::once(&page)
+            .chain(&self.shapes)
+            .for_each(|shape| document.append(element(shape)));
         format!("{document}\n")
     }
 }
@@ -31,13 +37,32 @@ impl Drawing {
 fn element(shape: &Shape) -> Box<dyn Node> {
     match shape {
         Shape::Box { corner, size, fill } => {
-            let placed = Rectangle::new().set("x", number(corner.0)).set("y", number(corner.1));
-            placed.set("width", number(size.0)).set("height", number(size.1)).set("fill", rgb(*fill)).into()
+            let placed = Rectangle::new()
+                .set("x", number(corner.0))
+                .set("y", number(corner.1));
+            placed
+                .set("width", number(size.0))
+                .set("height", number(size.1))
+                .set("fill", rgb(*fill))
+                .into()
         }
-        Shape::Line { points, colour, width, is_dashed } => {
-            let points: Vec<String> = points.iter().map(|&(x, y)| format!("{},{}", number(x), number(y))).collect();
-            let line = Polyline::new().set("points", points.join(" ")).set("fill", "none").set("stroke", rgb(*colour));
-            line.set("stroke-width", *width).set("stroke-dasharray", if *is_dashed { "3 2" } else { "none" }).into()
+        Shape::Line {
+            points,
+            colour,
+            width,
+            is_dashed,
+        } => {
+            let points: Vec<String> = points
+                .iter()
+                .map(|&(x, y)| format!("{},{}", number(x), number(y)))
+                .collect();
+            let line = Polyline::new()
+                .set("points", points.join(" "))
+                .set("fill", "none")
+                .set("stroke", rgb(*colour));
+            line.set("stroke-width", *width)
+                .set("stroke-dasharray", if *is_dashed { "3 2" } else { "none" })
+                .into()
         }
         Shape::Dot { centre, colour } => Circle::new()
             .set("cx", number(centre.0))
@@ -52,18 +77,25 @@ fn element(shape: &Shape) -> Box<dyn Node> {
 /// Written on one line: a line break before the exponent would show as a space.
 fn text(label: &Label) -> Blob {
     // XML has no way to write these two.
-    let escaped = |text: &str| Text::new(on_one_line(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"));
+    let escaped =
+        |text: &str| Text::new(on_one_line(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"));
     let (x, y) = (number(label.at.0), number(label.at.1));
     let anchor = match label.anchor {
         Anchor::Start => "start",
         Anchor::Middle => "middle",
         Anchor::End => "end",
     };
-    let turn = if label.is_turned { format!(r#" transform="rotate(-90 {x} {y})""#) } else { String::new() };
-    let raised = label
-        .exponent
-        .as_ref()
-        .map(|exponent| format!(r#"<tspan dy="-3" font-size="6">{}</tspan>"#, escaped(exponent)));
+    let turn = if label.is_turned {
+        format!(r#" transform="rotate(-90 {x} {y})""#)
+    } else {
+        String::new()
+    };
+    let raised = label.exponent.as_ref().map(|exponent| {
+        format!(
+            r#"<tspan dy="-3" font-size="6">{}</tspan>"#,
+            escaped(exponent)
+        )
+    });
     Blob::new(format!(
         r#"<text x="{x}" y="{y}" font-size="{}" text-anchor="{anchor}" fill="{}"{turn}>{}{}</text>"#,
         label.size,

@@ -25,21 +25,46 @@ impl Drawing {
 fn command(shape: &Shape) -> String {
     match shape {
         Shape::Box { corner, size, fill } => {
-            format!(r"\fill[color={}] {} rectangle +{};", rgb(*fill), point(*corner), point(*size))
+            format!(
+                r"\fill[color={}] {} rectangle +{};",
+                rgb(*fill),
+                point(*corner),
+                point(*size)
+            )
         }
-        Shape::Line { points, colour, width, is_dashed } => {
+        Shape::Line {
+            points,
+            colour,
+            width,
+            is_dashed,
+        } => {
             let path: Vec<String> = points.iter().copied().map(point).collect();
-            let dashes = if *is_dashed { ",dash pattern=on 3pt off 2pt" } else { "" };
-            format!(r"\draw[color={},line width={width}pt{dashes}] {};", rgb(*colour), path.join(" -- "))
+            let dashes = if *is_dashed {
+                ",dash pattern=on 3pt off 2pt"
+            } else {
+                ""
+            };
+            format!(
+                r"\draw[color={},line width={width}pt{dashes}] {};",
+                rgb(*colour),
+                path.join(" -- ")
+            )
         }
-        Shape::Dot { centre, colour } => format!(r"\fill[color={}] {} circle (1.6pt);", rgb(*colour), point(*centre)),
+        Shape::Dot { centre, colour } => format!(
+            r"\fill[color={}] {} circle (1.6pt);",
+            rgb(*colour),
+            point(*centre)
+        ),
         Shape::Text(label) => {
             let anchor = match label.anchor {
                 Anchor::Start => "base west",
                 Anchor::Middle => "base",
                 Anchor::End => "base east",
             };
-            let raised = label.exponent.as_ref().map(|exponent| format!("$^{{{}}}$", escape::math(exponent)));
+            let raised = label
+                .exponent
+                .as_ref()
+                .map(|exponent| format!("$^{{{}}}$", escape::math(exponent)));
             format!(
                 r"\node[anchor={anchor},text={}{}] at {} {{\fontsize{{{size}}}{{{size}}}\selectfont {}{}}};",
                 rgb(label.colour),

@@ -30,7 +30,11 @@ pub(super) struct Numbers {
 
 impl Numbers {
     pub(super) fn new(most_digits: usize) -> Self {
-        Self { printer: Printer::default(), most_digits, has_shortened: AtomicBool::new(false) }
+        Self {
+            printer: Printer::default(),
+            most_digits,
+            has_shortened: AtomicBool::new(false),
+        }
     }
 
     pub(super) fn has_shortened(&self) -> bool {
@@ -46,10 +50,22 @@ impl Numbers {
                 .chain((!exact.is_integer()).then_some(exact.denom()))
                 .map(Outline::of)
                 .collect();
-            let joined = |piece: fn(&Outline) -> String| parts.iter().map(piece).collect::<Vec<_>>().join("/");
-            let (ends, counts) = (joined(|part| part.shortened(10, 6)), joined(|part| part.digits.to_string()));
-            let latex = format!(r"{}\ \mbox{{({counts} digits)}}", ends.replace('…', r"{\ldots}"));
-            return Cell::Math(latex, ends.len() + counts.len() + 9, format!("{ends} ({counts} digits)"));
+            let joined = |piece: fn(&Outline) -> String| {
+                parts.iter().map(piece).collect::<Vec<_>>().join("/")
+            };
+            let (ends, counts) = (
+                joined(|part| part.shortened(10, 6)),
+                joined(|part| part.digits.to_string()),
+            );
+            let latex = format!(
+                r"{}\ \mbox{{({counts} digits)}}",
+                ends.replace('…', r"{\ldots}")
+            );
+            return Cell::Math(
+                latex,
+                ends.len() + counts.len() + 9,
+                format!("{ends} ({counts} digits)"),
+            );
         }
         match whole.split_once('/') {
             Some((top, bottom)) => Cell::Fraction(top.into(), bottom.into()),
@@ -59,7 +75,12 @@ impl Numbers {
 }
 
 impl Cell {
-    pub(super) fn of_row(columns: &[Column], row: &Row, digits: usize, printer: &Numbers) -> Vec<Self> {
+    pub(super) fn of_row(
+        columns: &[Column],
+        row: &Row,
+        digits: usize,
+        printer: &Numbers,
+    ) -> Vec<Self> {
         let mut cells = Vec::new();
         for (column, value) in columns.iter().zip(row) {
             if column.style.has_decimal() {
@@ -84,25 +105,40 @@ impl Cell {
     pub(super) fn of(style: Style, value: &Value, printer: &Numbers) -> Self {
         // An exponent's digits are about three quarters as wide.
         let power = |before: &str, width: usize, exponent: String, plain: String| {
-            Self::Math(format!("{before}10^{{{exponent}}}"), width + 3 + (3 * exponent.len()).div_ceil(4), plain)
+            Self::Math(
+                format!("{before}10^{{{exponent}}}"),
+                width + 3 + (3 * exponent.len()).div_ceil(4),
+                plain,
+            )
         };
         match (style, value) {
             (_, Value::Text(text)) => Self::Text(text.clone()),
-            (_, Value::Function(function, variable)) => {
-                Self::Ratio(function.top().typed(variable), function.bottom().typed(variable))
-            }
+            (_, Value::Function(function, variable)) => Self::Ratio(
+                function.top().typed(variable),
+                function.bottom().typed(variable),
+            ),
             (Style::PowerOfTen, Value::Infinite { negative: true }) => Self::Digits("0".into()),
-            (_, Value::Infinite { .. }) => Self::Math(escape::math(&value.to_string()), 4, value.to_string()),
+            (_, Value::Infinite { .. }) => {
+                Self::Math(escape::math(&value.to_string()), 4, value.to_string())
+            }
             (Style::PowerOfTen, Value::Exact(k)) => power("", 0, k.to_string(), format!("10^{k}")),
             (Style::Scientific, Value::Exact(exact)) => match decimal::scientific(exact) {
-                Some((mantissa, k)) => {
-                    power(&format!(r"{mantissa}\cdot "), mantissa.len() + 2, k.to_string(), format!("{mantissa}e{k}"))
-                }
+                Some((mantissa, k)) => power(
+                    &format!(r"{mantissa}\cdot "),
+                    mantissa.len() + 2,
+                    k.to_string(),
+                    format!("{mantissa}e{k}"),
+                ),
                 None => Self::Digits("0".into()),
             },
             (_, Value::Enclosed(near)) => {
                 let centre = near.centre.to_string();
-                power(&format!(r"{centre}\pm "), centre.len() + 3, near.radius_exponent.to_string(), value.to_string())
+                power(
+                    &format!(r"{centre}\pm "),
+                    centre.len() + 3,
+                    near.radius_exponent.to_string(),
+                    value.to_string(),
+                )
             }
             (_, Value::Exact(exact)) => printer.cell(exact, value),
         }
@@ -131,7 +167,8 @@ impl Cell {
     pub(super) fn stacked_width(&self) -> usize {
         match self {
             Self::Fraction(top, bottom) => {
-                (top.len().max(bottom.len()) + 1 + 2 * usize::from(top.starts_with('-'))).min(self.width())
+                (top.len().max(bottom.len()) + 1 + 2 * usize::from(top.starts_with('-')))
+                    .min(self.width())
             }
             _ => self.width(),
         }
@@ -153,11 +190,16 @@ impl Cell {
     pub(super) fn lines(&self, width: usize) -> Vec<String> {
         let broken = |text: &str, length: usize, show: fn(&str) -> String| -> Vec<String> {
             let characters: Vec<char> = text.chars().collect();
-            characters.chunks(length).map(|line| show(&String::from_iter(line))).collect()
+            characters
+                .chunks(length)
+                .map(|line| show(&String::from_iter(line)))
+                .collect()
         };
         let digits = |digits: &str| broken(digits, width, |line| line.replace('-', "$-$"));
         match self {
-            Self::Fraction(..) | Self::Math(..) | Self::Ratio(..) if self.width() <= width => vec![self.latex()],
+            Self::Fraction(..) | Self::Math(..) | Self::Ratio(..) if self.width() <= width => {
+                vec![self.latex()]
+            }
             // These lines break themselves, at signs and within long numbers.
             Self::Ratio(top, bottom) => vec![
                 format!(r"$\bigl({}\bigr)$", escape::math(top)),
@@ -181,7 +223,8 @@ pub(super) fn stacked(sign: &str, top: &str, bottom: &str) -> String {
 
 pub(super) fn text_width(text: &str) -> usize {
     let tenths = |character: char| match character {
-        'i' | 'j' | 'l' | 'f' | 't' | '.' | ',' | ':' | ';' | ' ' | '-' | '(' | ')' | '[' | ']' | 'r' | 's' => 8,
+        'i' | 'j' | 'l' | 'f' | 't' | '.' | ',' | ':' | ';' | ' ' | '-' | '(' | ')' | '[' | ']'
+        | 'r' | 's' => 8,
         '0'..='9' | 'a' | 'c' | 'e' | 'o' | 'g' | '/' | '{' | '}' => 10,
         'm' | 'w' | 'A'..='Z' | '@' | '%' | '&' | '#' => 20,
         'a'..='z' => 12,

@@ -14,7 +14,10 @@ pub(crate) fn prose(prose: &Prose) -> String {
     let marked = |span: &Span| match span.kind {
         Kind::Words => text(&span.text),
         Kind::Math => format!("${}$", math(&span.text)),
-        Kind::Code => format!(r"\texttt{{{}}}", text(&span.text).replace('\'', r"\textquotesingle{}")),
+        Kind::Code => format!(
+            r"\texttt{{{}}}",
+            text(&span.text).replace('\'', r"\textquotesingle{}")
+        ),
         Kind::Strong => format!(r"\textbf{{{}}}", text(&span.text)),
     };
     prose.spans.iter().map(marked).collect()
@@ -58,7 +61,10 @@ fn text_character(character: char) -> String {
         _ if character.is_ascii() => character.into(),
         _ => match symbol(character) {
             Some(symbol) => format!("${symbol}$"),
-            None => format!(r"\markovqchar{{{character}}}{{{:04X}}}", u32::from(character)),
+            None => format!(
+                r"\markovqchar{{{character}}}{{{:04X}}}",
+                u32::from(character)
+            ),
         },
     }
 }
@@ -81,7 +87,9 @@ fn symbol(character: char) -> Option<String> {
     ];
     let command = match character {
         '−' => return Some("-".into()),
-        'α'..='ω' => SMALL_GREEK.split_whitespace().nth(character as usize - 'α' as usize)?,
+        'α'..='ω' => SMALL_GREEK
+            .split_whitespace()
+            .nth(character as usize - 'α' as usize)?,
         '≤' => "le",
         '≥' => "ge",
         '≠' => "ne",
@@ -93,15 +101,33 @@ fn symbol(character: char) -> Option<String> {
         '∞' => "infty",
         '…' => "ldots",
         '→' => "to",
-        _ => CAPITAL_GREEK.iter().find(|(letter, _)| *letter == character)?.1,
+        _ => {
+            CAPITAL_GREEK
+                .iter()
+                .find(|(letter, _)| *letter == character)?
+                .1
+        }
     };
     Some(format!("\\{command} "))
 }
 
 /// A formula as typed, such as `7w/(14w-2) <= 10^-3`, for math mode.
 pub(crate) fn math(plain: &str) -> String {
-    let spelt = [("**", "^"), ("<=", "≤"), (">=", "≥"), ("!=", "≠"), ("==", "="), ("~", "≈"), ("*", "·"), ("²", "^2")];
-    let plain = spelt.iter().fold(on_one_line(plain), |text, (typed, printed)| text.replace(typed, printed));
+    let spelt = [
+        ("**", "^"),
+        ("<=", "≤"),
+        (">=", "≥"),
+        ("!=", "≠"),
+        ("==", "="),
+        ("~", "≈"),
+        ("*", "·"),
+        ("²", "^2"),
+    ];
+    let plain = spelt
+        .iter()
+        .fold(on_one_line(plain), |text, (typed, printed)| {
+            text.replace(typed, printed)
+        });
     let mut characters = plain.chars().peekable();
     let mut latex = String::new();
     while characters.peek().is_some() {
@@ -111,7 +137,9 @@ pub(crate) fn math(plain: &str) -> String {
 }
 
 fn run(first: char, rest: &mut Peekable<Chars>, continues: impl Fn(&char) -> bool) -> String {
-    std::iter::once(first).chain(std::iter::from_fn(|| rest.next_if(&continues))).collect()
+    std::iter::once(first)
+        .chain(std::iter::from_fn(|| rest.next_if(&continues)))
+        .collect()
 }
 
 /// The next number, name, bracket or sign, with its exponent.
@@ -121,10 +149,20 @@ fn item(rest: &mut Peekable<Chars>) -> String {
     };
     let mut latex = match first {
         '0'..='9' => {
-            let digits: Vec<char> = run(first, rest, |c| c.is_ascii_digit() || *c == '.').chars().collect();
-            digits.chunks(LONGEST_WORD).map(String::from_iter).collect::<Vec<_>>().join(r"\allowbreak ")
+            let digits: Vec<char> = run(first, rest, |c| c.is_ascii_digit() || *c == '.')
+                .chars()
+                .collect();
+            digits
+                .chunks(LONGEST_WORD)
+                .map(String::from_iter)
+                .collect::<Vec<_>>()
+                .join(r"\allowbreak ")
         }
-        'a'..='z' | 'A'..='Z' => match run(first, rest, |c| c.is_ascii_alphabetic() || "_.".contains(*c)).as_str() {
+        'a'..='z' | 'A'..='Z' => match run(first, rest, |c| {
+            c.is_ascii_alphabetic() || "_.".contains(*c)
+        })
+        .as_str()
+        {
             "inf" => r"\infty ".into(),
             "abs" => r"\mathrm{abs}".into(),
             "pi" => r"\pi ".into(),
@@ -145,7 +183,11 @@ fn item(rest: &mut Peekable<Chars>) -> String {
         _ => symbol(first).unwrap_or_else(|| format!(r"\mbox{{{}}}", text_character(first))),
     };
     if rest.next_if_eq(&'^').is_some() {
-        let sign = if rest.next_if(|c| "-−".contains(*c)).is_some() { "-" } else { "" };
+        let sign = if rest.next_if(|c| "-−".contains(*c)).is_some() {
+            "-"
+        } else {
+            ""
+        };
         latex += &format!("^{{{sign}{}}}", item(rest));
     }
     latex
@@ -157,8 +199,14 @@ mod tests {
 
     #[test]
     fn text_stays_text() {
-        assert_eq!(text(r"a_b 5% \x {$#&}"), r"a\_b 5\% \textbackslash{}x \{\$\#\&\}");
-        assert_eq!(text("[<ö--μ\n"), r"{[}\textless{}\markovqchar{ö}{00F6}-{}-$\mu $\textbackslash{}n");
+        assert_eq!(
+            text(r"a_b 5% \x {$#&}"),
+            r"a\_b 5\% \textbackslash{}x \{\$\#\&\}"
+        );
+        assert_eq!(
+            text("[<ö--μ\n"),
+            r"{[}\textless{}\markovqchar{ö}{00F6}-{}-$\mu $\textbackslash{}n"
+        );
     }
 
     #[test]

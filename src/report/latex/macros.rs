@@ -33,10 +33,16 @@ pub(crate) fn file(values: &[(String, Value)], digits: usize, most_digits: usize
             key.push('\'');
         }
         let decimal = match value {
-            Value::Exact(_) | Value::Enclosed(_) => Cell::Digits(decimal_or_undecided(value, digits)),
+            Value::Exact(_) | Value::Enclosed(_) => {
+                Cell::Digits(decimal_or_undecided(value, digits))
+            }
             _ => Cell::of(Style::Label, value, &numbers),
         };
-        let forms = [Cell::of(Style::Fraction, value, &numbers), decimal, Cell::of(Style::Scientific, value, &numbers)];
+        let forms = [
+            Cell::of(Style::Fraction, value, &numbers),
+            decimal,
+            Cell::of(Style::Scientific, value, &numbers),
+        ];
         let [exact, decimal, scientific] = forms.map(in_running_text);
         text += &format!("\\markovqset{{{key}}}{{{exact}}}{{{decimal}}}{{{scientific}}}\n");
     }
@@ -52,20 +58,35 @@ fn key(name: &str) -> String {
         _ if character.is_control() => '-',
         _ => character,
     };
-    name.chars().map(safe).collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
+    name.chars()
+        .map(safe)
+        .collect::<String>()
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// For text and for math mode alike. Long digits may break anywhere.
 fn in_running_text(cell: Cell) -> String {
     let breakable = |digits: String| match digits.len() {
         ..=30 => digits,
-        _ => digits.chars().map(String::from).collect::<Vec<_>>().join(r"\mqb "),
+        _ => digits
+            .chars()
+            .map(String::from)
+            .collect::<Vec<_>>()
+            .join(r"\mqb "),
     };
     match cell {
         Cell::Text(text) => format!(r"\textnormal{{{}}}", escape::text(&text)),
         Cell::Digits(digits) => format!(r"\ensuremath{{{}}}", breakable(digits)),
-        Cell::Fraction(top, bottom) => format!(r"\ensuremath{{{}}}", breakable(format!("{top}/{bottom}"))),
+        Cell::Fraction(top, bottom) => {
+            format!(r"\ensuremath{{{}}}", breakable(format!("{top}/{bottom}")))
+        }
         Cell::Math(latex, ..) => format!(r"\ensuremath{{{latex}}}"),
-        Cell::Ratio(top, bottom) => format!(r"\ensuremath{{({})/({})}}", escape::math(&top), escape::math(&bottom)),
+        Cell::Ratio(top, bottom) => format!(
+            r"\ensuremath{{({})/({})}}",
+            escape::math(&top),
+            escape::math(&bottom)
+        ),
     }
 }

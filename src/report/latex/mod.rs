@@ -36,15 +36,26 @@ pub(super) fn write(report: &Report, digits: usize, out: &mut dyn Write) -> io::
 \subsection*{{\raggedright {}}}",
         escape::prose(&report.title)
     )?;
-    report.parts_for_readers().try_for_each(|part| write_part(part, digits, usize::MAX, out).map(drop))?;
+    report
+        .parts_for_readers()
+        .try_for_each(|part| write_part(part, digits, usize::MAX, out).map(drop))?;
     writeln!(out, r"\markovqend")
 }
 
 /// Shortens each numerator and denominator of over `most_digits`, and says whether there was one.
-pub(crate) fn write_part(part: &Part, digits: usize, most_digits: usize, out: &mut dyn Write) -> io::Result<bool> {
+pub(crate) fn write_part(
+    part: &Part,
+    digits: usize,
+    most_digits: usize,
+    out: &mut dyn Write,
+) -> io::Result<bool> {
     match part {
         Part::Paragraph(prose) => {
-            writeln!(out, "\n\\begin{{sloppypar}}\\noindent\n{}\n\\end{{sloppypar}}\\medskip", escape::prose(prose))?;
+            writeln!(
+                out,
+                "\n\\begin{{sloppypar}}\\noindent\n{}\n\\end{{sloppypar}}\\medskip",
+                escape::prose(prose)
+            )?;
             Ok(false)
         }
         Part::Table(table) => table::write(table, digits, most_digits, out),

@@ -16,17 +16,26 @@ const SAMPLE: usize = 64;
 const LINE: usize = 70;
 
 /// Says whether a number was shortened.
-pub(super) fn write(table: &Table, digits: usize, most_digits: usize, out: &mut dyn Write) -> io::Result<bool> {
+pub(super) fn write(
+    table: &Table,
+    digits: usize,
+    most_digits: usize,
+    out: &mut dyn Write,
+) -> io::Result<bool> {
     let (columns, numbers) = (&table.columns, Numbers::new(most_digits));
     let cells = |row: &Row| Cell::of_row(columns, row, digits, &numbers);
     let split = SAMPLE.min(table.length);
-    let sample = table.rows(0..split).chain(table.rows(split.max(table.length.saturating_sub(SAMPLE))..table.length));
+    let sample = table
+        .rows(0..split)
+        .chain(table.rows(split.max(table.length.saturating_sub(SAMPLE))..table.length));
     let slots = columns::plan(columns, &sample.map(|row| cells(&row)).collect::<Vec<_>>());
 
     let shown = || slots.iter().filter(|slot| !slot.is_listed);
     let specification: String = shown().map(Slot::specification).collect();
-    let head =
-        format!("\\toprule\n{}\\tabularnewline\n\\midrule", shown().map(Slot::heading).collect::<Vec<_>>().join(" & "));
+    let head = format!(
+        "\\toprule\n{}\\tabularnewline\n\\midrule",
+        shown().map(Slot::heading).collect::<Vec<_>>().join(" & ")
+    );
     writeln!(
         out,
         "\n\\begingroup\\small\\setlength{{\\tabcolsep}}{{0.5em}}\\setlength{{\\LTcapwidth}}{{\\linewidth}}"
@@ -36,12 +45,24 @@ pub(super) fn write(table: &Table, digits: usize, most_digits: usize, out: &mut 
         "\\begin{{longtable}}{{@{{}}{specification}@{{}}}}\n\\caption{{{}}}\\\\",
         escape::prose(&table.title)
     )?;
-    writeln!(out, "{head}\n\\endfirsthead\n{head}\n\\endhead\n\\bottomrule\n\\endfoot")?;
+    writeln!(
+        out,
+        "{head}\n\\endfirsthead\n{head}\n\\endhead\n\\bottomrule\n\\endfoot"
+    )?;
     let mut has_list = false;
     let line = |row: &Row| {
-        let entries: Vec<Option<String>> = slots.iter().zip(cells(row)).map(|(slot, cell)| slot.entry(&cell)).collect();
-        let kept = slots.iter().zip(&entries).filter(|(slot, _)| !slot.is_listed);
-        let kept: Vec<&str> = kept.map(|(_, entry)| entry.as_deref().unwrap_or(r"\emph{below}")).collect();
+        let entries: Vec<Option<String>> = slots
+            .iter()
+            .zip(cells(row))
+            .map(|(slot, cell)| slot.entry(&cell))
+            .collect();
+        let kept = slots
+            .iter()
+            .zip(&entries)
+            .filter(|(slot, _)| !slot.is_listed);
+        let kept: Vec<&str> = kept
+            .map(|(_, entry)| entry.as_deref().unwrap_or(r"\emph{below}"))
+            .collect();
         (kept.join(" & "), entries.contains(&None))
     };
     table.stream(0..table.length, line, |(line, is_incomplete)| {
@@ -67,16 +88,27 @@ pub(super) fn write(table: &Table, digits: usize, most_digits: usize, out: &mut 
 
 /// The cells of a row that the table could not hold, each named by its column and its row.
 fn listed(columns: &[Column], row: &Row, slots: &[Slot], cells: &[Cell]) -> String {
-    let keys = columns.iter().zip(row).take_while(|(column, _)| matches!(column.style, Style::Label | Style::Count));
-    let keys = keys.map(|(column, value)| match (column.style, escape::text(&value.to_string())) {
-        (Style::Count, count) => format!(", {}~{count}", escape::prose(&column.heading)),
-        (_, label) => format!(", {label}"),
-    });
+    let keys = columns
+        .iter()
+        .zip(row)
+        .take_while(|(column, _)| matches!(column.style, Style::Label | Style::Count));
+    let keys = keys.map(
+        |(column, value)| match (column.style, escape::text(&value.to_string())) {
+            (Style::Count, count) => format!(", {}~{count}", escape::prose(&column.heading)),
+            (_, label) => format!(", {label}"),
+        },
+    );
     let keys: String = keys.collect();
     let mut text = String::new();
-    for (slot, cell) in slots.iter().zip(cells).filter(|(slot, cell)| slot.entry(cell).is_none()) {
+    for (slot, cell) in slots
+        .iter()
+        .zip(cells)
+        .filter(|(slot, cell)| slot.entry(cell).is_none())
+    {
         text += &format!("\\smallskip\\emph{{{}}}{keys}:\\par\\nobreak\n", slot.label);
-        cell.lines(LINE).iter().for_each(|line| text += &format!("\\quad {line}\\par\n"));
+        cell.lines(LINE)
+            .iter()
+            .for_each(|line| text += &format!("\\quad {line}\\par\n"));
     }
     text
 }

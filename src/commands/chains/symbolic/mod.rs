@@ -14,7 +14,9 @@ use crate::formats::{FamilyFile, Parameter};
 use crate::number::decimal::in_brief;
 use crate::number::{Approach, Function, Stretch, Value};
 use crate::report::figure::{Chart, Drawing, Scale, Series};
-use crate::report::{Answer, Column, Part, Prose, Report, Style, Table, prose, split_name, unknown_name};
+use crate::report::{
+    Answer, Column, Part, Prose, Report, Style, Table, prose, split_name, unknown_name,
+};
 use crate::runtime::Cached;
 use crate::runtime::error::{Error, Result, quoted};
 pub(super) use reach::Reaching;
@@ -89,8 +91,16 @@ pub(super) struct Symbolic<Asked> {
 }
 
 fn spelt((stem, index): &Name, aspect: Option<&str>) -> String {
-    let aspect = aspect.map(|aspect| format!("-{aspect}")).unwrap_or_default();
-    format!("{stem}{aspect}{}", index.as_ref().map(|index| format!("[{index}]")).unwrap_or_default())
+    let aspect = aspect
+        .map(|aspect| format!("-{aspect}"))
+        .unwrap_or_default();
+    format!(
+        "{stem}{aspect}{}",
+        index
+            .as_ref()
+            .map(|index| format!("[{index}]"))
+            .unwrap_or_default()
+    )
 }
 
 /// One of [`ASPECTS`] of `function`. Without one, its limit if there is an `approach`, and else itself.
@@ -100,7 +110,9 @@ pub(in crate::commands) fn aspect_of(
     variable: &str,
     approach: Option<&Approach>,
 ) -> Value {
-    let Some(function) = function else { return Value::Infinite { negative: false } };
+    let Some(function) = function else {
+        return Value::Infinite { negative: false };
+    };
     match (aspect, approach.map(|approach| function.near(approach))) {
         (Some("function"), _) | (_, None) => Value::function(function.clone(), variable),
         (None, Some(near)) => near.limit(),
@@ -110,9 +122,15 @@ pub(in crate::commands) fn aspect_of(
 }
 
 /// The values of `function` at evenly spaced points strictly between `ends`.
-pub(in crate::commands) fn curve(function: &Function, [low, high]: [&Rational; 2]) -> Vec<(f64, f64)> {
+pub(in crate::commands) fn curve(
+    function: &Function,
+    [low, high]: [&Rational; 2],
+) -> Vec<(f64, f64)> {
     let points = (1..100).map(|step| Rational::from((step, 100)) * (high.clone() - low) + low);
-    points.filter_map(|x| Some((x.to_f64(), function.at(&x)?.to_f64()))).filter(|(_, y)| y.is_finite()).collect()
+    points
+        .filter_map(|x| Some((x.to_f64(), function.at(&x)?.to_f64())))
+        .filter(|(_, y)| y.is_finite())
+        .collect()
 }
 
 impl<Asked: Subject> Symbolic<Asked> {
@@ -124,46 +142,92 @@ impl<Asked: Subject> Symbolic<Asked> {
                 file.support.name
             )));
         }
-        let mut symbolic = Self { file, subject, range, approach: None, shown: Cached::default() };
-        if let Some(Limit { parameter: Parameter { value: Some(point), name }, is_from_below }) = limit {
-            if [point.numer(), point.denom()].iter().any(|part| part.significant_digits::<bool>() > MOST_POINT_BITS) {
-                return Err(Error::Limit(format!("--limit takes a point of at most {MOST_POINT_BITS} bits")));
+        let mut symbolic = Self {
+            file,
+            subject,
+            range,
+            approach: None,
+            shown: Cached::default(),
+        };
+        if let Some(Limit {
+            parameter:
+                Parameter {
+                    value: Some(point),
+                    name,
+                },
+            is_from_below,
+        }) = limit
+        {
+            if [point.numer(), point.denom()]
+                .iter()
+                .any(|part| part.significant_digits::<bool>() > MOST_POINT_BITS)
+            {
+                return Err(Error::Limit(format!(
+                    "--limit takes a point of at most {MOST_POINT_BITS} bits"
+                )));
             }
-            let sides = [true, false].into_iter().filter(|side| is_from_below.is_none_or(|asked| asked == *side));
-            let mut approaches = sides.map(|is_from_below| Approach { point: point.clone(), is_from_below });
+            let sides = [true, false]
+                .into_iter()
+                .filter(|side| is_from_below.is_none_or(|asked| asked == *side));
+            let mut approaches = sides.map(|is_from_below| Approach {
+                point: point.clone(),
+                is_from_below,
+            });
             let outside = || {
-                let side = is_from_below.map_or("", |is_below| if is_below { " from below" } else { " from above" });
+                let side = is_from_below.map_or("", |is_below| {
+                    if is_below {
+                        " from below"
+                    } else {
+                        " from above"
+                    }
+                });
                 Error::Input(format!(
                     "--limit: {name} cannot tend to {}{side}, as the chain needs {}",
                     in_brief(&point),
                     symbolic.range().join(" or ")
                 ))
             };
-            symbolic.approach =
-                Some(approaches.find(|approach| symbolic.file.family.allows(approach)).ok_or_else(outside)?);
+            symbolic.approach = Some(
+                approaches
+                    .find(|approach| symbolic.file.family.allows(approach))
+                    .ok_or_else(outside)?,
+            );
         }
         Ok(symbolic)
     }
 
     fn range(&self) -> Vec<String> {
-        self.range.iter().map(|stretch| stretch.typed(&self.file.family.parameter)).collect()
+        self.range
+            .iter()
+            .map(|stretch| stretch.typed(&self.file.family.parameter))
+            .collect()
     }
 
     /// `None` for `range`.
     fn parse<'a>(&self, name: &'a str) -> Result<Option<(Name, Option<&'a str>)>> {
         let (stem, index) = split_name(name);
-        let (stem, aspect) = stem.split_once('-').map_or((stem, None), |(stem, aspect)| (stem, Some(aspect)));
-        match (self.subject.stems().iter().find(|known| **known == stem), aspect) {
+        let (stem, aspect) = stem
+            .split_once('-')
+            .map_or((stem, None), |(stem, aspect)| (stem, Some(aspect)));
+        match (
+            self.subject.stems().iter().find(|known| **known == stem),
+            aspect,
+        ) {
             _ if name == "range" => Ok(None),
-            (Some(_), Some("order" | "coefficient")) if self.approach.is_none() => Err(Error::Input(format!(
-                "{} needs a point; add --limit {}=1",
-                quoted(name),
-                self.file.family.parameter
-            ))),
+            (Some(_), Some("order" | "coefficient")) if self.approach.is_none() => {
+                Err(Error::Input(format!(
+                    "{} needs a point; add --limit {}=1",
+                    quoted(name),
+                    self.file.family.parameter
+                )))
+            }
             (Some(stem), _) if aspect.is_none_or(|aspect| ASPECTS.contains(&aspect)) => {
                 Ok(Some((self.subject.name(&self.file, stem, index)?, aspect)))
             }
-            _ => Err(Error::Input(format!("{}; with --at there are more", unknown_name(name, &self.stems())))),
+            _ => Err(Error::Input(format!(
+                "{}; with --at there are more",
+                unknown_name(name, &self.stems())
+            ))),
         }
     }
 
@@ -176,7 +240,12 @@ impl<Asked: Subject> Symbolic<Asked> {
     }
 
     fn aspect(&self, function: Option<&Function>, aspect: Option<&str>) -> Value {
-        aspect_of(function, aspect, &self.file.family.parameter, self.approach.as_ref())
+        aspect_of(
+            function,
+            aspect,
+            &self.file.family.parameter,
+            self.approach.as_ref(),
+        )
     }
 
     fn shown(&self) -> Result<&Vec<(Name, Option<Function>)>> {
@@ -184,7 +253,11 @@ impl<Asked: Subject> Symbolic<Asked> {
             self.subject
                 .shown(&self.file)
                 .into_iter()
-                .map(|name| self.subject.function(&self.file, &name).map(|function| (name, function)))
+                .map(|name| {
+                    self.subject
+                        .function(&self.file, &name)
+                        .map(|function| (name, function))
+                })
                 .collect()
         })
     }
@@ -192,8 +265,17 @@ impl<Asked: Subject> Symbolic<Asked> {
 
 impl<Asked: Subject> Answer for Symbolic<Asked> {
     fn stems(&self) -> Vec<String> {
-        let of_stem = |&stem: &&'static str| self.aspects().into_iter().map(move |aspect| spelt(&(stem, None), aspect));
-        self.subject.stems().iter().flat_map(of_stem).chain(["range".into()]).collect()
+        let of_stem = |&stem: &&'static str| {
+            self.aspects()
+                .into_iter()
+                .map(move |aspect| spelt(&(stem, None), aspect))
+        };
+        self.subject
+            .stems()
+            .iter()
+            .flat_map(of_stem)
+            .chain(["range".into()])
+            .collect()
     }
 
     fn require_name(&self, name: &str) -> Result<()> {
@@ -201,27 +283,48 @@ impl<Asked: Subject> Answer for Symbolic<Asked> {
     }
 
     fn value(&self, name: &str) -> Result<Value> {
-        let Some((name, aspect)) = self.parse(name)? else { return Ok(Value::text(self.range().join(" or "))) };
+        let Some((name, aspect)) = self.parse(name)? else {
+            return Ok(Value::text(self.range().join(" or ")));
+        };
         Ok(self.aspect(self.subject.function(&self.file, &name)?.as_ref(), aspect))
     }
 
     fn notices(&self) -> Vec<String> {
-        self.file.support.notices().iter().cloned().chain(self.subject.notice()).collect()
+        self.file
+            .support
+            .notices()
+            .iter()
+            .cloned()
+            .chain(self.subject.notice())
+            .collect()
     }
 
     fn report(&self) -> Result<Report<'_>> {
-        let (variable, shown, range) = (&self.file.family.parameter, self.shown()?, self.range().join(" or "));
+        let (variable, shown, range) = (
+            &self.file.family.parameter,
+            self.shown()?,
+            self.range().join(" or "),
+        );
         let (title, own) = self.subject.heading(&self.file);
         let mut parameters = [display::parameters(&self.file.support), own].concat();
         let table = |name, title, columns: Vec<Column>, aspects: &[Option<&str>]| {
             let row = |(name, function): &(Name, Option<Function>)| {
                 [Value::text(spelt(name, None))]
                     .into_iter()
-                    .chain(aspects.iter().map(|&aspect| self.aspect(function.as_ref(), aspect)))
+                    .chain(
+                        aspects
+                            .iter()
+                            .map(|&aspect| self.aspect(function.as_ref(), aspect)),
+                    )
                     .collect()
             };
             let columns = [vec![Column::new("quantity", Style::Label)], columns].concat();
-            Part::Table(Table::new(name, title, columns, shown.iter().map(row).collect()))
+            Part::Table(Table::new(
+                name,
+                title,
+                columns,
+                shown.iter().map(row).collect(),
+            ))
         };
         let mut parts = vec![
             Part::Paragraph(prose!(
@@ -235,10 +338,28 @@ impl<Asked: Subject> Answer for Symbolic<Asked> {
                 &[Some("function")],
             ),
         ];
-        if let Some(Approach { point, is_from_below }) = &self.approach {
-            let (point, side) = (in_brief(point), if *is_from_below { "below" } else { "above" });
-            parameters.push(("limit", format!("{variable}={point}{}", if *is_from_below { '-' } else { '+' })));
-            let title = prose!("As ${} → {}$ from {}: at a distance $h$, each is about $c/h^k$", variable, point, side);
+        if let Some(Approach {
+            point,
+            is_from_below,
+        }) = &self.approach
+        {
+            let (point, side) = (
+                in_brief(point),
+                if *is_from_below { "below" } else { "above" },
+            );
+            parameters.push((
+                "limit",
+                format!(
+                    "{variable}={point}{}",
+                    if *is_from_below { '-' } else { '+' }
+                ),
+            ));
+            let title = prose!(
+                "As ${} → {}$ from {}: at a distance $h$, each is about $c/h^k$",
+                variable,
+                point,
+                side
+            );
             let columns = vec![
                 Column::new("limit", Style::Number),
                 Column::headed("order", prose!("order $k$"), Style::Count),
@@ -248,26 +369,55 @@ impl<Asked: Subject> Answer for Symbolic<Asked> {
         }
         let headline = shown.iter().filter(|((_, index), _)| index.is_none());
         let values = headline.flat_map(|(name, function)| {
-            self.aspects().into_iter().map(|aspect| (spelt(name, aspect), self.aspect(function.as_ref(), aspect)))
+            self.aspects()
+                .into_iter()
+                .map(|aspect| (spelt(name, aspect), self.aspect(function.as_ref(), aspect)))
         });
-        let values = values.chain([("range".into(), Value::text(range))]).collect();
-        let main_table = if self.approach.is_some() { "limits" } else { "functions" };
-        Ok(Report { command: Asked::COMMAND, title, parameters, values, parts, main_table })
+        let values = values
+            .chain([("range".into(), Value::text(range))])
+            .collect();
+        let main_table = if self.approach.is_some() {
+            "limits"
+        } else {
+            "functions"
+        };
+        Ok(Report {
+            command: Asked::COMMAND,
+            title,
+            parameters,
+            values,
+            parts,
+            main_table,
+        })
     }
 
     fn figure(&self) -> Result<Drawing> {
         const MOST_CURVES: usize = 6;
-        let unbounded = || Error::Input("the parameter's range has no ends to draw between; leave out --plot".into());
-        let ends = self.range.iter().find_map(Stretch::ends).ok_or_else(unbounded)?;
-        // One axis suits only one kind of quantity: the first that varies.
-        let varying = self
-            .shown()?
+        let unbounded = || {
+            Error::Input(
+                "the parameter's range has no ends to draw between; leave out --plot".into(),
+            )
+        };
+        let ends = self
+            .range
             .iter()
-            .filter_map(|(name, function)| Some((name, function.as_ref().filter(|own| own.as_constant().is_none())?)));
+            .find_map(Stretch::ends)
+            .ok_or_else(unbounded)?;
+        // One axis suits only one kind of quantity: the first that varies.
+        let varying = self.shown()?.iter().filter_map(|(name, function)| {
+            Some((
+                name,
+                function
+                    .as_ref()
+                    .filter(|own| own.as_constant().is_none())?,
+            ))
+        });
         let stem = varying
             .clone()
             .next()
-            .ok_or_else(|| Error::Input("nothing depends on the parameter; leave out --plot".into()))?
+            .ok_or_else(|| {
+                Error::Input("nothing depends on the parameter; leave out --plot".into())
+            })?
             .0
             .0;
         let line = |(colour, (name, function))| Series {
@@ -276,12 +426,26 @@ impl<Asked: Subject> Answer for Symbolic<Asked> {
             colour,
             is_dashed: false,
         };
-        let series = varying.filter(|(name, _)| name.0 == stem).take(MOST_CURVES).enumerate().map(line).collect();
-        Ok(Chart { x_name: "parameter", y_name: stem, y_scale: Scale::Linear, series }.draw())
+        let series = varying
+            .filter(|(name, _)| name.0 == stem)
+            .take(MOST_CURVES)
+            .enumerate()
+            .map(line)
+            .collect();
+        Ok(Chart {
+            x_name: "parameter",
+            y_name: stem,
+            y_scale: Scale::Linear,
+            series,
+        }
+        .draw())
     }
 
     fn model(&self) -> Result<Model> {
-        Ok(Model { family: Some(Arc::clone(&self.file.family)), ..self.file.support.model.clone() })
+        Ok(Model {
+            family: Some(Arc::clone(&self.file.family)),
+            ..self.file.support.model.clone()
+        })
     }
 
     fn certify(&self, certificate: &mut Certificate) -> Result<()> {
@@ -293,8 +457,16 @@ impl<Asked: Subject> Answer for Symbolic<Asked> {
     }
 
     fn certify_value(&self, name: &str, certificate: &mut Certificate) -> Result<Option<Citation>> {
-        let Some((parsed, aspect)) = self.parse(name)? else { return Ok(None) };
-        let proof = self.subject.proof(&self.file, &parsed, self.approach.as_ref(), certificate)?;
-        Ok(Some(certificate.claim(proof, &spelt(&parsed, aspect), &self.value(name)?)))
+        let Some((parsed, aspect)) = self.parse(name)? else {
+            return Ok(None);
+        };
+        let proof = self
+            .subject
+            .proof(&self.file, &parsed, self.approach.as_ref(), certificate)?;
+        Ok(Some(certificate.claim(
+            proof,
+            &spelt(&parsed, aspect),
+            &self.value(name)?,
+        )))
     }
 }

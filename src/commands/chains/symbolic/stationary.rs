@@ -24,15 +24,38 @@ pub(in crate::commands::chains) struct Stationary {
 }
 
 impl Stationary {
-    pub(in crate::commands::chains) fn new(FamilyFile { family, .. }: &FamilyFile, origin: Option<Origin>) -> Self {
+    pub(in crate::commands::chains) fn new(
+        FamilyFile { family, .. }: &FamilyFile,
+        origin: Option<Origin>,
+    ) -> Self {
         let classes = Classes::of(&family.support);
         let sources = || origin.iter().flat_map(|origin| origin.start.states());
         let is_reached = family.support.reachable_from(sources());
         let way_in = |class: usize| {
-            (class, FamilyReach::new(Arc::clone(family), &classes.members(class)[..1], sources(), Vec::new()))
+            (
+                class,
+                FamilyReach::new(
+                    Arc::clone(family),
+                    &classes.members(class)[..1],
+                    sources(),
+                    Vec::new(),
+                ),
+            )
         };
-        let ways_in = classes.closed().filter(|&class| is_reached[classes.members(class)[0]]).map(way_in).collect();
-        Self { shares: classes.closed().map(|class| (class, Cached::default())).collect(), classes, origin, ways_in }
+        let ways_in = classes
+            .closed()
+            .filter(|&class| is_reached[classes.members(class)[0]])
+            .map(way_in)
+            .collect();
+        Self {
+            shares: classes
+                .closed()
+                .map(|class| (class, Cached::default()))
+                .collect(),
+            classes,
+            origin,
+            ways_in,
+        }
     }
 
     fn shares(&self, file: &FamilyFile, class: usize) -> Result<&Shares> {
@@ -46,7 +69,10 @@ impl Stationary {
             .as_ref()
             .zip(self.ways_in.get(&class))
             .map(|(origin, way)| way.value(Quantity::Probability, &origin.start));
-        Ok(chance.transpose()?.flatten().unwrap_or_else(|| Function::of(Polynomial::constant(self.origin.is_none()))))
+        Ok(chance
+            .transpose()?
+            .flatten()
+            .unwrap_or_else(|| Function::of(Polynomial::constant(self.origin.is_none()))))
     }
 
     fn total(
@@ -56,10 +82,19 @@ impl Stationary {
         weight: impl Fn(usize) -> Result<Function>,
     ) -> Result<Function> {
         let mut places: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        for &state in states.iter().filter(|&&state| self.classes.is_recurrent(state)) {
-            places.entry(self.classes.holding(state)).or_default().push(self.classes.place(state));
+        for &state in states
+            .iter()
+            .filter(|&&state| self.classes.is_recurrent(state))
+        {
+            places
+                .entry(self.classes.holding(state))
+                .or_default()
+                .push(self.classes.place(state));
         }
-        places.into_iter().map(|(class, places)| Ok(&self.shares(file, class)?.of(&places) * &weight(class)?)).sum()
+        places
+            .into_iter()
+            .map(|(class, places)| Ok(&self.shares(file, class)?.of(&places) * &weight(class)?))
+            .sum()
     }
 }
 
@@ -75,7 +110,10 @@ impl Subject for Stationary {
         match (stem, index) {
             ("classes", None) => Ok((stem, None)),
             ("classes", Some(_)) => Err(Error::Input("classes takes no index".into())),
-            (_, None) => Err(Error::Input(format!("{stem} needs a state; write {stem}[{}]", model.names.of(0)))),
+            (_, None) => Err(Error::Input(format!(
+                "{stem} needs a state; write {stem}[{}]",
+                model.names.of(0)
+            ))),
             ("pi", Some(index)) => Ok((stem, Some(naming::named(model, index)?.name))),
             (_, Some(index)) => Ok((stem, Some(naming::one_state(model, index)?.name))),
         }
@@ -91,10 +129,14 @@ impl Subject for Stationary {
 
     fn function(&self, file: &FamilyFile, (stem, index): &Name) -> Result<Option<Function>> {
         let number = |value: usize| Function::of(Polynomial::constant(value));
-        let Some(index) = index else { return Ok(Some(number(self.shares.len()))) };
+        let Some(index) = index else {
+            return Ok(Some(number(self.shares.len())));
+        };
         let states = naming::named(&file.support.model, index)?.states;
         match *stem {
-            "pi" => self.total(file, &states, |class| self.weight(class)).map(Some),
+            "pi" => self
+                .total(file, &states, |class| self.weight(class))
+                .map(Some),
             "return" => Ok(self.total(file, &states, |_| Ok(number(1)))?.reciprocal()),
             _ => self.weight(self.classes.holding(states[0])).map(Some),
         }
@@ -107,11 +149,22 @@ impl Subject for Stationary {
         limit: Option<&Approach>,
         certificate: &mut Certificate,
     ) -> Result<usize> {
-        let (chain, question) =
-            (certificate.family(file)?, Question::LongRun(self.origin.as_ref().map(|origin| &origin.start)));
+        let (chain, question) = (
+            certificate.family(file)?,
+            Question::LongRun(self.origin.as_ref().map(|origin| &origin.start)),
+        );
         certificate.question_on_family(chain, question, limit, || {
-            let shares = self.classes.closed().map(|class| Ok(&self.shares(file, class)?.units));
-            shares.chain(self.ways_in.values().map(|way| Ok(way.witnesses(Quantity::Probability)?[0]))).collect()
+            let shares = self
+                .classes
+                .closed()
+                .map(|class| Ok(&self.shares(file, class)?.units));
+            shares
+                .chain(
+                    self.ways_in
+                        .values()
+                        .map(|way| Ok(way.witnesses(Quantity::Probability)?[0])),
+                )
+                .collect()
         })
     }
 
