@@ -56,7 +56,7 @@ pub(super) struct Dice {
 }
 
 impl Dice {
-    /// Reads terms `3d6`, `d6`, `2d{1:7,3}` or `4`, joined by `+`.
+    /// Reads terms `3d6`, `d6`, `2d{1:7,3..5}` or `4`, joined by `+`.
     pub(super) fn read(notation: &str) -> Result<Self> {
         let malformed = || Rejection::Malformed(format!("{} are not dice", quoted(notation)));
         let plain = |digits: &str| digits.bytes().all(|byte| byte.is_ascii_digit());
@@ -67,17 +67,27 @@ impl Dice {
                 .filter(|&n: &usize| plain(digits) && n <= 1_000_000)
                 .ok_or_else(malformed)
         };
-        let face = |face: &str| {
-            let (value, weight) = face.split_once(':').unwrap_or((face, "1"));
-            within_limit(weight.len() as u128, 17, "the number of digits in a weight")?;
-            Ok((
-                small(value)?,
-                weight
-                    .parse()
-                    .ok()
-                    .filter(|_| plain(weight))
-                    .ok_or_else(malformed)?,
-            ))
+        let listed_faces = |list: &str| {
+            let mut faces: Vec<(usize, BigInt)> = Vec::new();
+            for item in list.split(',') {
+                let (values, weight) = item.split_once(':').unwrap_or((item, "1"));
+                let (first, last) = values.split_once("..").unwrap_or((values, values));
+                within_limit(weight.len() as u128, 17, "the number of digits in a weight")?;
+                let weight: Option<BigInt> = weight.parse().ok().filter(|_| plain(weight));
+                let (weight, values) =
+                    (weight.ok_or_else(malformed)?, small(first)?..=small(last)?);
+                if values.is_empty() {
+                    return Err(malformed());
+                }
+                let count = (faces.len() + values.clone().count()) as u128;
+                within_limit(
+                    count * u128::from(1 + weight.bits() / 256),
+                    20,
+                    "the size of a die",
+                )?;
+                faces.extend(values.map(|value| (value, weight.clone())));
+            }
+            Ok(faces)
         };
         let mut law = Law::new([(0, 1.into())]);
         let (mut all_sides, mut work) = (Vec::new(), 0);
@@ -88,11 +98,7 @@ impl Dice {
                     .strip_prefix('{')
                     .and_then(|list| list.strip_suffix('}'))
                 {
-                    Some(list) => (
-                        count,
-                        list.split(',').map(face).collect::<Result<_>>()?,
-                        None,
-                    ),
+                    Some(list) => (count, listed_faces(list)?, None),
                     None => (
                         count,
                         (1..=small(die)?).map(|value| (value, 1.into())).collect(),

@@ -73,12 +73,7 @@ pub(crate) enum Command {
     /// Values: `p[STATE]`, `p[LABEL]`.
     After(chains::after::Arguments),
     /// Try a claim on every case of its ranges, or all the claims of a file
-    ///
-    /// For example: markovq verify --for n=2^6..2^9 --for w=1..3
-    /// --run 'monopoly regions --squares {n} --dice {w}d6' --holds 'jail == 2/n'
-    ///
-    /// Exit 0 if every claim holds on its cases (or fails, where that is expected), 1 if not, and
-    /// 3 if one is undecided. Values: verdict, cases, counterexample, left, right.
+    #[command(long_about = verify::HELP)]
     Verify(verify::Arguments),
     /// Check a certificate, and say what it proves
     Check(check::Arguments),

@@ -15,8 +15,8 @@ const MOST_WORK: u64 = 100_000_000;
 
 /// The law of the total of a roll.
 ///
-/// Write `2d6` for two six-sided dice, `d20+d4` for a sum, `d{1,1,2,3}` for a die with those
-/// faces, and `d{1:7,3:2,6}` for a loaded one on which face 1 has weight 7. Faces are whole
+/// Write `2d6` for two six-sided dice, `d20+d4` for a sum, `d{1,1,2,3}` or `d{0..9}` for a die with
+/// those faces, and `d{1:7,3:2,6}` for a loaded one on which face 1 has weight 7. Faces are whole
 /// numbers from 0. A roll has at most 1000 dice and a total of at most 1,000,000.
 ///
 /// ```
@@ -197,13 +197,7 @@ impl Reader<'_> {
                     .strip_prefix('{')
                     .and_then(|list| list.strip_suffix('}'))
                 {
-                    Some(list) => (
-                        count,
-                        list.split(',')
-                            .map(|face| self.face(face))
-                            .collect::<Result<_>>()?,
-                        None,
-                    ),
+                    Some(list) => (count, self.faces(list)?, None),
                     None => {
                         let sides = self.small(die)?;
                         (
@@ -222,9 +216,23 @@ impl Reader<'_> {
         }
     }
 
-    fn face(&self, face: &str) -> Result<(u64, Integer)> {
-        let (value, weight) = face.split_once(':').unwrap_or((face, "1"));
-        Ok((self.small(value)?, self.whole(weight)?))
+    /// Faces such as `6`, `1:7` or `1..6`, with commas between them.
+    fn faces(&self, list: &str) -> Result<Vec<(u64, Integer)>> {
+        let mut faces = Vec::new();
+        for item in list.split(',') {
+            let (values, weight) = item.split_once(':').unwrap_or((item, "1"));
+            let (first, last) = values.split_once("..").unwrap_or((values, values));
+            let (first, last) = (self.small(first)?, self.small(last)?);
+            if first > last {
+                return Err(self.mistake("a range of faces goes up, as 1..6 does"));
+            }
+            if faces.len() as u64 + (last - first) > MOST_TOTAL {
+                return Err(self.too_large());
+            }
+            let weight = self.whole(weight)?;
+            faces.extend((first..=last).map(|face| (face, weight.clone())));
+        }
+        Ok(faces)
     }
 
     fn whole(&self, digits: &str) -> Result<Integer> {
@@ -271,6 +279,7 @@ mod tests {
                 Some((2, 3)),
             ),
             ("D2 + 1d2", vec![(2, 1), (3, 2), (4, 1)], Some((2, 2))),
+            ("d{0..1:2, 1 .. 2}", vec![(0, 2), (1, 3), (2, 1)], None),
             ("d2+d3", vec![(2, 1), (3, 2), (4, 2), (5, 1)], None),
             ("d{1,1,2,3}", vec![(1, 2), (2, 1), (3, 1)], None),
             ("d{ 6, 1:7, 3:2, 4:0 }", vec![(1, 7), (3, 2), (6, 1)], None),
@@ -288,8 +297,8 @@ mod tests {
     #[test]
     fn malformed_and_huge_dice_are_refused() {
         for text in [
-            "", "two", "2d0", "0d6", "d", "2d6+", "d{}", "d{1:0}", "d{-1}", "d{1", "d1 2",
-            "d{1:1/2}", "2d6-1", "d1_0",
+            "", "two", "2d0", "0d6", "d", "2d6+", "d{}", "d{1:0}", "d{-1}", "d{6..1}", "d{1..}",
+            "d{1", "d1 2", "d{1:1/2}", "2d6-1", "d1_0",
         ] {
             assert!(
                 matches!(text.parse::<Dice>(), Err(Error::Input(_))),

@@ -275,3 +275,41 @@ fn bad_positions_and_tables_are_named() {
         .run("backgammon take --met t --score 1 4")
         .fails(2, "A & B has no entry for 1-away against");
 }
+
+#[test]
+fn a_match_id_after_the_position_is_named_and_left_out() {
+    let run = crate::support::run("backgammon facts 4HPwATDgc/ABMA:QYkqASAAIAAA --get pips");
+    assert!(
+        run.err
+            .contains("a match to 9, the cube on 2, the roll 5-2"),
+        "{}",
+        run.err
+    );
+    assert_eq!(run.ends(0), "167\n");
+    crate::support::run("backgammon facts 4HPwATDgc/ABMA:QYk").fails(2, "not a Match ID");
+}
+
+#[test]
+fn a_lopsided_table_shows_both_sides_after_the_crawford_game() {
+    let row = |first: &str, second: &str| format!("<row><me>{first}</me><me>{second}</me></row>");
+    let after = |player: u8, chance: &str| {
+        let tag = "post-crawford-table";
+        format!(
+            "<{tag} player='{player}' type='explicit'>{}</{tag}>",
+            row("0.5", chance)
+        )
+    };
+    let table = format!(
+        "<met><pre-crawford-table type='explicit'>{}{}</pre-crawford-table>{}{}</met>",
+        row("0.5", "0.7"),
+        row("0.3", "0.5"),
+        after(0, "0.4"),
+        after(1, "0.25")
+    );
+    let folder = crate::support::with(&[("m.xml", &table)]);
+    let shown =
+        folder.run("backgammon match --met m.xml --table post-crawford --format csv --digits 2");
+    assert!(shown.ends(0).ends_with("2,2/5,0.40,1/4,0.25\n"));
+    let value = folder.run("backgammon match --met m.xml --get opponent-post-crawford[2]");
+    assert_eq!(value.ends(0), "1/4\n");
+}

@@ -125,3 +125,14 @@ fn output_does_not_depend_on_the_threads_or_the_method() {
         );
     }
 }
+
+#[test]
+fn a_range_of_faces_is_the_die_with_those_faces() {
+    let upper = |dice: &str| {
+        crate::support::Folder::new().certified(
+            &format!("monopoly regions --squares 40 --dice '{dice}'"),
+            "upper",
+        )
+    };
+    assert_eq!(upper("d{1..6}+d6"), upper("2d6"));
+}

@@ -305,3 +305,11 @@ fn an_interrupted_sweep_reports_what_it_finished() {
         (Some(3), 1, "old".into())
     );
 }
+
+#[test]
+fn the_help_keeps_its_braces_and_a_missing_claim_is_asked_for() {
+    let help = crate::support::unwrapped(&crate::support::run("verify --help").ends(0));
+    assert!(help.contains("--squares {n} --dice {w}d6"), "{help}");
+    crate::support::run("verify --for n=4..8:4 --run 'monopoly regions --squares {n}'")
+        .fails(2, "with --holds");
+}

@@ -75,6 +75,41 @@ fn worst(
         .max_by(|one, other| one.0.cmp(&other.0))
 }
 
+/// A lopsided table has a column for each player.
+fn post_crawford<'a>(table: &MatchTable, length: usize) -> Table<'a> {
+    let players = if table.after[0] == table.after[1] {
+        1
+    } else {
+        2
+    };
+    let trailers = &table.after[..players];
+    let mut columns = vec![Column::new("away", Style::Count)];
+    for key in &["equity", "opponent-equity"][..players] {
+        columns.push(Column::new(key, Style::Number));
+    }
+    let longest = trailers.iter().map(Vec::len).max().unwrap_or(0);
+    let mut rows = Vec::new();
+    for needs in 1..=length.min(longest) {
+        let mut row = vec![Value::whole(needs)];
+        for chances in trailers {
+            row.push(
+                chances
+                    .get(needs - 1)
+                    .cloned()
+                    .map_or(Value::text(""), Value::Exact),
+            );
+        }
+        rows.push(row);
+    }
+    let title = match players {
+        1 => prose!("The trailer's chance after the Crawford game"),
+        _ => prose!(
+            "The chance of the player and of the opponent, each when trailing after the Crawford game"
+        ),
+    };
+    Table::new("post-crawford", title, columns, rows)
+}
+
 fn tables<'a>(table: &MatchTable, length: usize, comparisons: &[Comparison]) -> Vec<Table<'a>> {
     let (away, shown) = (Column::new("away", Style::Count), length.min(MOST_COLUMNS));
     let chance = |own: usize, other: usize| Value::Exact(table.before[own - 1][other - 1].clone());
@@ -119,16 +154,7 @@ fn tables<'a>(table: &MatchTable, length: usize, comparisons: &[Comparison]) -> 
     )
     .meant_for(Audience::Programs);
 
-    let rows = (1..=length)
-        .zip(&table.after[0])
-        .map(|(needs, chance): (usize, _)| vec![Value::whole(needs), chance.clone().into()])
-        .collect();
-    let after = Table::new(
-        "post-crawford",
-        prose!("The trailer's chance after the Crawford game"),
-        vec![away, Column::new("equity", Style::Number)],
-        rows,
-    );
+    let after = post_crawford(table, length);
 
     let row = |(shortcut, is_crawford): (Shortcut, bool)| {
         let (error, [own, other]) = worst(comparisons, shortcut, is_crawford)?;
@@ -202,11 +228,14 @@ impl Arguments {
                 errors: guesses.map(|guess| Some(guess? - chance)),
             });
         }
-        values.extend(
-            (1..=length)
-                .zip(&table.after[0])
-                .map(|(needs, chance)| (format!("post-crawford[{needs}]"), chance.clone())),
-        );
+        for (stem, chances) in ["post-crawford", "opponent-post-crawford"]
+            .iter()
+            .zip(&table.after)
+        {
+            for (needs, chance) in (1..=length).zip(chances) {
+                values.push((format!("{stem}[{needs}]"), chance.clone()));
+            }
+        }
         let headline = values.len();
         for (shortcut, (stem, is_crawford)) in Shortcut::ALL.into_iter().flat_map(|shortcut| {
             [("max-error", false), ("max-crawford-error", true)].map(|kind| (shortcut, kind))

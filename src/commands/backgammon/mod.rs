@@ -52,7 +52,8 @@ pub(crate) enum Backgammon {
     Take(take::Arguments),
     /// A match equity table from a file or a model, beside Janowski's formulas and Neil's numbers
     ///
-    /// Values: `equity[A,B]`, `post-crawford[N]`; and for janowski, janowski-original and neil,
+    /// Values: `equity[A,B]`, `post-crawford[N]`, `opponent-post-crawford[N]`; and for
+    /// janowski, janowski-original and neil,
     /// `neil[A,B]`, `error[neil,A,B]`, `max-error[neil]` and `max-crawford-error[janowski]`.
     Match(match_equity::Arguments),
 }

@@ -242,13 +242,14 @@ impl Answer for Race {
         let has_all = [self.roller, self.opponent]
             .iter()
             .any(|side| side.checkers() == MOST_CHECKERS);
-        has_all
-            .then(|| {
+        let mut notices = self.board.notices();
+        if has_all {
+            notices.push(
                 "a side has borne off no checker, so a gammon is still possible; it is left out"
-                    .into()
-            })
-            .into_iter()
-            .collect()
+                    .into(),
+            );
+        }
+        notices
     }
 
     fn report(&self) -> Result<Report<'_>> {

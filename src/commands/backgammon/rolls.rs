@@ -34,9 +34,10 @@ pub(super) fn unfinished(board: &Board, side: usize) -> Result<Position> {
 
 impl Arguments {
     pub(super) fn read(self) -> Result<Rolls> {
-        let position = Board::read(&self.position, None)?.bearing_off(0)?;
+        let board = Board::read(&self.position, None)?;
         Ok(Rolls {
-            position,
+            position: board.bearing_off(0)?,
+            notices: board.notices(),
             roll: self.roll,
             table: Cached::default(),
         })
@@ -45,6 +46,7 @@ impl Arguments {
 
 pub(super) struct Rolls {
     position: Position,
+    notices: Vec<String>,
     roll: Option<Roll>,
     table: Cached<OneSided>,
 }
@@ -144,6 +146,10 @@ impl Rolls {
 }
 
 impl Answer for Rolls {
+    fn notices(&self) -> Vec<String> {
+        self.notices.clone()
+    }
+
     fn stems(&self) -> Vec<String> {
         ["mean", "wastage", "pips", "exactly", "within", "play"]
             .map(String::from)

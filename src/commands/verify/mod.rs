@@ -16,10 +16,20 @@ use crate::runtime::error::{Error, Result, quoted};
 use crate::runtime::interrupt;
 use crate::runtime::progress::Task;
 
+/// clap prints a line break for `{n}`. A style reset, which shows as nothing, keeps that whole.
+pub(super) const HELP: &str = "\
+Try a claim on every case of its ranges, or all the claims of a file
+
+For example: markovq verify --for n=2^6..2^9 --for w=1..3 \
+--run 'monopoly regions --squares {\x1b[0mn} --dice {w}d6' --holds 'jail == 2/n'
+
+Exit 0 if every claim holds on its cases (or fails, where that is expected), 1 if not, and \
+3 if one is undecided. Values: verdict, cases, counterexample, left, right.";
+
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// A TOML file of claims
-    #[arg(value_name = "FILE", required_unless_present = "holds", conflicts_with_all = ["parameters", "only_where", "run", "holds"])]
+    #[arg(value_name = "FILE",  conflicts_with_all = ["parameters", "only_where", "run", "holds"])]
     file: Option<PathBuf>,
     /// A parameter: n=40..400:4, n=2^6..2^14, w=1..n/12, k=1,2,5 or e=[classic,mega]; repeatable
     #[arg(long = "for", value_name = "X=RANGE")]
@@ -40,6 +50,13 @@ impl Arguments {
         if let Some(file) = &self.file {
             return Verification::of_file(file);
         }
+        let Some(holds) = self.holds else {
+            let has_claim = !self.parameters.is_empty() || !self.run.is_empty();
+            return Err(Error::Input(match has_claim {
+                true => "say what to test with --holds, as in --holds 'upper > 1/2'".into(),
+                false => "name a FILE of claims, or state one with --holds; see --help".into(),
+            }));
+        };
         let after = |flag: &'static str| {
             move |text: String| Sourced {
                 text,
@@ -52,7 +69,7 @@ impl Arguments {
             parameters: self.parameters.into_iter().map(after("--for")).collect(),
             only_where: self.only_where.map(after("--where")),
             runs: self.run.into_iter().map(after("--run")).collect(),
-            holds: after("--holds")(self.holds.unwrap_or_default()),
+            holds: after("--holds")(holds),
             is_expected_to_fail: false,
         };
         Verification::new(None, None, vec![statement])

@@ -4,6 +4,7 @@ use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use rug::Integer;
 
+use super::match_id::MatchId;
 use super::position::POINTS;
 use super::{MOST_CHECKERS, Position};
 use crate::runtime::error::{Error, Result, quoted};
@@ -18,6 +19,8 @@ pub(super) type Checkers = [u8; PLACES];
 pub(crate) struct Board {
     /// The roller's first.
     pub(super) sides: [Checkers; 2],
+    /// What followed the Position ID.
+    match_id: Option<MatchId>,
 }
 
 /// One side has checkers on exactly m points, and the other may use the rest, its bar and its tray.
@@ -107,7 +110,10 @@ impl Board {
         [(24, 2), (13, 5), (8, 3), (6, 5)]
             .into_iter()
             .for_each(|(point, count)| side[point - 1] = count);
-        Self { sides: [side; 2] }
+        Self {
+            sides: [side; 2],
+            match_id: None,
+        }
     }
 
     pub(super) fn of(positions: [Position; 2]) -> Self {
@@ -115,11 +121,17 @@ impl Board {
             sides: positions.map(|position| {
                 std::array::from_fn(|place| position.0.get(place).copied().unwrap_or(0))
             }),
+            match_id: None,
         }
     }
 
-    /// The roller's counts and perhaps the opponent's, or one Position ID.
+    /// The roller's counts and perhaps the opponent's, or one Position ID, perhaps with `:` and a
+    /// Match ID after it.
     pub(crate) fn read(first: &str, second: Option<&str>) -> Result<Self> {
+        let (first, match_id) = match first.split_once(':') {
+            Some((position, rest)) if second.is_none() => (position, Some(MatchId::read(rest)?)),
+            _ => (first, None),
+        };
         let sides = match second {
             None if !first.contains(',') => read_id(first)?,
             _ => [
@@ -132,8 +144,13 @@ impl Board {
             Some(point) => Err(Error::Input(format!(
                 "both sides have checkers on the roller's point {point}"
             ))),
-            None => Ok(Self { sides }),
+            None => Ok(Self { sides, match_id }),
         }
+    }
+
+    /// What a Match ID says that the answers about the checkers leave out.
+    pub(crate) fn notices(&self) -> Vec<String> {
+        self.match_id.iter().map(MatchId::notice).collect()
     }
 
     pub(crate) fn pips(&self) -> [usize; 2] {

@@ -4,6 +4,7 @@ mod audit;
 mod board;
 mod counts;
 mod match_equity;
+mod match_id;
 mod one_sided;
 mod position;
 mod scaled;
