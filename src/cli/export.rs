@@ -53,9 +53,7 @@ pub(super) fn convert(arguments: &convert::Arguments, options: &Options) -> Resu
         .iter()
         .for_each(|notice| super::tell("note", notice));
     match path {
-        Some(path) => draft(format, &file.model, path)?
-            .into_iter()
-            .try_for_each(PendingFile::commit)?,
+        Some(path) => output::commit(draft(format, &file.model, path)?)?,
         None => {
             let export = write::export(&file.model, format, Path::new("-"))?;
             export

@@ -1,10 +1,12 @@
 //! The process around a command: its options, its outputs and its exit status.
 
+mod drafts;
 mod export;
 mod monitor;
 mod options;
 mod output;
 mod run;
+mod signals;
 
 use std::io::{self, Write};
 use std::path::Path;

@@ -1,4 +1,4 @@
-//! The thread that shows progress and enforces the memory limit, and the handling of signals.
+//! The thread that shows progress and enforces the memory limit.
 
 use std::io::{self, IsTerminal};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::output;
+use super::{drafts, signals};
 use crate::runtime::error::Error;
 use crate::runtime::{interrupt, memory, progress};
 
@@ -31,10 +31,10 @@ pub(super) fn start() {
             .map(|style| ProgressBar::new_spinner().with_style(style));
     }
     // Without the handler or the thread the work is as right, only less tidy when it is stopped.
-    let _ = ctrlc::set_handler(|| {
+    signals::install(|| {
         if !interrupt::request() {
             hide_progress();
-            output::abandon(INTERRUPTED)
+            drafts::abandon(INTERRUPTED)
         }
     });
     let _ = std::thread::Builder::new().spawn(watch);
@@ -47,7 +47,7 @@ fn watch() {
         let used = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem);
         if let Err(limit @ Error::Limit(_)) = memory::require(used as u128, || "this work".into()) {
             hide_progress();
-            output::abandon(super::complain(&limit).into());
+            drafts::abandon(super::complain(&limit).into());
         }
         if let Some(line) = line().as_ref().filter(|_| began.elapsed() > PATIENCE) {
             line.set_message(progress::describe());

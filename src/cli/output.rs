@@ -3,27 +3,13 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use same_file::Handle;
 use tempfile::TempPath;
 
-use super::monitor;
+use super::{drafts, monitor};
 use crate::runtime::error::{Error, Result};
-
-/// The drafts that must go if the process is stopped.
-static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-
-fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
-    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Removes every draft and ends the process.
-pub(super) fn abandon(status: i32) -> ! {
-    // The lock is never released, so no draft is made or committed after this.
-    let drafts = drafts();
-    drafts.iter().for_each(|draft| drop(fs::remove_file(draft)));
-    std::process::exit(status)
-}
+use crate::runtime::inputs;
 
 fn buffered(
     sink: impl Write,
@@ -49,57 +35,88 @@ pub(super) fn to_standard_output(
     }
 }
 
-/// A file under way. Its place keeps its old contents until [`PendingFile::commit`].
+/// A file under way. Its place keeps its old contents until [`commit`].
 pub(super) struct PendingFile {
     /// As the user wrote it.
     name: PathBuf,
-    file: File,
-    /// The draft and its destination. A device or a pipe has none, and is written directly.
-    replacement: Option<(TempPath, PathBuf)>,
+    sink: Sink,
 }
 
-impl PendingFile {
-    pub(super) fn create(name: &Path) -> Result<Self> {
-        Self::open(name).map_err(|cause| Error::io("write", name, &cause))
+enum Sink {
+    StandardOutput,
+    StandardError,
+    /// A device, a pipe or a descriptor that the shell opened. It is written directly.
+    Stream(File),
+    /// A regular file, which its draft will replace.
+    Replacement {
+        file: File,
+        draft: TempPath,
+        destination: PathBuf,
+    },
+}
+
+/// Whether `name` stands for a descriptor that is already open, as `/dev/fd/3` does.
+fn is_descriptor(name: &Path) -> bool {
+    let is_in_proc =
+        name.starts_with("/proc") && name.parent().is_some_and(|up| up.ends_with("fd"));
+    is_in_proc || name.starts_with("/dev/fd")
+}
+
+impl Sink {
+    fn open(name: &Path) -> io::Result<Self> {
+        if name.as_os_str() == "-" {
+            return Ok(Self::StandardOutput);
+        }
+        let Ok(metadata) = fs::metadata(name) else {
+            return Self::replacing(name, None);
+        };
+        // Renaming would replace a file that the user may not write, so that is tried first.
+        let file = File::options().append(true).open(name)?;
+        if !metadata.is_file() {
+            return Ok(Self::Stream(file));
+        }
+        // Where the shell has redirected a stream to this file, as for /dev/stdout, the file has
+        // other contents to keep.
+        let handle = Some(Handle::from_file(file.try_clone()?)?);
+        if handle == Handle::stdout().ok() {
+            Ok(Self::StandardOutput)
+        } else if handle == Handle::stderr().ok() {
+            Ok(Self::StandardError)
+        } else if is_descriptor(name) {
+            Ok(Self::Stream(file))
+        } else {
+            Self::replacing(name, Some(metadata.permissions()))
+        }
     }
 
-    fn open(name: &Path) -> io::Result<Self> {
-        let existing = fs::metadata(name).ok();
-        if let Some(metadata) = &existing {
-            // Renaming would replace a file that the user may not write, so that is tried first.
-            let file = File::options().write(true).open(name)?;
-            if !metadata.is_file() {
-                return Ok(Self {
-                    name: name.into(),
-                    file,
-                    replacement: None,
-                });
-            }
-        }
+    fn replacing(name: &Path, permissions: Option<fs::Permissions>) -> io::Result<Self> {
         // A symbolic link is followed, not replaced.
         let destination = fs::canonicalize(name).or_else(|_| {
             let absolute = std::path::absolute(name)?;
-            let parts = absolute
-                .parent()
-                .zip(absolute.file_name())
-                .ok_or(io::ErrorKind::InvalidFilename)?;
-            fs::canonicalize(parts.0).map(|folder| folder.join(parts.1))
+            let parts = absolute.parent().zip(absolute.file_name());
+            let (folder, last) = parts.ok_or(io::ErrorKind::InvalidFilename)?;
+            fs::canonicalize(folder).map(|folder| folder.join(last))
         })?;
-        let mut drafts = drafts();
-        let mut builder = tempfile::Builder::new();
-        builder.prefix(".markovq-").suffix(".part");
-        let create = |path: &Path| File::create_new(path);
-        let (file, draft) = builder
-            .make_in(destination.parent().unwrap_or(name), create)?
-            .into_parts();
-        drafts.push(draft.to_path_buf());
-        if let Some(metadata) = existing {
-            file.set_permissions(metadata.permissions())?;
+        let (file, draft) = drafts::create_in(destination.parent().unwrap_or(name))?;
+        if let Some(permissions) = permissions {
+            file.set_permissions(permissions)?;
         }
+        Ok(Self::Replacement {
+            file,
+            draft,
+            destination,
+        })
+    }
+}
+
+impl PendingFile {
+    /// `-` is standard output.
+    pub(super) fn create(name: &Path) -> Result<Self> {
+        require_unread(name)?;
+        let sink = Sink::open(name).map_err(|cause| Error::io("write", name, &cause))?;
         Ok(Self {
             name: name.into(),
-            file,
-            replacement: Some((draft, destination)),
+            sink,
         })
     }
 
@@ -107,24 +124,58 @@ impl PendingFile {
         &mut self,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
-        buffered(&self.file, write).map_err(|cause| Error::io("write", &self.name, &cause))
+        let written = match &self.sink {
+            Sink::StandardOutput => return to_standard_output(write),
+            Sink::StandardError => buffered(io::stderr(), write),
+            Sink::Stream(file) | Sink::Replacement { file, .. } => buffered(file, write),
+        };
+        written.map_err(|cause| Error::io("write", &self.name, &cause))
     }
 
-    pub(super) fn commit(self) -> Result<()> {
-        let Some((draft, destination)) = self.replacement else {
-            return Ok(());
-        };
-        let renamed = self.file.sync_all().and_then(|()| {
-            let _not_abandoned = drafts();
-            Ok(draft.persist(destination)?)
-        });
-        renamed.map_err(|cause| Error::io("write", &self.name, &cause))
+    fn destination(&self) -> Option<&Path> {
+        match &self.sink {
+            Sink::Replacement { destination, .. } => Some(destination),
+            _ => None,
+        }
+    }
+}
+
+/// Puts each file in its place.
+pub(super) fn commit(files: Vec<PendingFile>) -> Result<()> {
+    // A claim reads the files of its commands only while it runs.
+    for file in &files {
+        require_unread(&file.name)?;
+    }
+    for PendingFile { name, sink } in files {
+        if let Sink::Replacement {
+            file,
+            draft,
+            destination,
+        } = sink
+        {
+            let renamed = file
+                .sync_all()
+                .and_then(|()| drafts::persist(draft, &destination));
+            renamed.map_err(|cause| Error::io("write", &name, &cause))?;
+        }
+    }
+    Ok(())
+}
+
+/// An output must not take the place of an input.
+fn require_unread(name: &Path) -> Result<()> {
+    match inputs::same_as(name).filter(|_| name.as_os_str() != "-") {
+        None => Ok(()),
+        Some(input) => Err(Error::Input(format!(
+            "writing {} would overwrite {input}, which this command reads; choose another name",
+            name.display()
+        ))),
     }
 }
 
 pub(super) fn require_distinct<'a>(files: impl Iterator<Item = &'a PendingFile>) -> Result<()> {
     let mut seen = Vec::new();
-    for (_, destination) in files.filter_map(|file| file.replacement.as_ref()) {
+    for destination in files.filter_map(PendingFile::destination) {
         if seen.contains(&destination) {
             return Err(Error::Input(format!(
                 "two outputs go to {}; give each its own file",

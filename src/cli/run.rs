@@ -1,6 +1,7 @@
 //! Turning an answer into the outputs that the options ask for.
 
 use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
 
 use super::export;
 use super::options::Options;
@@ -20,6 +21,15 @@ pub(super) fn answer(answer: &dyn Answer, options: &Options) -> Result<Status> {
         .get
         .iter()
         .try_for_each(|name| answer.require_name(name))?;
+    let is_dash = |path: &Option<PathBuf>| path.as_deref() == Some(Path::new("-"));
+    let dashes = [&options.output, &options.certificate, &options.plot].map(is_dash);
+    if dashes.iter().filter(|&&is_dash| is_dash).count() > 1 {
+        return Err(Error::Input(
+            "two outputs go to standard output; give one a file".into(),
+        ));
+    }
+    // A certificate or a figure on standard output is for a program, and stands there alone.
+    let is_displaced = options.output.is_none() && dashes.contains(&true);
     let mut output = options
         .output
         .as_deref()
@@ -65,7 +75,9 @@ pub(super) fn answer(answer: &dyn Answer, options: &Options) -> Result<Status> {
         .iter()
         .map(|name| line(name, &answer.value(name)?, digits))
         .collect::<Result<Vec<_>>>()?;
-    let mut report = lines.is_empty().then(|| answer.report()).transpose()?;
+    let mut report = (lines.is_empty() && !is_displaced)
+        .then(|| answer.report())
+        .transpose()?;
     if interrupt::is_requested() {
         super::tell(
             "note",
@@ -122,13 +134,21 @@ pub(super) fn answer(answer: &dyn Answer, options: &Options) -> Result<Status> {
     };
     match &mut output {
         Some(file) => file.write(write)?,
+        None if is_displaced && !lines.is_empty() => {
+            super::tell(
+                "note",
+                "standard output is taken, so the values are not printed; -o FILE keeps them",
+            );
+        }
         None => output::to_standard_output(write)?,
     }
-    [output, proof, plot]
-        .into_iter()
-        .flatten()
-        .chain(exported)
-        .try_for_each(PendingFile::commit)?;
+    output::commit(
+        [output, proof, plot]
+            .into_iter()
+            .flatten()
+            .chain(exported)
+            .collect(),
+    )?;
     Ok(status)
 }
 
@@ -154,12 +174,7 @@ pub(super) fn appendix(arguments: &appendix::Arguments, options: &Options) -> Re
         let mut file = PendingFile::create(&folder.join(name))?;
         file.write(|out| out.write_all(contents)).map(|()| file)
     };
-    files
-        .iter()
-        .map(draft)
-        .collect::<Result<Vec<_>>>()?
-        .into_iter()
-        .try_for_each(PendingFile::commit)?;
+    output::commit(files.iter().map(draft).collect::<Result<_>>()?)?;
     super::tell(
         "note",
         &format!(

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::text;
 use crate::runtime::error::{Error, Result, quoted};
-use crate::runtime::memory;
+use crate::runtime::{inputs, memory};
 
 /// Fuzzing would spend its time filling the real limit.
 const MOST_BYTES: u64 = if cfg!(fuzzing) { 1 << 22 } else { 1 << 31 };
@@ -52,6 +52,7 @@ impl Line<'_> {
 
 /// The bytes of a file, or of standard input for `-`.
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    inputs::record(path);
     let mut bytes = Vec::new();
     let read = match path.to_str() {
         Some("-") => io::stdin()

@@ -2,6 +2,7 @@
 
 mod cached;
 pub(crate) mod error;
+pub(crate) mod inputs;
 pub(crate) mod interrupt;
 pub(crate) mod memory;
 pub(crate) mod progress;

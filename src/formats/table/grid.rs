@@ -273,20 +273,19 @@ impl<'a> Grid<'a> {
                 || row.cell(0).starts_with("# ")
                 || (row.cell(0).starts_with('#') && !row.has_number() && row.filled().count() == 1)
         };
-        let comment =
-            rows.iter()
-                .take_while(|row| is_comment(row))
-                .last()
-                .map(|row| {
-                    let cells =
-                        row.cells.iter().enumerate().map(|(column, cell)| {
-                            if column == 0 { bare(&cell[1..]) } else { cell }
-                        });
-                    Row {
-                        place: row.place,
-                        cells: cells.filter(|cell| !cell.is_empty()).collect(),
-                    }
+        let comment = rows
+            .iter()
+            .take_while(|row| is_comment(row))
+            .last()
+            .map(|row| {
+                let cells = row.cells.iter().enumerate().map(|(column, cell)| {
+                    if column == 0 { bare(&cell[1..]) } else { cell }
                 });
+                Row {
+                    place: row.place,
+                    cells: cells.filter(|cell| !cell.is_empty()).collect(),
+                }
+            });
         rows.retain(|row| !is_comment(row));
         let mark = if mark.is_some() {
             mark

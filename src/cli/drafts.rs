@@ -1,0 +1,53 @@
+//! The hidden files in which outputs are written. They must go however the process ends.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use tempfile::TempPath;
+
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(super) fn create_in(folder: &Path) -> io::Result<(File, TempPath)> {
+    let mut drafts = drafts();
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".markovq-").suffix(".part");
+    let (file, draft) = builder
+        .make_in(folder, |path| File::create_new(path))?
+        .into_parts();
+    drafts.push(draft.to_path_buf());
+    Ok((file, draft))
+}
+
+pub(super) fn persist(draft: TempPath, destination: &Path) -> io::Result<()> {
+    let _not_abandoned = drafts();
+    Ok(draft.persist(destination)?)
+}
+
+fn remove(drafts: &[PathBuf]) {
+    for draft in drafts {
+        // One that is in its place by now is not found, and nothing else can be mended here.
+        let _ = fs::remove_file(draft);
+    }
+}
+
+/// Removes every draft and ends the process.
+pub(super) fn abandon(status: i32) -> ! {
+    // The lock is never released, so no draft is made or committed after this.
+    let drafts = drafts();
+    remove(&drafts);
+    std::process::exit(status)
+}
+
+/// Removes every draft without waiting for a lock, for the handler of a fatal signal.
+#[cfg(unix)]
+pub(super) fn remove_at_once() {
+    if let Ok(drafts) = DRAFTS.try_lock() {
+        remove(&drafts);
+    }
+}
