@@ -57,5 +57,6 @@ pub use {
     games::{dice::Dice, monopoly},
     linalg::Method,
     rug::{Integer, Rational},
-    runtime::error::{Error, Result},
+    runtime::error::{Details, Error, ErrorKind, Place, Result},
+    runtime::{Notice, Remedy},
 };

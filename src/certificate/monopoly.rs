@@ -45,7 +45,7 @@ impl Certificate {
         shares: impl FnOnce() -> Result<Shares>,
     ) -> Result<usize> {
         self.proof(about("stationary", board), || {
-            Ok(shares_witness(&board.chain()?, shares()?.borrow()))
+            Ok(shares_witness(&board.chain_in()?, shares()?.borrow()))
         })
     }
 

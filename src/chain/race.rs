@@ -10,6 +10,7 @@ use super::reach::Fate;
 use super::{Quantity, Reach, Start};
 use crate::number::decimal::power_of_ten;
 use crate::number::{Enclosure, Value, Whole};
+use crate::runtime::error::ErrorKind;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::memory;
 use crate::runtime::progress::Task;
@@ -43,9 +44,12 @@ impl Reach {
 
         let most_turns = (1 << MOST_WORK) / (work_a_turn + TURN_OVERHEAD);
         let too_long = || {
-            Error::Limit(format!(
-                "the race takes over 2^{MOST_WORK} operations, which is the limit; ask for fewer digits"
-            ))
+            Error::new(
+                ErrorKind::Effort,
+                format!(
+                    "the race takes over 2^{MOST_WORK} operations, which is the limit; ask for fewer digits"
+                ),
+            )
         };
         // It takes about this many turns to find the first digit.
         if matches!(self.value(Quantity::Steps, &Start::at(source))?, Value::Exact(mean) if mean > most_turns * players as u128)

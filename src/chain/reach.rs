@@ -308,7 +308,8 @@ impl Chain {
             .map(|state| {
                 Ok(convert(
                     reach
-                        .unknown(quantity, state)?
+                        .unknown(quantity, state)
+                        .map_err(crate::Error::flattened)?
                         .map(|value| value.to_rational()),
                 ))
             })

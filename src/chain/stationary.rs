@@ -20,7 +20,9 @@ impl Chain {
     /// see [`Chain::stationary_within`]. [`Error::Limit`] if the answer does not fit in memory.
     pub fn stationary(&self) -> Result<Distribution> {
         match &self.closed_classes()[..] {
-            [class] => self.stationary_of_class(class, Method::Auto),
+            [class] => self
+                .stationary_of_class(class, Method::Auto)
+                .map_err(Error::flattened),
             classes => Err(Error::Input(format!(
                 "the chain has {} closed classes, each with its own stationary distribution; choose one",
                 classes.len()
@@ -51,7 +53,9 @@ impl Chain {
             .iter()
             .find(|class| class.binary_search(&state).is_ok())
         {
-            Some(class) => self.stationary_of_class(class, method),
+            Some(class) => self
+                .stationary_of_class(class, method)
+                .map_err(Error::flattened),
             None => Err(Error::Input(format!(
                 "state {state} is transient; choose a state of a closed class"
             ))),

@@ -8,6 +8,7 @@ use super::after::MOST_STEPS;
 use super::reach::Fate;
 use super::{Quantity, Reach, Start, Walk};
 use crate::number::Value;
+use crate::runtime::error::ErrorKind;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::progress::Task;
 
@@ -86,10 +87,13 @@ impl<'a> Clock<'a> {
 
     fn search_on(&mut self, effort: Effort, task: &Task) -> Result<()> {
         if self.time == MOST_STEPS || self.walk.work >> effort as u32 > 0 {
-            return Err(Error::Limit(format!(
-                "the time is not settled after {} steps, which is the limit for this chain",
-                self.time
-            )));
+            return Err(Error::new(
+                ErrorKind::Effort,
+                format!(
+                    "the time is not settled after {} steps, which is the limit for this chain",
+                    self.time
+                ),
+            ));
         }
         self.tick();
         task.advance(1);

@@ -8,6 +8,7 @@ use crate::linalg::fraction::Fraction;
 use crate::linalg::sparse::Sparse;
 use crate::linalg::{Method, Solution, System};
 use crate::number::Whole;
+use crate::runtime::error::ErrorKind;
 use crate::runtime::error::{Error, Result};
 
 /// With a clock that runs modulo a period, the states can multiply past any use.
@@ -55,9 +56,12 @@ impl Visits {
             );
             searched += 1;
             if pairs.len() > chain.states() + MOST_EXTRA_PAIRS {
-                return Err(Error::Limit(format!(
-                    "following the time modulo the period {period} takes over {MOST_EXTRA_PAIRS} more states"
-                )));
+                return Err(Error::new(
+                    ErrorKind::Effort,
+                    format!(
+                        "following the time modulo the period {period} takes over {MOST_EXTRA_PAIRS} more states"
+                    ),
+                ));
             }
         }
         drop(seen);

@@ -12,6 +12,8 @@ use crate::number::Value;
 use crate::number::decimal::in_brief;
 use crate::number::formula::{Formula, Outcome, is_plain_name};
 use crate::report::Answer;
+use crate::runtime::Notice;
+use crate::runtime::Remedy;
 use crate::runtime::error::{Error, Result, quoted};
 
 /// Text from the user, and where it stands: a flag, or a file and line.
@@ -51,7 +53,7 @@ pub(crate) struct Claim {
     pub(crate) statement: Statement,
     /// There is at least one.
     pub(crate) cases: Vec<Case>,
-    pub(crate) notices: Vec<String>,
+    pub(crate) notices: Vec<Notice>,
     parameters: Vec<String>,
     commands: Vec<Command>,
     formula: Formula,
@@ -299,9 +301,8 @@ impl Claim {
                 .source(&used.written, &self.cases[case])
                 .expect("it was just used")?;
             let unsupported = || {
-                Error::Input(format!(
-                    "certificates do not cover {name}; leave out --certificate"
-                ))
+                Error::Input(format!("certificates do not cover {name}"))
+                    .with(Remedy::new("leave out {}", "certificate"))
             };
             operands.push((
                 used.written,

@@ -9,6 +9,8 @@ use std::time::Duration;
 use super::Claim;
 use crate::number::formula::Comparison;
 use crate::report::Status;
+use crate::runtime::Remedy;
+use crate::runtime::error::ErrorKind;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::interrupt;
 use crate::runtime::progress::Task;
@@ -22,7 +24,7 @@ pub(crate) enum Finding {
     Holds,
     Fails(Box<Comparison>),
     /// With the reason.
-    Undecided(String),
+    Undecided(Error),
 }
 
 /// What was found, by the number of the case. It is the same for any number of threads, unless
@@ -34,17 +36,23 @@ pub(crate) struct Sweep {
     pub(crate) was_interrupted: bool,
 }
 
+/// Whether `error` concerns one case alone, so that the others can still be tried.
+fn leaves_undecided(error: &Error) -> bool {
+    use ErrorKind::{Effort, Memory, TooLarge, Undecided};
+    matches!(error.kind(), TooLarge | Effort | Memory | Undecided)
+}
+
 fn try_case(claim: &Claim, case: usize) -> Result<Finding> {
     match claim.decide(case) {
         Ok((outcome, _)) => Ok(match outcome.holds {
             Some(true) => Finding::Holds,
             Some(false) => Finding::Fails(Box::new(outcome.comparison)),
-            None => Finding::Undecided(format!(
+            None => Finding::Undecided(Error::Undecided(format!(
                 "the enclosures do not settle {}",
                 outcome.comparison.text
-            )),
+            ))),
         }),
-        Err(Error::Limit(reason) | Error::Undecided(reason)) => Ok(Finding::Undecided(reason)),
+        Err(reason) if leaves_undecided(&reason) => Ok(Finding::Undecided(reason)),
         Err(error) => Err(match claim.describe(case) {
             setting if setting.is_empty() => error,
             setting => error.within(&format!("with {setting}")),
@@ -63,9 +71,8 @@ impl Sweep {
             .stack_size(STACK_BYTES)
             .build();
         let pool = pool.map_err(|cause| {
-            Error::Limit(format!(
-                "cannot start the threads: {cause}; lower --threads"
-            ))
+            Error::Limit(format!("cannot start the threads: {cause}"))
+                .with(Remedy::new("lower {}", "threads"))
         })?;
         let end = Arc::new(AtomicUsize::new(claim.cases.len()));
         let (sender, receiver) = mpsc::channel();
@@ -115,11 +122,11 @@ impl Sweep {
         }
     }
 
-    pub(crate) fn undecided(&self) -> impl Iterator<Item = (usize, &str)> {
+    pub(crate) fn undecided(&self) -> impl Iterator<Item = (usize, &Error)> {
         self.findings
             .iter()
             .filter_map(|(case, finding)| match finding {
-                Finding::Undecided(reason) => Some((*case, reason.as_str())),
+                Finding::Undecided(reason) => Some((*case, reason)),
                 _ => None,
             })
     }

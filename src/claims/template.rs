@@ -3,7 +3,8 @@
 use super::parameters::{items, lookup};
 use crate::number::Value;
 use crate::number::formula::Formula;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::error::ErrorKind;
+use crate::runtime::error::Result;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Template(Vec<Piece>);
@@ -23,8 +24,8 @@ fn place(text: &str, names: &[String]) -> Result<Option<Piece>> {
     }
     match Formula::number(text, names) {
         Ok(formula) => Ok((!formula.names().is_empty()).then_some(Piece::Formula(formula))),
-        Err(limit @ Error::Limit(_)) => Err(limit),
-        Err(_) => Ok(None),
+        Err(error) if error.kind() == ErrorKind::Input => Ok(None),
+        Err(limit) => Err(limit),
     }
 }
 

@@ -12,12 +12,12 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::error::ErrorKind;
+use clap::error::ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand;
 use clap::{CommandFactory, Parser};
 
-use crate::commands::usage_error;
+use crate::commands::{flag, usage_error};
 use crate::report::Status;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::error::{Error, ErrorKind, Result};
 use options::{Action, CommandLine};
 
 const REFUTED: u8 = 1;
@@ -30,8 +30,7 @@ pub fn run_command_line() -> ExitCode {
     let outcome = match CommandLine::try_parse() {
         Ok(line) => execute(line),
         Err(error)
-            if error.use_stderr()
-                && error.kind() != ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand =>
+            if error.use_stderr() && error.kind() != DisplayHelpOnMissingArgumentOrSubcommand =>
         {
             Err(usage_error(&error))
         }
@@ -82,9 +81,9 @@ fn tell(kind: &str, message: &str) {
 
 /// Reports `error`, and gives its exit status.
 fn complain(error: &Error) -> u8 {
-    tell("error", &error.to_string());
-    match error {
-        Error::Input(_) | Error::Io(_) => BAD_INPUT,
-        Error::Limit(_) | Error::Undecided(_) | Error::FailedCheck(_) => UNDECIDED,
+    tell("error", &error.message(flag));
+    match error.kind() {
+        ErrorKind::Input | ErrorKind::Io => BAD_INPUT,
+        _ => UNDECIDED,
     }
 }

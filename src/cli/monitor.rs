@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{drafts, signals};
-use crate::runtime::error::Error;
+
 use crate::runtime::{interrupt, memory, progress};
 
 const TICK: Duration = Duration::from_millis(25);
@@ -45,7 +45,7 @@ fn watch() {
     loop {
         std::thread::sleep(TICK);
         let used = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem);
-        if let Err(limit @ Error::Limit(_)) = memory::require(used as u128, || "this work".into()) {
+        if let Err(limit) = memory::require(used as u128, || "this work".into()) {
             hide_progress();
             drafts::abandon(super::complain(&limit).into());
         }

@@ -7,7 +7,7 @@ use super::export;
 use super::options::Options;
 use super::output::{self, PendingFile};
 use crate::certificate::Certificate;
-use crate::commands::appendix;
+use crate::commands::{appendix, flag};
 use crate::formats::write;
 use crate::number::Value;
 use crate::report::{Answer, Format, Layout, Part, Status, USUAL_DIGITS, prose};
@@ -65,7 +65,11 @@ pub(super) fn answer(answer: &dyn Answer, options: &Options) -> Result<Status> {
             .flatten()
             .chain(&exported),
     )?;
-    let notices = answer.notices();
+    let notices: Vec<String> = answer
+        .notices()
+        .iter()
+        .map(|notice| notice.message(flag))
+        .collect();
     notices
         .iter()
         .for_each(|notice| super::tell("note", notice));

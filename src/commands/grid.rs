@@ -256,7 +256,7 @@ impl Cell {
             Route::Enclosure => certificate.bound(board, self.bound()?, None)?,
             _ => match &self.exact.get(|| board.regions_with_identity())?.1 {
                 Some(identity) => certificate.regions(board, identity)?,
-                None => certificate.stationary(board, || board.stationary(Method::Auto))?,
+                None => certificate.stationary(board, || board.stationary_in(Method::Auto))?,
             },
         };
         Ok(certificate.claim(proof, region.name(), &self.share(region)?))

@@ -23,6 +23,7 @@ use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
 use crate::report::Answer;
+use crate::runtime::Remedy;
 use crate::runtime::error::{Error, Result, quoted};
 
 #[derive(Subcommand)]
@@ -180,4 +181,12 @@ pub(crate) fn usage_error(error: &clap::Error) -> Error {
         "{}; see --help",
         sentences.join("; ").trim_start_matches("error: ")
     ))
+}
+
+/// A remedy's option as the command line writes it.
+pub(crate) fn flag(remedy: &Remedy) -> String {
+    match remedy.value() {
+        Some(value) => format!("--{} {value}", remedy.option()),
+        None => format!("--{}", remedy.option()),
+    }
 }

@@ -16,6 +16,7 @@ use crate::number::Value;
 use crate::report::figure::{Chart, Drawing, Scale, Series};
 use crate::report::{Answer, Column, Part, Report, Style, Table, prose, split_name, unknown_name};
 use crate::runtime::Cached;
+use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result, quoted};
 
 const CLASSIC_SQUARES: usize = 40;
@@ -67,7 +68,7 @@ fn square(cell: &Cell, place: usize) -> Result<usize> {
 }
 
 fn solve(cell: &Cell) -> Result<Distribution> {
-    cell.board.stationary(Method::Auto)
+    cell.board.stationary_in(Method::Auto)
 }
 
 /// The checker's name for the limit of n·π at a place, and its value. By part (c) of the theorem it
@@ -225,8 +226,10 @@ impl Answer for Places {
             .and_then(|(stem, place, cell)| self.of(stem, place, cell))
     }
 
-    fn notices(&self) -> Vec<String> {
-        boards::notices(self.grid.cells.iter().map(|cell| &cell.board))
+    fn notices(&self) -> Vec<Notice> {
+        Notice::each(boards::notices(
+            self.grid.cells.iter().map(|cell| &cell.board),
+        ))
     }
 
     fn report(&self) -> Result<Report<'_>> {

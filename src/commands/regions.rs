@@ -10,6 +10,7 @@ use crate::report::figure::Drawing;
 use crate::report::{
     Answer, Column, Part, Report, Row, Style, Table, prose, split_name, unknown_name,
 };
+use crate::runtime::Notice;
 use crate::runtime::error::Result;
 
 #[derive(clap::Args)]
@@ -82,8 +83,8 @@ impl Answer for RegionTable {
         cell.share(region)
     }
 
-    fn notices(&self) -> Vec<String> {
-        self.grid.notices()
+    fn notices(&self) -> Vec<Notice> {
+        Notice::each(self.grid.notices())
     }
 
     fn report(&self) -> Result<Report<'_>> {

@@ -15,6 +15,7 @@ use crate::report::{
     Answer, Audience, Column, Part, Report, Row, Style, Table, prose, split_name, unknown_name,
 };
 use crate::runtime::Cached;
+use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result, quoted};
 
 #[derive(clap::Args)]
@@ -86,11 +87,12 @@ enum Name {
 
 impl Squares {
     fn shares(&self) -> Result<&Distribution> {
-        self.shares.get(|| self.board.stationary(self.method))
+        self.shares.get(|| self.board.stationary_in(self.method))
     }
 
     fn last(&self) -> Result<&Distribution> {
-        self.last.get(|| self.board.chain()?.after(0, self.steps))
+        self.last
+            .get(|| self.board.chain_in()?.after(0, self.steps))
     }
 
     fn parse(&self, name: &str) -> Result<Name> {
@@ -170,7 +172,7 @@ impl Squares {
     fn tables_of_steps(&self) -> Result<Vec<Table<'_>>> {
         let (squares, steps) = (self.squares, self.steps);
         let title = || prose!("The chance of each square after $t$ rolls from Go");
-        let walk = self.board.chain()?.into_walk(0, steps)?;
+        let walk = self.board.chain_in()?.into_walk(0, steps)?;
         let by_square = {
             let walk = walk.clone();
             move |range: Range<usize>| {
@@ -246,12 +248,14 @@ impl Answer for Squares {
             Name::Region(region) => region.share(self.shares()?),
             Name::Share(square) => self.shares()?.probability(square),
             Name::After { step, square } if step == self.steps => self.last()?.probability(square),
-            Name::After { step, square } => self.board.chain()?.after(0, step)?.probability(square),
+            Name::After { step, square } => {
+                self.board.chain_in()?.after(0, step)?.probability(square)
+            }
         }))
     }
 
-    fn notices(&self) -> Vec<String> {
-        boards::notices(std::iter::once(&self.board))
+    fn notices(&self) -> Vec<Notice> {
+        Notice::each(boards::notices(std::iter::once(&self.board)))
     }
 
     fn report(&self) -> Result<Report<'_>> {
@@ -299,7 +303,7 @@ impl Answer for Squares {
     }
 
     fn model(&self) -> Result<Model> {
-        let mut model = Model::of(self.board.chain()?);
+        let mut model = Model::of(self.board.chain_in()?);
         let region = |region: Region| {
             (
                 region.name().into(),
@@ -336,7 +340,7 @@ impl Answer for Squares {
             };
             for (step, chances) in self
                 .board
-                .chain()?
+                .chain_in()?
                 .into_walk(0, self.steps)?
                 .enumerate()
                 .skip(first)

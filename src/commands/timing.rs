@@ -8,6 +8,7 @@ use crate::chain::{Chain, Clock, Effort, Reach, Start};
 use crate::number::{Literal, Value};
 use crate::report::figure::{Chart, Drawing, Scale, Series};
 use crate::report::{Audience, Column, Part, Style, Table, prose, split_name};
+use crate::runtime::error::ErrorKind;
 use crate::runtime::error::{Error, Result, quoted};
 
 pub(super) const STEMS: [&str; 6] = [
@@ -86,7 +87,7 @@ pub(super) struct Outline {
 
 fn unless_past_limit(value: Result<Value>) -> Result<Option<Value>> {
     match value {
-        Err(Error::Limit(_)) => Ok(None),
+        Err(error) if error.kind() == ErrorKind::Effort => Ok(None),
         other => other.map(Some),
     }
 }

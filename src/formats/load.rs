@@ -42,7 +42,9 @@ impl ChainFile {
     /// [`Error::Io`] if it cannot be read, [`Error::Input`] with the line and the value if it is not
     /// a chain of plain numbers, and [`Error::Limit`] if it is too large.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Opened::open(path.as_ref(), &Options::default(), None, None)?.plain()
+        Opened::open(path.as_ref(), &Options::default(), None, None)
+            .and_then(Opened::plain)
+            .map_err(Error::flattened)
     }
 
     /// Reads the contents of a file.
@@ -50,14 +52,10 @@ impl ChainFile {
     /// # Errors
     /// As for [`ChainFile::open`].
     pub fn parse(contents: &[u8]) -> Result<Self> {
-        Opened::read(
-            Source::of_bytes("the chain".into(), contents.into())?,
-            Path::new(""),
-            &Options::default(),
-            None,
-            None,
-        )?
-        .plain()
+        Source::of_bytes("the chain".into(), contents.into())
+            .and_then(|source| Opened::read(source, Path::new(""), &Options::default(), None, None))
+            .and_then(Opened::plain)
+            .map_err(Error::flattened)
     }
 
     /// The chain. Its states are numbered from 0, in the file's order.

@@ -6,6 +6,7 @@ use crate::certificate::{Certificate, Citation};
 use crate::chain::Model;
 use crate::number::Value;
 use crate::number::formula::suggestion;
+use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result, quoted};
 
 /// How the claims in an answer came out. The greater of two is that of both together.
@@ -33,7 +34,7 @@ pub(crate) trait Answer: Send + Sync {
     fn report(&self) -> Result<Report<'_>>;
 
     /// What the user should know, whichever output was asked for.
-    fn notices(&self) -> Vec<String> {
+    fn notices(&self) -> Vec<Notice> {
         Vec::new()
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Answer, Report, split_name, unknown_name};
 use crate::number::Value;
+use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result, quoted};
 
 type Values = [(String, Value)];
@@ -64,8 +65,8 @@ impl Answer for Listed {
         })
     }
 
-    fn notices(&self) -> Vec<String> {
-        self.notices.clone()
+    fn notices(&self) -> Vec<Notice> {
+        Notice::each(self.notices.clone())
     }
 
     fn report(&self) -> Result<Report<'_>> {

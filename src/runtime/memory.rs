@@ -2,7 +2,8 @@
 
 use std::sync::OnceLock;
 
-use super::error::{Error, Result};
+use super::Remedy;
+use super::error::{Error, ErrorKind, Result};
 
 static LIMIT: OnceLock<u64> = OnceLock::new();
 
@@ -35,12 +36,16 @@ pub(crate) fn require(bytes: u128, work: impl FnOnce() -> String) -> Result<()> 
     if bytes <= u128::from(limit()) {
         return Ok(());
     }
-    Err(Error::Limit(format!(
-        "{} needs over {} of memory and the limit is {}; ask for less or raise --max-memory",
-        work(),
-        describe(bytes),
-        describe(limit().into()),
-    )))
+    Err(Error::new(
+        ErrorKind::Memory,
+        format!(
+            "{} needs over {} of memory and the limit is {}",
+            work(),
+            describe(bytes),
+            describe(limit().into()),
+        ),
+    )
+    .with(Remedy::new("ask for less or raise {}", "max-memory")))
 }
 
 /// A number of bytes in the largest unit that leaves two digits, rounded down.

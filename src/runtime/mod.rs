@@ -6,5 +6,7 @@ pub(crate) mod inputs;
 pub(crate) mod interrupt;
 pub(crate) mod memory;
 pub(crate) mod progress;
+mod remedy;
 
 pub(crate) use cached::Cached;
+pub use remedy::{Notice, Remedy};

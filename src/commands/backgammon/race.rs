@@ -11,6 +11,8 @@ use crate::games::backgammon::{
 use crate::number::Value;
 use crate::report::{Answer, Column, Part, Report, Style, Table, prose, split_name, unknown_name};
 use crate::runtime::Cached;
+use crate::runtime::Notice;
+use crate::runtime::error::ErrorKind;
 use crate::runtime::error::{Error, Result, quoted};
 
 #[derive(clap::Args)]
@@ -74,8 +76,8 @@ fn action(gain: &Rational) -> Value {
 impl Race {
     fn solved(&self) -> Result<&(TwoSided, Equities)> {
         let solve = || match TwoSided::of_race(self.roller, self.opponent) {
-            Err(Error::Limit(why)) => {
-                Err(Error::Limit(format!("{why}; one-sided-win needs little")))
+            Err(error) if error.kind() == ErrorKind::Memory => {
+                Err(error.reworded(|why| format!("{why}, though one-sided-win needs little")))
             }
             table => table
                 .map(|table| (table.equities(self.roller, self.opponent), table))
@@ -162,7 +164,9 @@ impl Race {
     /// The numbers of the report.
     fn headline(&self) -> Result<Vec<String>> {
         match self.solved() {
-            Err(Error::Limit(_) | Error::Input(_)) => Ok(vec!["one-sided-win".into()]),
+            Err(error) if matches!(error.kind(), ErrorKind::Memory | ErrorKind::Input) => {
+                Ok(vec!["one-sided-win".into()])
+            }
             solved => solved.map(|_| {
                 let (equities, variances) = (
                     Cube::ALL.map(|cube| cube.name().into()),
@@ -238,7 +242,7 @@ impl Answer for Race {
         })
     }
 
-    fn notices(&self) -> Vec<String> {
+    fn notices(&self) -> Vec<Notice> {
         let has_all = [self.roller, self.opponent]
             .iter()
             .any(|side| side.checkers() == MOST_CHECKERS);
@@ -249,7 +253,7 @@ impl Answer for Race {
                     .into(),
             );
         }
-        notices
+        Notice::each(notices)
     }
 
     fn report(&self) -> Result<Report<'_>> {

@@ -8,6 +8,7 @@ use crate::number::{Value, decimal};
 use crate::report::figure::{Bars, Drawing};
 use crate::report::{Answer, Column, Part, Report, Style, Table, prose, split_name, unknown_name};
 use crate::runtime::Cached;
+use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result, quoted};
 
 #[derive(clap::Args)]
@@ -146,8 +147,8 @@ impl Rolls {
 }
 
 impl Answer for Rolls {
-    fn notices(&self) -> Vec<String> {
-        self.notices.clone()
+    fn notices(&self) -> Vec<Notice> {
+        Notice::each(self.notices.clone())
     }
 
     fn stems(&self) -> Vec<String> {

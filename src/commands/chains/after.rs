@@ -14,6 +14,7 @@ use crate::report::{
     Answer, Column, Part, Report, Style, counted, prose, split_name, unknown_name,
 };
 use crate::runtime::Cached;
+use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result};
 
 #[derive(clap::Args)]
@@ -99,13 +100,14 @@ impl Answer for After {
         Ok(self.chances()?.total(self.parse(name)?.states).into())
     }
 
-    fn notices(&self) -> Vec<String> {
-        self.file
-            .notices()
-            .iter()
-            .cloned()
-            .chain(self.origin.notice())
-            .collect()
+    fn notices(&self) -> Vec<Notice> {
+        Notice::each(
+            self.file
+                .notices()
+                .iter()
+                .cloned()
+                .chain(self.origin.notice()),
+        )
     }
 
     fn report(&self) -> Result<Report<'_>> {

@@ -13,6 +13,7 @@ use crate::report::figure::{Bars, Drawing};
 use crate::report::{
     Answer, Audience, Column, Part, Report, Style, Table, counted, prose, split_name, unknown_name,
 };
+use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result};
 
 const OF_CHAIN: [&str; 6] = [
@@ -160,8 +161,8 @@ impl Answer for Classification {
             .map(|(_, stem, class)| Value::whole(self.count(stem, class)))
     }
 
-    fn notices(&self) -> Vec<String> {
-        self.file.notices().to_vec()
+    fn notices(&self) -> Vec<Notice> {
+        Notice::each(self.file.notices().to_vec())
     }
 
     fn report(&self) -> Result<Report<'_>> {

@@ -21,6 +21,8 @@ use crate::report::{
     Answer, Column, Part, Prose, Report, Row, Style, Table, prose, split_name, unknown_name,
 };
 use crate::runtime::Cached;
+use crate::runtime::Notice;
+use crate::runtime::error::ErrorKind;
 use crate::runtime::error::{Error, Result};
 
 #[derive(clap::Args)]
@@ -231,7 +233,7 @@ impl Stationary {
     /// `None` without a start, or past the limit for deciding it.
     fn converges(&self) -> Result<Option<bool>> {
         match self.long_run.as_ref().map(LongRun::converges).transpose() {
-            Err(Error::Limit(_)) => Ok(None),
+            Err(error) if error.kind() == ErrorKind::Effort => Ok(None),
             decided => decided,
         }
     }
@@ -347,13 +349,14 @@ impl Answer for Stationary {
         })
     }
 
-    fn notices(&self) -> Vec<String> {
-        self.file
-            .notices()
-            .iter()
-            .cloned()
-            .chain(notice(self.origin.as_ref(), self.shares.len()))
-            .collect()
+    fn notices(&self) -> Vec<Notice> {
+        Notice::each(
+            self.file
+                .notices()
+                .iter()
+                .cloned()
+                .chain(notice(self.origin.as_ref(), self.shares.len())),
+        )
     }
 
     fn report(&self) -> Result<Report<'_>> {

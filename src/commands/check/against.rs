@@ -8,9 +8,11 @@ use rug::Integer;
 use rug::integer::Order;
 
 use crate::check::{self, Described, Verdict};
+use crate::commands::flag;
 use crate::formats::{ChainFile, Opened, Options};
 use crate::number::decimal::in_brief;
 use crate::number::{Function, Polynomial};
+use crate::runtime::error::ErrorKind;
 use crate::runtime::error::{Error, Result, quoted};
 
 /// A finding, or the reason why the certificate is not about the file.
@@ -73,8 +75,8 @@ pub(super) fn compare(verdict: &Verdict, files: &[PathBuf]) -> Result<Outcome<Ve
                     ties.push(tie(proof, certified, file));
                 }
                 Ok((file, Err(difference))) => reasons.push(format!("{}: {difference}", file.name)),
-                Err(Error::Input(unreadable)) if files.len() > 1 => {
-                    reasons.push(unreadable.clone())
+                Err(unreadable) if unreadable.kind() == ErrorKind::Input && files.len() > 1 => {
+                    reasons.push(unreadable.message(flag))
                 }
                 Err(error) => return Err(error.clone()),
             }

@@ -15,6 +15,7 @@ use crate::report::{
     unknown_name,
 };
 use crate::runtime::Cached;
+use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result, quoted};
 
 const STEMS: [&str; 6] = [
@@ -209,8 +210,8 @@ impl Answer for Earnings {
             .and_then(|(stem, place)| self.of(stem, place))
     }
 
-    fn notices(&self) -> Vec<String> {
-        super::notices(&self.game)
+    fn notices(&self) -> Vec<Notice> {
+        Notice::each(super::notices(&self.game))
     }
 
     fn report(&self) -> Result<Report<'_>> {

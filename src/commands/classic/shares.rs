@@ -16,6 +16,7 @@ use crate::report::{
     Answer, Column, Part, Report, Row, Style, Table, prose, split_name, unknown_name,
 };
 use crate::runtime::Cached;
+use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result, quoted};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -158,8 +159,8 @@ impl Answer for Shares {
         self.number(name).map(Value::Exact)
     }
 
-    fn notices(&self) -> Vec<String> {
-        super::notices(&self.game)
+    fn notices(&self) -> Vec<Notice> {
+        Notice::each(super::notices(&self.game))
     }
 
     fn report(&self) -> Result<Report<'_>> {

@@ -16,6 +16,7 @@ use crate::number::Value;
 use crate::number::formula::Formula;
 use crate::report::figure::Drawing;
 use crate::report::{Answer, Report, Status, split_name, unknown_name};
+use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result};
 pub(super) use report::fair_dice;
 use trends::Trends;
@@ -108,11 +109,11 @@ impl Conjecture {
                     "{name} has no value, since w and s need dice of the form wds"
                 ))),
             });
-        value.map_err(|error| match error {
-            Error::Input(why) => Error::Input(format!(
-                "with the dice {dice}, {why}; give another --formula"
-            )),
-            other => other,
+        value.map_err(|error| match error.kind() {
+            crate::ErrorKind::Input => {
+                error.reworded(|why| format!("with the dice {dice}, {why}; give another --formula"))
+            }
+            _ => error,
         })
     }
 
@@ -215,8 +216,8 @@ impl Answer for Conjecture {
         self.value_of(stem, cell)
     }
 
-    fn notices(&self) -> Vec<String> {
-        self.grid.notices()
+    fn notices(&self) -> Vec<Notice> {
+        Notice::each(self.grid.notices())
     }
 
     fn status(&self) -> Result<Status> {

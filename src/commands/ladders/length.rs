@@ -15,6 +15,7 @@ use crate::report::{
     unknown_name,
 };
 use crate::runtime::Cached;
+use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result, quoted};
 
 const MOST_DRAWN_SQUARES: usize = 10_000;
@@ -213,8 +214,8 @@ impl Answer for Length {
         }
     }
 
-    fn notices(&self) -> Vec<String> {
-        self.setup.notices.clone()
+    fn notices(&self) -> Vec<Notice> {
+        Notice::each(self.setup.notices.clone())
     }
 
     fn report(&self) -> Result<Report<'_>> {

@@ -15,6 +15,7 @@ use crate::report::{
     unknown_name,
 };
 use crate::runtime::Cached;
+use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result, quoted};
 
 const STEMS: [&str; 5] = ["limit", "order", "coefficient", "at-one", "function"];
@@ -250,8 +251,8 @@ impl Answer for Limits {
         })
     }
 
-    fn notices(&self) -> Vec<String> {
-        self.setup.notices.clone()
+    fn notices(&self) -> Vec<Notice> {
+        Notice::each(self.setup.notices.clone())
     }
 
     fn report(&self) -> Result<Report<'_>> {

@@ -14,6 +14,7 @@ use crate::report::{
     unknown_name,
 };
 use crate::runtime::Cached;
+use crate::runtime::Notice;
 use crate::runtime::error::Result;
 
 /// Readers are shown this many of each kind, and a certificate covers as many.
@@ -121,8 +122,8 @@ impl Answer for Paradoxes {
         }
     }
 
-    fn notices(&self) -> Vec<String> {
-        self.setup.notices.clone()
+    fn notices(&self) -> Vec<Notice> {
+        Notice::each(self.setup.notices.clone())
     }
 
     fn report(&self) -> Result<Report<'_>> {

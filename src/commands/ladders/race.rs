@@ -12,6 +12,7 @@ use crate::number::Value;
 use crate::report::figure::{Bars, Drawing};
 use crate::report::{Answer, Column, Part, Report, Style, Table, counted, prose, split_name};
 use crate::runtime::Cached;
+use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result, quoted};
 
 const MOST_PLAYERS: usize = 1_000_000;
@@ -106,8 +107,8 @@ impl Answer for Race {
         Ok(self.wins()?[self.player(name)? - 1].clone())
     }
 
-    fn notices(&self) -> Vec<String> {
-        self.setup.notices.clone()
+    fn notices(&self) -> Vec<Notice> {
+        Notice::each(self.setup.notices.clone())
     }
 
     fn report(&self) -> Result<Report<'_>> {

@@ -11,6 +11,7 @@ use crate::linalg::Method;
 use crate::number::Value;
 use crate::report::{Answer, Part, Report, Table, prose, unknown_name};
 use crate::runtime::Cached;
+use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result};
 
 const STEMS: [&str; 4] = ["estimate", "low", "high", "mean"];
@@ -94,8 +95,8 @@ impl Answer for Simulation {
         })
     }
 
-    fn notices(&self) -> Vec<String> {
-        self.setup.notices.clone()
+    fn notices(&self) -> Vec<Notice> {
+        Notice::each(self.setup.notices.clone())
     }
 
     fn report(&self) -> Result<Report<'_>> {

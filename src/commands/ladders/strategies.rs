@@ -11,6 +11,7 @@ use crate::linalg::Method;
 use crate::number::Value;
 use crate::report::figure::{Bars, Drawing};
 use crate::report::{Answer, Column, Part, Report, Style, Table, prose, split_name};
+use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result, quoted};
 
 const QUANTITIES: [(&str, Quantity); 2] =
@@ -81,8 +82,8 @@ impl Answer for Strategies {
             .and_then(|(quantity, played)| played.value(quantity))
     }
 
-    fn notices(&self) -> Vec<String> {
-        self.setup.notices.clone()
+    fn notices(&self) -> Vec<Notice> {
+        Notice::each(self.setup.notices.clone())
     }
 
     fn report(&self) -> Result<Report<'_>> {

@@ -12,6 +12,7 @@ use crate::number::Value;
 use crate::report::figure::{Bars, Drawing};
 use crate::report::{Answer, Report, Status, split_name, unknown_name};
 use crate::runtime::Cached;
+use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result, quoted};
 use crate::runtime::interrupt;
 use crate::runtime::progress::Task;
@@ -221,8 +222,8 @@ impl Answer for Verification {
         trial.value(stem)
     }
 
-    fn notices(&self) -> Vec<String> {
-        let mut notices: Vec<String> = self
+    fn notices(&self) -> Vec<Notice> {
+        let mut notices: Vec<Notice> = self
             .trials
             .iter()
             .flat_map(|trial| trial.claim.notices.clone())

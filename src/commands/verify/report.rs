@@ -2,6 +2,7 @@
 
 use super::{Trial, Verification, verdict_word};
 use crate::claims::{Finding, Statement};
+use crate::commands::flag;
 use crate::number::Value;
 use crate::number::formula::Comparison;
 use crate::report::{
@@ -233,14 +234,16 @@ fn verdict_in_words(trial: &Trial) -> Result<Prose> {
                 total
             )
         }
-        (None, Some((_, reason))) if !has_parameters => prose!("*Undecided*: {}.", reason),
+        (None, Some((_, reason))) if !has_parameters => {
+            prose!("*Undecided*: {}.", reason.message(flag))
+        }
         (None, Some((case, reason))) => {
             prose!(
                 "*Undecided* in {} of {} cases, and none failed. The first is {}: {}.",
                 sweep.undecided().count(),
                 total,
                 claim.describe(case),
-                reason
+                reason.message(flag)
             )
         }
         (None, None) if !has_parameters => prose!("It *holds*.{}", surprise),

@@ -13,6 +13,7 @@ use crate::chain::{Chain, Distribution, Model, Names};
 use crate::games::monopoly::Region;
 use crate::linalg::Method;
 use crate::number::Ratio;
+use crate::runtime::Remedy;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::{Cached, memory};
 
@@ -202,14 +203,19 @@ impl Game {
     /// The long-run share of each state, from the first square.
     pub(crate) fn shares(&self) -> Result<&Distribution> {
         self.shares.get(|| {
-            let (reached, mut classes) = (self.chain.reachable_from([0]), self.chain.closed_classes());
+            let (reached, mut classes) =
+                (self.chain.reachable_from([0]), self.chain.closed_classes());
             classes.retain(|class| reached[class[0]]);
             match &classes[..] {
                 [class] => self.chain.stationary_of_class(class, Method::Auto),
-                _ => Err(Error::Undecided(
-                    "with these dice the long run depends on luck; --export the chain, and ask 'stationary --from'"
-                        .into(),
-                )),
+                _ => Err(
+                    Error::Undecided("with these dice the long run depends on luck".into()).with(
+                        Remedy::new(
+                            "write the chain with {}, and ask for its long run from a start",
+                            "export",
+                        ),
+                    ),
+                ),
             }
         })
     }
@@ -266,10 +272,8 @@ impl Game {
             .shares()?
             .total((0..self.board.squares.len()).chain(self.states_at(None)));
         let endless = || {
-            Error::Input(
-                "with these dice every roll is a double, and a turn never ends; add --no-doubles"
-                    .into(),
-            )
+            Error::Input("with these dice every roll is a double, and a turn never ends".into())
+                .with(Remedy::new("add {}", "no-doubles"))
         };
         Some(last_rolls)
             .filter(Rational::is_positive)

@@ -9,6 +9,7 @@ use super::{Board, Game};
 use crate::chain::{Family, FamilyReach, Model, Quantity, Start};
 use crate::linalg::Method;
 use crate::number::{Approach, Function, Polynomial};
+use crate::runtime::Remedy;
 use crate::runtime::error::{Error, Result};
 
 pub(crate) struct FixedDie {
@@ -44,10 +45,12 @@ impl FixedDie {
             chance if chance == 1 => "no other face to share 1−p".into(),
             _ => return Ok(()),
         };
-        Err(Error::Input(format!(
-            "{} has {why}; choose another --face or --dice",
-            board.dice
-        )))
+        Err(
+            Error::Input(format!("{} has {why}", board.dice)).with(Remedy::new(
+                "choose other dice, or another value of {}",
+                "face",
+            )),
+        )
     }
 
     /// The other faces keep their proportions.

@@ -6,6 +6,7 @@ use rug::{Integer, Rational};
 use super::Game;
 use crate::number::Value;
 use crate::number::decimal::power_of_ten;
+use crate::runtime::Remedy;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::progress::Task;
 
@@ -30,8 +31,9 @@ impl Sample {
         };
         if mean * games > MOST_TURNS {
             return Err(Error::Limit(format!(
-                "{games} games would take over {MOST_TURNS} turns, which is the limit; lower --games"
-            )));
+                "{games} games would take over {MOST_TURNS} turns, which is the limit"
+            ))
+            .with(Remedy::new("lower {}", "games")));
         }
         // A roll is the first whose share of the 2^64 words covers the word drawn.
         let (board, law) = (&game.board, game.board.dice.law());

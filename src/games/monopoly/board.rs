@@ -144,6 +144,10 @@ impl CornerBoard {
     /// # Errors
     /// [`Error::Limit`] if it does not fit in memory.
     pub fn chain(&self) -> Result<Chain> {
+        self.chain_in().map_err(Error::flattened)
+    }
+
+    pub(crate) fn chain_in(&self) -> Result<Chain> {
         let squares = self.states()?;
         let laps_removed = self
             .dice
@@ -189,8 +193,12 @@ impl CornerBoard {
     /// # Errors
     /// [`Error::Limit`] if the answer does not fit in memory.
     pub fn stationary(&self, method: Method) -> Result<Distribution> {
+        self.stationary_in(method).map_err(Error::flattened)
+    }
+
+    pub(crate) fn stationary_in(&self, method: Method) -> Result<Distribution> {
         self.require_room_for_shares()?;
-        let chain = self.chain()?;
+        let chain = self.chain_in()?;
         // Modulo n/2 the token makes a plain walk on a subgroup. If that holds the jail, every
         // square that it visits leads to the jail; if not, it never jumps. So Go leads to one class.
         let reached = chain.reachable_from([0]);

@@ -71,7 +71,7 @@ impl CornerBoard {
     /// [`Error::Limit`] past 2^22 squares, or past fractions of twelve million digits: see
     /// [`Asymptotics`](super::Asymptotics) for those. Also if the work does not fit in memory.
     pub fn regions(&self) -> Result<Regions> {
-        Ok(self.regions_with_identity()?.0)
+        Ok(self.regions_with_identity().map_err(Error::flattened)?.0)
     }
 
     pub(crate) fn route(&self) -> Route {
@@ -101,7 +101,7 @@ impl CornerBoard {
                 Ok((regions, Some(identity)))
             }
             Route::GeneralSolver => {
-                let shares = self.stationary(Method::Auto)?;
+                let shares = self.stationary_in(Method::Auto)?;
                 let [upper, jail, lower] = Region::ALL.map(|region| region.share(&shares));
                 Ok((Regions { upper, jail, lower }, None))
             }

@@ -7,6 +7,8 @@ use rug::{Integer, Rational};
 use super::interval::Interval;
 use super::{Formula, Kind, Node, Operator, Relation, mistake, past_limit, place};
 use crate::number::{Enclosure, Value, decimal};
+use crate::runtime::Remedy;
+use crate::runtime::error::ErrorKind;
 use crate::runtime::error::{Error, Result};
 
 /// No power, and no other result, may be longer than these: five and twenty million digits.
@@ -72,7 +74,7 @@ impl Formula {
 pub(super) fn refuse_huge_constant(text: &str, power: &Node) -> Result<()> {
     let lookup: Lookup = &|name| Err(Error::Input(name.into()));
     match (Evaluator { text, lookup }).finite(power) {
-        Err(limit @ Error::Limit(_)) => Err(limit),
+        Err(limit) if limit.kind() == ErrorKind::TooLarge => Err(limit),
         _ => Ok(()),
     }
 }
@@ -148,10 +150,10 @@ impl Evaluator<'_> {
                     return Err(mistake(
                         self.text,
                         node.start,
-                        &format!(
-                            "{name} depends on {variable}; add --at or --limit to the command"
-                        ),
-                    ));
+                        &format!("{name} depends on {variable}"),
+                    )
+                    .with(Remedy::new("add {} to the command", "at"))
+                    .with(Remedy::new("or add {}", "limit")));
                 }
                 Value::Text(_) => {
                     return Err(mistake(

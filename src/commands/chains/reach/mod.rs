@@ -19,6 +19,7 @@ use crate::number::Value;
 use crate::report::figure::Drawing;
 use crate::report::{Answer, Report, split_name, unknown_name};
 use crate::runtime::Cached;
+use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result};
 pub(super) use route::Route;
 
@@ -287,13 +288,14 @@ impl Answer for Reaching {
         }
     }
 
-    fn notices(&self) -> Vec<String> {
-        self.file
-            .notices()
-            .iter()
-            .cloned()
-            .chain(self.route.notice())
-            .collect()
+    fn notices(&self) -> Vec<Notice> {
+        Notice::each(
+            self.file
+                .notices()
+                .iter()
+                .cloned()
+                .chain(self.route.notice()),
+        )
     }
 
     fn report(&self) -> Result<Report<'_>> {

@@ -18,6 +18,7 @@ use crate::report::{
     Answer, Column, Part, Prose, Report, Style, Table, prose, split_name, unknown_name,
 };
 use crate::runtime::Cached;
+use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result, quoted};
 pub(super) use reach::Reaching;
 pub(super) use stationary::Stationary;
@@ -289,14 +290,15 @@ impl<Asked: Subject> Answer for Symbolic<Asked> {
         Ok(self.aspect(self.subject.function(&self.file, &name)?.as_ref(), aspect))
     }
 
-    fn notices(&self) -> Vec<String> {
-        self.file
-            .support
-            .notices()
-            .iter()
-            .cloned()
-            .chain(self.subject.notice())
-            .collect()
+    fn notices(&self) -> Vec<Notice> {
+        Notice::each(
+            self.file
+                .support
+                .notices()
+                .iter()
+                .cloned()
+                .chain(self.subject.notice()),
+        )
     }
 
     fn report(&self) -> Result<Report<'_>> {

@@ -1,0 +1,122 @@
+//! What a user can do about an error or a notice, in words that suit any client of the library.
+
+use std::fmt;
+
+/// A sentence about an option. Each client has its own way to write an option, so the sentence
+/// leaves a gap for it. `Display` fills the gap with "the option NAME".
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Remedy {
+    sentence: String,
+    option: &'static str,
+    value: Option<String>,
+}
+
+impl Remedy {
+    /// `sentence` has `{}` where the option belongs.
+    pub(crate) fn new(sentence: impl Into<String>, option: &'static str) -> Self {
+        Self {
+            sentence: sentence.into(),
+            option,
+            value: None,
+        }
+    }
+
+    pub(crate) fn valued(self, value: impl Into<String>) -> Self {
+        Self {
+            value: Some(value.into()),
+            ..self
+        }
+    }
+
+    /// The option's name, such as `max-memory`.
+    pub fn option(&self) -> &str {
+        self.option
+    }
+
+    /// The value to give the option, if the sentence proposes one.
+    pub fn value(&self) -> Option<&str> {
+        self.value.as_deref()
+    }
+
+    /// The sentence, with `option` in its gap.
+    pub fn sentence(&self, option: &str) -> String {
+        self.sentence.replacen("{}", option, 1)
+    }
+
+    pub(super) fn option_in_words(&self) -> String {
+        match &self.value {
+            Some(value) => format!("the option {}={value}", self.option),
+            None => format!("the option {}", self.option),
+        }
+    }
+}
+
+impl fmt::Display for Remedy {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.sentence(&self.option_in_words()))
+    }
+}
+
+/// `text`, and then each remedy after a semicolon.
+pub(super) fn followed_by(
+    text: &str,
+    remedies: &[Remedy],
+    spell: impl Fn(&Remedy) -> String,
+) -> String {
+    let mut line = text.to_owned();
+    for remedy in remedies {
+        line += "; ";
+        line += &remedy.sentence(&spell(remedy));
+    }
+    line
+}
+
+/// Something that whoever relies on an answer should know, such as that decimals were repaired.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Notice {
+    text: String,
+    remedies: Vec<Remedy>,
+}
+
+impl Notice {
+    /// A notice for each of `texts`.
+    pub(crate) fn each<T: Into<Self>>(texts: impl IntoIterator<Item = T>) -> Vec<Self> {
+        texts.into_iter().map(Into::into).collect()
+    }
+
+    pub(crate) fn with(mut self, remedy: Remedy) -> Self {
+        self.remedies.push(remedy);
+        self
+    }
+
+    /// The options that bear on it.
+    pub fn remedies(&self) -> &[Remedy] {
+        &self.remedies
+    }
+
+    /// The notice on one line, with each remedy's option as `spell` writes it.
+    pub fn message(&self, spell: impl Fn(&Remedy) -> String) -> String {
+        followed_by(&self.text, &self.remedies, spell)
+    }
+}
+
+impl From<String> for Notice {
+    fn from(text: String) -> Self {
+        Self {
+            text,
+            remedies: Vec::new(),
+        }
+    }
+}
+
+impl From<&str> for Notice {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.message(Remedy::option_in_words))
+    }
+}
