@@ -43,7 +43,7 @@ pub fn notation(kind: u8, text: &str) {
 
 /// Runs a command that reads its files from `folder`, and has its certificate checked.
 pub fn command(words: &[String], folder: &Path) {
-    let Ok(answer) = read_words(words, folder) else {
+    let Ok(answer) = read_words(words, folder, &crate::Context::new()) else {
         return;
     };
     let (mut certificate, mut text) = (crate::certificate::Certificate::default(), Vec::new());

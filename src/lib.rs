@@ -52,11 +52,11 @@ mod testing;
 #[cfg(feature = "solver")]
 pub use {
     chain::{Chain, Distribution},
-    cli::run_command_line,
+    cli::{CommandLineAllocator, run_command_line},
     formats::ChainFile,
     games::{dice::Dice, monopoly},
     linalg::Method,
     rug::{Integer, Rational},
     runtime::error::{Details, Error, ErrorKind, Place, Result},
-    runtime::{Notice, Remedy},
+    runtime::{Context, Notice, Remedy, progress::Progress},
 };

@@ -6,8 +6,8 @@ use rug::{Assign, Integer, Rational};
 
 use super::{Chain, Distribution, Start};
 use crate::number::Whole;
+use crate::runtime::Context;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::progress::Task;
 
 /// Each step lengthens the fractions, so the time grows with the square of the steps.
 pub(super) const MOST_STEPS: usize = 100_000;
@@ -105,15 +105,20 @@ impl Chain {
     /// [`Error::Input`] if `start` is not a state; [`Error::Limit`] past 100,000 steps.
     pub fn after(&self, start: usize, steps: usize) -> Result<Distribution> {
         self.require_state(start)?;
-        self.after_start(&Start::at(start), steps)
+        self.after_start(&Start::at(start), steps, &Context::new())
     }
 
-    pub(crate) fn after_start(&self, start: &Start, steps: usize) -> Result<Distribution> {
+    pub(crate) fn after_start(
+        &self,
+        start: &Start,
+        steps: usize,
+        context: &Context,
+    ) -> Result<Distribution> {
         Self::require_steps(steps)?;
-        let (task, mut walk) = (Task::start("steps", Some(steps)), Walk::new(self, start));
+        let (task, mut walk) = (context.task("steps", Some(steps)), Walk::new(self, start));
         for _ in 0..steps {
             walk.step(self);
-            task.advance(1);
+            task.advance(1)?;
         }
         if walk.remaining() != walk.denominator {
             return Err(Error::FailedCheck(
@@ -132,23 +137,27 @@ impl Chain {
         Ok(())
     }
 
-    /// The distributions after 0, 1, …, `steps` steps from `start`.
+    /// The distributions after 0, 1, …, `steps` steps from `start`. They end early if `context`
+    /// stops them.
     pub(crate) fn into_walk(
         self,
         start: usize,
         steps: usize,
-    ) -> Result<impl Iterator<Item = Distribution> + Clone> {
+        context: &Context,
+    ) -> Result<impl Iterator<Item = Distribution> + Clone + use<>> {
+        let context = context.clone();
         self.require_state(start)?;
         Self::require_steps(steps)?;
         let (mut walk, chain) = (Walk::new(&self, &Start::at(start)), Arc::new(self));
-        Ok((0..=steps).map(move |step| {
+        Ok((0..=steps).map_while(move |step| {
+            context.poll().ok()?;
             if step > 0 {
                 walk.step(&chain);
             }
-            Distribution {
+            Some(Distribution {
                 numerators: walk.numerators.clone(),
                 denominator: walk.denominator.clone(),
-            }
+            })
         }))
     }
 }

@@ -9,8 +9,8 @@ use crate::linalg::Method;
 use crate::linalg::fraction::{Denominators, Fraction};
 use crate::linalg::sparse::Sparse;
 use crate::number::Whole;
+use crate::runtime::Context;
 use crate::runtime::error::Result;
-use crate::runtime::progress::Task;
 
 /// One thing to do at a state.
 pub(crate) struct Choice {
@@ -30,13 +30,17 @@ impl Process {
     /// strategy that may miss the target costs infinity, so where all may, all choices tie.
     ///
     /// If every cycle has a positive cost, then any pick of these is a best strategy.
-    pub(crate) fn best_choices(&self, target: &[usize]) -> Result<Vec<Vec<usize>>> {
+    pub(crate) fn best_choices(
+        &self,
+        target: &[usize],
+        context: &Context,
+    ) -> Result<Vec<Vec<usize>>> {
         let (mut policy, task) = (
-            self.safe_policy(target),
-            Task::start("strategies tried", None),
+            self.safe_policy(target, context)?,
+            context.task("strategies tried", None),
         );
         loop {
-            let values = self.costs(&policy, target)?;
+            let values = self.costs(&policy, target, context)?;
             let mut denominators = Denominators::new();
             let mut best_at = |state: usize| {
                 let costs: Vec<Option<Fraction>> = self.choices[state]
@@ -57,7 +61,11 @@ impl Process {
                     .filter(|&choice| is_least(&costs[choice]))
                     .collect::<Vec<usize>>()
             };
-            let best: Vec<Vec<usize>> = (0..self.choices.len()).map(&mut best_at).collect();
+            let mut best = Vec::with_capacity(self.choices.len());
+            for state in 0..self.choices.len() {
+                context.poll()?;
+                best.push(best_at(state));
+            }
             // Changing only for a strict gain keeps the strategy certain to arrive, and ends the search.
             let mut is_improved = false;
             for (chosen, best) in policy
@@ -70,12 +78,12 @@ impl Process {
             if !is_improved {
                 return Ok(best);
             }
-            task.advance(1);
+            task.advance(1)?;
         }
     }
 
     /// A strategy that is certain to arrive from every state from which any is.
-    fn safe_policy(&self, target: &[usize]) -> Vec<usize> {
+    fn safe_policy(&self, target: &[usize], context: &Context) -> Result<Vec<usize>> {
         let mut all_moves = Sparse::new();
         for choices in &self.choices {
             all_moves.push_row(
@@ -108,14 +116,20 @@ impl Process {
                 }
             }
             if is_found == is_safe {
-                return policy;
+                return Ok(policy);
             }
             is_safe = is_found;
+            context.poll()?;
         }
     }
 
     /// The expected cost from each state; `None` for infinity.
-    fn costs(&self, policy: &[usize], target: &[usize]) -> Result<Vec<Option<Fraction>>> {
+    fn costs(
+        &self,
+        policy: &[usize],
+        target: &[usize],
+        context: &Context,
+    ) -> Result<Vec<Option<Fraction>>> {
         let chosen = || {
             self.choices
                 .iter()
@@ -130,8 +144,14 @@ impl Process {
             .map(|choice| choice.cost.clone())
             .enumerate()
             .collect();
-        let reach =
-            Reach::new(Arc::new(chain), target, 0..policy.len(), Method::Auto).with_rewards(costs);
+        let reach = Reach::new(
+            Arc::new(chain),
+            target,
+            0..policy.len(),
+            Method::Auto,
+            context,
+        )
+        .with_rewards(costs);
         (0..policy.len())
             .map(|state| reach.unknown(Quantity::Reward, state))
             .collect()

@@ -9,6 +9,7 @@ use super::{Chain, Reward};
 use crate::linalg::sparse::Sparse;
 use crate::linalg::symbolic::{Equations, Functions};
 use crate::number::{Approach, Function, Polynomial, Stretch, Whole, where_positive};
+use crate::runtime::Context;
 use crate::runtime::error::Result;
 
 /// A chain for each value of the parameter at which every move has a positive probability. They
@@ -141,6 +142,7 @@ impl Family {
         is_transposed: bool,
         fixed: Option<usize>,
         constant: impl Fn(usize) -> Polynomial,
+        context: &Context,
     ) -> Result<Functions> {
         let incoming = is_transposed.then(|| {
             self.weights
@@ -166,12 +168,18 @@ impl Family {
                 }),
             );
         }
-        equations.solve()
+        equations.solve(context)
     }
 
     /// `class` is a closed class of the support.
-    pub(crate) fn shares_in_class(&self, class: &[usize]) -> Result<Shares> {
-        let mut units = self.solve(class, true, Some(class[0]), |_| Polynomial::default())?;
+    pub(crate) fn shares_in_class(&self, class: &[usize], context: &Context) -> Result<Shares> {
+        let mut units = self.solve(
+            class,
+            true,
+            Some(class[0]),
+            |_| Polynomial::default(),
+            context,
+        )?;
         // The checker has the fixed state's balance equation, which does not give its value.
         units.cut.push(0);
         let masses: Vec<Polynomial> = class

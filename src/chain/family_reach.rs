@@ -9,6 +9,7 @@ use crate::linalg::Method;
 use crate::linalg::symbolic::Functions;
 use crate::number::{Function, Polynomial};
 use crate::runtime::Cached;
+use crate::runtime::Context;
 use crate::runtime::error::Result;
 
 /// As [`Reach`], whose fates hold throughout the family's range.
@@ -18,6 +19,7 @@ pub(crate) struct FamilyReach {
     open: Vec<usize>,
     certain: Vec<usize>,
     rewards: Vec<(usize, Function)>,
+    context: Context,
     /// By quantity. That of the variance gives the mean square.
     solutions: [Cached<Functions>; 4],
 }
@@ -29,8 +31,16 @@ impl FamilyReach {
         target: &[usize],
         sources: impl IntoIterator<Item = usize>,
         rewards: Vec<(usize, Function)>,
+        context: &Context,
     ) -> Self {
-        let fates = Reach::new(Arc::clone(&family.support), target, sources, Method::Auto).fates;
+        let fates = Reach::new(
+            Arc::clone(&family.support),
+            target,
+            sources,
+            Method::Auto,
+            context,
+        )
+        .fates;
         let [open, certain] = [Fate::Open, Fate::Certain].map(|fate| {
             (0..fates.len())
                 .filter(|&state| fates[state] == fate)
@@ -42,6 +52,7 @@ impl FamilyReach {
             open,
             certain,
             rewards,
+            context: context.clone(),
             solutions: Default::default(),
         }
     }
@@ -55,7 +66,7 @@ impl FamilyReach {
         // The constants are in units of 1/`unit`.
         let solve =
             |states: &[usize], unit: &Polynomial, constant: &dyn Fn(usize) -> Polynomial| {
-                let solution = family.solve(states, false, None, constant)?;
+                let solution = family.solve(states, false, None, constant, &self.context)?;
                 Ok(Functions {
                     denominator: &solution.denominator * unit,
                     ..solution
@@ -111,6 +122,7 @@ impl FamilyReach {
         let unknowns = if is_chance { &self.open } else { &self.certain };
         let mean = |quantity: Quantity| -> Result<Function> {
             let term = |(state, weight)| {
+                self.context.poll()?;
                 let value = match unknowns.binary_search(&state) {
                     Ok(place) => self
                         .solution(quantity)
@@ -133,9 +145,13 @@ impl FamilyReach {
 
     /// The expected visits to each of `groups` from `source`, which is certain to arrive.
     pub(crate) fn visits(&self, source: usize, groups: &[Vec<usize>]) -> Result<Vec<Function>> {
-        let units = self.family.solve(&self.certain, true, None, |state| {
-            Polynomial::constant(state == source)
-        })?;
+        let units = self.family.solve(
+            &self.certain,
+            true,
+            None,
+            |state| Polynomial::constant(state == source),
+            &self.context,
+        )?;
         let of_group = |group: &Vec<usize>| {
             let mut sum = Polynomial::default();
             for (state, place) in group

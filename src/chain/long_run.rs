@@ -8,6 +8,7 @@ use rug::Rational;
 use super::{Chain, Classes, Start, Visits};
 use crate::linalg::Method;
 use crate::runtime::Cached;
+use crate::runtime::Context;
 use crate::runtime::error::Result;
 
 pub(crate) struct LongRun {
@@ -15,6 +16,7 @@ pub(crate) struct LongRun {
     classes: Arc<Classes>,
     pub(crate) start: Start,
     method: Method,
+    context: Context,
     /// The closed classes that the start leads to, ascending.
     pub(crate) reached: Vec<usize>,
     /// For each of `periods`, the visits to the transient states.
@@ -28,6 +30,7 @@ impl LongRun {
         classes: Arc<Classes>,
         start: Start,
         method: Method,
+        context: &Context,
     ) -> Self {
         let is_reached = chain.reachable_from(start.states());
         let reached: Vec<usize> = classes
@@ -48,6 +51,7 @@ impl LongRun {
             classes,
             start,
             method,
+            context: context.clone(),
             reached,
             visits,
             absorption: Cached::default(),
@@ -75,6 +79,7 @@ impl LongRun {
                 |state| !self.classes.is_recurrent(state),
                 *period,
                 self.method,
+                &self.context,
             )
         })
     }

@@ -12,8 +12,6 @@ use crate::number::decimal::power_of_ten;
 use crate::number::{Enclosure, Value, Whole};
 use crate::runtime::error::ErrorKind;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::memory;
-use crate::runtime::progress::Task;
 
 /// The word operations allowed, as an exponent of 2: some minutes.
 const MOST_WORK: u32 = 38;
@@ -23,12 +21,13 @@ const TURN_OVERHEAD: u128 = 2000;
 impl Reach {
     /// Each player's chance, within 10^−`digits`. `source` is covered, and is not in the target.
     pub(crate) fn race(&self, source: usize, players: usize, digits: usize) -> Result<Vec<Value>> {
+        let context = &self.context;
         // A rounding loses less than a row's total in the last place, and there are far fewer than 2^64.
         let (chain, scale) = (&self.chain, power_of_ten(digits + 1));
         let bits = scale.significant_digits::<bool>()
             + 64
             + chain.totals.iter().map(Whole::bits).max().unwrap_or(0) as usize;
-        memory::require(
+        context.require_memory(
             (2 * chain.states() + 3 * players) as u128 * (bits / 8 + 16) as u128,
             || "the race".into(),
         )?;
@@ -65,7 +64,7 @@ impl Reach {
         );
         masses[source].assign(&one);
         let (mut before, mut nobody, task) =
-            (powers(&one), Integer::new(), Task::start("turns", None));
+            (powers(&one), Integer::new(), context.task("turns", None));
         for _ in 0..most_turns {
             for (state, mass) in masses
                 .iter_mut()
@@ -109,7 +108,7 @@ impl Reach {
                 };
                 return Ok(wins.iter().map(near).map(Value::Enclosed).collect());
             }
-            task.advance(1);
+            task.advance(1)?;
         }
         Err(too_long())
     }

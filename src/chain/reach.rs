@@ -9,6 +9,7 @@ use crate::linalg::fraction::Fraction;
 use crate::linalg::{Method, Solution, System, Witness};
 use crate::number::{Value, Whole};
 use crate::runtime::Cached;
+use crate::runtime::Context;
 use crate::runtime::error::Result;
 
 const INFINITE: Value = Value::Infinite { negative: false };
@@ -51,6 +52,7 @@ pub(crate) struct Reach {
     /// The expected reward of one step, for the states that have one, ascending.
     rewards: Vec<(usize, Rational)>,
     method: Method,
+    pub(crate) context: Context,
     /// By quantity. That of the variance gives the mean square.
     solutions: [Cached<Solution>; 4],
 }
@@ -61,6 +63,7 @@ impl Reach {
         target: &[usize],
         sources: impl IntoIterator<Item = usize>,
         method: Method,
+        context: &Context,
     ) -> Self {
         let mut is_target = vec![false; chain.states()];
         target.iter().for_each(|&state| is_target[state] = true);
@@ -91,6 +94,7 @@ impl Reach {
             places,
             rewards: Vec::new(),
             method,
+            context: context.clone(),
             solutions: Default::default(),
         }
     }
@@ -167,7 +171,7 @@ impl Reach {
                         (totals[*state].to_integer() * reward.clone()).into();
                 }
             }
-            Solution::of(system, self.method)
+            Solution::of(system, self.method, &self.context)
         })
     }
 
@@ -197,6 +201,7 @@ impl Reach {
         }
         let mean = |quantity: Quantity| -> Result<Rational> {
             let term = |(state, weight): (usize, &Rational)| {
+                self.context.poll()?;
                 Ok(self
                     .unknown(quantity, state)?
                     .map_or(0.into(), |value| value.to_rational() * weight))
@@ -220,6 +225,7 @@ impl Reach {
     ) -> Result<Value> {
         let mut best: Option<Fraction> = None;
         for &state in states {
+            self.context.poll()?;
             let value = match (quantity, self.unknown(quantity, state)?) {
                 (_, None) if is_greatest => return Ok(INFINITE),
                 (_, None) => continue,
@@ -250,7 +256,7 @@ impl Reach {
     pub(crate) fn visits(&self, classes: &Classes, start: &Start) -> Result<Visits> {
         let is_passed =
             |state: usize| self.fates[state] != Fate::Arrived && !self.is_trap(classes, state);
-        Visits::new(&self.chain, start, is_passed, 1, self.method)
+        Visits::new(&self.chain, start, is_passed, 1, self.method, &self.context)
     }
 
     /// The expected visits to `states` before the target is reached.
@@ -303,6 +309,7 @@ impl Chain {
             target,
             0..self.states(),
             Method::Auto,
+            &Context::new(),
         );
         (0..self.states())
             .map(|state| {

@@ -8,6 +8,8 @@ use crate::linalg::fraction::Denominators;
 use crate::linalg::sparse::Sparse;
 use crate::linalg::{self, Method, System, Witness};
 use crate::number::Whole;
+use crate::runtime::Context;
+use crate::runtime::Pace;
 use crate::runtime::error::{Error, Result};
 
 impl Chain {
@@ -21,7 +23,7 @@ impl Chain {
     pub fn stationary(&self) -> Result<Distribution> {
         match &self.closed_classes()[..] {
             [class] => self
-                .stationary_of_class(class, Method::Auto)
+                .stationary_of_class(class, Method::Auto, &Context::new())
                 .map_err(Error::flattened),
             classes => Err(Error::Input(format!(
                 "the chain has {} closed classes, each with its own stationary distribution; choose one",
@@ -54,7 +56,7 @@ impl Chain {
             .find(|class| class.binary_search(&state).is_ok())
         {
             Some(class) => self
-                .stationary_of_class(class, method)
+                .stationary_of_class(class, method, &Context::new())
                 .map_err(Error::flattened),
             None => Err(Error::Input(format!(
                 "state {state} is transient; choose a state of a closed class"
@@ -67,8 +69,9 @@ impl Chain {
         &self,
         class: &[usize],
         method: Method,
+        context: &Context,
     ) -> Result<Distribution> {
-        let within = self.shares_in_class(class, method)?;
+        let within = self.shares_in_class(class, method, context)?;
         let mut numerators = vec![Integer::new(); self.states()];
         class
             .iter()
@@ -82,7 +85,12 @@ impl Chain {
 
     /// The stationary distribution of a closed class, by each state's place in it. The cost does
     /// not depend on the rest of the chain.
-    pub(crate) fn shares_in_class(&self, class: &[usize], method: Method) -> Result<Distribution> {
+    pub(crate) fn shares_in_class(
+        &self,
+        class: &[usize],
+        method: Method,
+        context: &Context,
+    ) -> Result<Distribution> {
         if class.len() == 1 {
             return Ok(Distribution {
                 numerators: vec![1.into()],
@@ -90,17 +98,19 @@ impl Chain {
             });
         }
         if class.len() == self.states() {
-            return self.stationary_of_irreducible(method);
+            return self.stationary_of_irreducible(method, context);
         }
-        self.part(class).stationary_of_irreducible(method)
+        self.part(class).stationary_of_irreducible(method, context)
     }
 
-    fn stationary_of_irreducible(&self, method: Method) -> Result<Distribution> {
+    fn stationary_of_irreducible(&self, method: Method, context: &Context) -> Result<Distribution> {
         // The unknown of state s is π(s) / total(s), which keeps the coefficients small integers.
         let incoming = self.incoming();
-        let (mut unknowns, _) = Denominators::new()
-            .over_one(linalg::solve(&self.balance_equations(&incoming), method)?)?;
-        if !self.is_balanced(&unknowns, &incoming) {
+        let (mut unknowns, _) = Denominators::new().over_one(
+            linalg::solve(&self.balance_equations(&incoming), method, context)?,
+            context,
+        )?;
+        if !self.is_balanced(&unknowns, &incoming, context)? {
             return Err(Error::FailedCheck(
                 "the solution does not satisfy π·P = π".into(),
             ));
@@ -199,21 +209,26 @@ impl Chain {
     }
 
     /// Whether `unknowns` are not all 0, none is negative, and every state's flows in and out agree.
-    fn is_balanced(&self, unknowns: &[Integer], incoming: &Sparse<Whole>) -> bool {
-        let balances = |(state, unknown): (usize, &Integer)| {
+    fn is_balanced(
+        &self,
+        unknowns: &[Integer],
+        incoming: &Sparse<Whole>,
+        context: &Context,
+    ) -> Result<bool> {
+        let balances = |pace: &mut Pace, (state, unknown): (usize, &Integer)| {
+            pace.spend(unknown.significant_digits::<u64>())?;
             let mut excess = -unknown.clone();
             self.totals[state].multiply(&mut excess);
             for (from, weight) in incoming.row(state) {
                 weight.add_product_to(&mut excess, &unknowns[from]);
             }
-            excess.is_zero() && !unknown.is_negative()
+            Ok(excess.is_zero() && !unknown.is_negative())
         };
-        unknowns.iter().any(Integer::is_positive)
-            && unknowns
-                .par_iter()
-                .enumerate()
-                .with_min_len(64)
-                .all(balances)
+        let states = unknowns.par_iter().enumerate().with_min_len(64);
+        let all_balance: Result<bool> = states
+            .map_init(|| context.pace(), balances)
+            .try_reduce(|| true, |one, other| Ok(one && other));
+        Ok(all_balance? && unknowns.iter().any(Integer::is_positive))
     }
 }
 
@@ -227,8 +242,15 @@ mod tests {
         let half = || Rational::from((1, 2));
         let chain =
             Chain::from_rows([vec![(0, half()), (1, half())], vec![(0, 1.into())]]).unwrap();
-        let passes =
-            |unknowns: [i32; 2]| chain.is_balanced(&unknowns.map(Integer::from), &chain.incoming());
+        let passes = |unknowns: [i32; 2]| {
+            chain
+                .is_balanced(
+                    &unknowns.map(Integer::from),
+                    &chain.incoming(),
+                    &crate::Context::new(),
+                )
+                .unwrap()
+        };
         assert!(passes([3, 3]));
         assert!(!passes([3, 4]) && !passes([0, 0]) && !passes([-3, -3]));
     }

@@ -66,13 +66,13 @@ impl<'a> Clock<'a> {
     }
 
     /// The clock at `time`, which is not in the past.
-    pub(crate) fn at(mut self, time: usize) -> Self {
-        let task = Task::start("steps", Some(time));
+    pub(crate) fn at(mut self, time: usize) -> Result<Self> {
+        let task = self.reach.context.task("steps", Some(time));
         while self.time < time {
             self.tick();
-            task.advance(1);
+            task.advance(1)?;
         }
-        self
+        Ok(self)
     }
 
     /// P(T = time)
@@ -96,7 +96,7 @@ impl<'a> Clock<'a> {
             ));
         }
         self.tick();
-        task.advance(1);
+        task.advance(1)?;
         Ok(())
     }
 
@@ -121,7 +121,7 @@ impl<'a> Clock<'a> {
                 .longest_path(start)
                 .map_or(never, |steps| Ok(Value::whole(steps)));
         }
-        let task = Task::start("steps", None);
+        let task = self.reach.context.task("steps", None);
         while Integer::from(&self.arrived * level.denom())
             < Integer::from(&self.walk.denominator * level.numer())
         {
@@ -133,7 +133,7 @@ impl<'a> Clock<'a> {
     /// The least t with the greatest P(T = t); infinite if the target is never reached. The clock
     /// must be at 0.
     pub(crate) fn mode(mut self, effort: Effort) -> Result<Value> {
-        let task = Task::start("steps", None);
+        let task = self.reach.context.task("steps", None);
         let (mut mode, mut peak, mut denominator) =
             (0, self.arriving.clone(), self.walk.denominator.clone());
         // No later step can have more than all that is still on its way.

@@ -8,6 +8,7 @@ use crate::linalg::fraction::Fraction;
 use crate::linalg::sparse::Sparse;
 use crate::linalg::{Method, Solution, System};
 use crate::number::Whole;
+use crate::runtime::Context;
 use crate::runtime::error::ErrorKind;
 use crate::runtime::error::{Error, Result};
 
@@ -33,6 +34,7 @@ impl Visits {
         is_inside: impl Fn(usize) -> bool,
         period: usize,
         method: Method,
+        context: &Context,
     ) -> Result<Self> {
         let successors = |(state, time): Pair| {
             chain
@@ -48,7 +50,9 @@ impl Visits {
             .collect();
         let (mut seen, mut searched) = (HashSet::new(), 0);
         seen.extend(pairs.iter().copied());
+        let mut pace = context.pace();
         while let Some(&pair) = pairs.get(searched) {
+            pace.spend(chain.weights.columns(pair.0).len())?;
             pairs.extend(
                 successors(pair)
                     .map(|(next, _)| next)
@@ -99,7 +103,7 @@ impl Visits {
         }
         Ok(Self {
             period,
-            solution: Solution::of(system, method)?,
+            solution: Solution::of(system, method, context)?,
             pairs,
         })
     }

@@ -9,11 +9,10 @@ use std::time::Duration;
 use super::Claim;
 use crate::number::formula::Comparison;
 use crate::report::Status;
+use crate::runtime::Context;
 use crate::runtime::Remedy;
 use crate::runtime::error::ErrorKind;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::interrupt;
-use crate::runtime::progress::Task;
 
 /// How soon an interrupt is noticed.
 const PATIENCE: Duration = Duration::from_millis(50);
@@ -64,7 +63,7 @@ fn try_case(claim: &Claim, case: usize) -> Result<Finding> {
 impl Sweep {
     /// # Errors
     /// That of the first case with bad input, unless an earlier one refutes the claim.
-    pub(crate) fn run(claim: &Arc<Claim>) -> Result<Self> {
+    pub(crate) fn run(claim: &Arc<Claim>, context: &Context) -> Result<Self> {
         // The pool is its own, so that cases which are abandoned half way hold up nothing else.
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(rayon::current_num_threads())
@@ -77,13 +76,14 @@ impl Sweep {
         let end = Arc::new(AtomicUsize::new(claim.cases.len()));
         let (sender, receiver) = mpsc::channel();
         let (shared, shared_end, next) = (Arc::clone(claim), Arc::clone(&end), AtomicUsize::new(0));
-        let task = Task::start("cases", Some(claim.cases.len()));
+        let task = context.task("cases", Some(claim.cases.len()));
+        let watched = context.clone();
         pool.spawn_broadcast(move |_| {
             let cases = std::iter::repeat_with(|| next.fetch_add(1, SeqCst));
             for case in cases
-                .take_while(|&case| case < shared_end.load(SeqCst) && !interrupt::is_requested())
+                .take_while(|&case| case < shared_end.load(SeqCst) && !watched.is_interrupted())
             {
-                let found = try_case(&shared, case);
+                let found = watched.poll().and_then(|()| try_case(&shared, case));
                 if matches!(found, Err(_) | Ok(Finding::Fails(_))) {
                     shared_end.fetch_min(case + 1, SeqCst);
                 }
@@ -96,10 +96,13 @@ impl Sweep {
         while in_a_row < end.load(SeqCst) {
             match receiver.recv_timeout(PATIENCE) {
                 Ok((case, finding)) => drop(found.insert(case, finding)),
-                Err(RecvTimeoutError::Timeout) if !interrupt::is_requested() => continue,
+                Err(RecvTimeoutError::Timeout) if !context.is_interrupted() => {
+                    context.poll()?;
+                    continue;
+                }
                 Err(_) => break,
             }
-            task.advance(1);
+            task.advance(1)?;
             while found.contains_key(&in_a_row) {
                 in_a_row += 1;
             }

@@ -44,8 +44,7 @@ pub(super) fn abandon(status: i32) -> ! {
     std::process::exit(status)
 }
 
-/// Removes every draft without waiting for a lock, for the handler of a fatal signal.
-#[cfg(unix)]
+/// Removes every draft without waiting for a lock, for a fatal signal or a failed allocation.
 pub(super) fn remove_at_once() {
     if let Ok(drafts) = DRAFTS.try_lock() {
         remove(&drafts);

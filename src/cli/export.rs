@@ -8,10 +8,16 @@ use crate::chain::Model;
 use crate::commands::chains::convert;
 use crate::formats::write::{self, Format};
 use crate::report::{self, Status};
+use crate::runtime::Context;
 use crate::runtime::error::{Error, Result};
 
 /// The files of the chain, written but not yet in their places.
-pub(super) fn draft(format: Format, model: &Model, path: &Path) -> Result<Vec<PendingFile>> {
+pub(super) fn draft(
+    format: Format,
+    model: &Model,
+    path: &Path,
+    context: &Context,
+) -> Result<Vec<PendingFile>> {
     let export = write::export(model, format, path)?;
     export
         .notices
@@ -19,14 +25,18 @@ pub(super) fn draft(format: Format, model: &Model, path: &Path) -> Result<Vec<Pe
         .for_each(|notice| super::tell("note", notice));
     let mut drafts = Vec::new();
     for (path, write) in export.files {
-        let mut file = PendingFile::create(&path)?;
+        let mut file = PendingFile::create(&path, context)?;
         file.write(write)?;
         drafts.push(file);
     }
     Ok(drafts)
 }
 
-pub(super) fn convert(arguments: &convert::Arguments, options: &Options) -> Result<Status> {
+pub(super) fn convert(
+    arguments: &convert::Arguments,
+    options: &Options,
+    context: &Context,
+) -> Result<Status> {
     if options.need_a_report() {
         return Err(Error::Input(
             "convert makes no report; give it -o FILE, or --to FORMAT for standard output".into(),
@@ -53,7 +63,7 @@ pub(super) fn convert(arguments: &convert::Arguments, options: &Options) -> Resu
         .iter()
         .for_each(|notice| super::tell("note", notice));
     match path {
-        Some(path) => output::commit(draft(format, &file.model, path)?)?,
+        Some(path) => output::commit(draft(format, &file.model, path, context)?, context)?,
         None => {
             let export = write::export(&file.model, format, Path::new("-"))?;
             export

@@ -1,5 +1,6 @@
 //! The process around a command: its options, its outputs and its exit status.
 
+mod allocator;
 mod drafts;
 mod export;
 mod monitor;
@@ -18,16 +19,22 @@ use clap::{CommandFactory, Parser};
 use crate::commands::{flag, usage_error};
 use crate::report::Status;
 use crate::runtime::error::{Error, ErrorKind, Result};
+use crate::runtime::{Context, memory, process_context};
+pub use allocator::CommandLineAllocator;
 use options::{Action, CommandLine};
 
 const REFUTED: u8 = 1;
 const BAD_INPUT: u8 = 2;
 const UNDECIDED: u8 = 3;
+/// What the main thread usually may grow to.
+const STACK_BYTES: usize = 8 << 20;
 
 /// Runs the `markovq` command line on this process's arguments. It takes over the process's
 /// signals, thread pool and standard streams, so call it only as the whole of `main`.
 pub fn run_command_line() -> ExitCode {
+    allocator::prepare();
     let outcome = match CommandLine::try_parse() {
+        Ok(line) if memory::address_space().is_some() => execute_on_reserved_stack(line),
         Ok(line) => execute(line),
         Err(error)
             if error.use_stderr() && error.kind() != DisplayHelpOnMissingArgumentOrSubcommand =>
@@ -36,7 +43,7 @@ pub fn run_command_line() -> ExitCode {
         }
         Err(help) => help.exit(),
     };
-    monitor::hide_progress();
+    monitor::finish();
     ExitCode::from(match outcome {
         Ok(Status::Holds) => 0,
         Ok(Status::Refuted) => REFUTED,
@@ -45,20 +52,34 @@ pub fn run_command_line() -> ExitCode {
     })
 }
 
+/// The main thread's stack grows on demand, and crashes if there is no address space left to do so.
+fn execute_on_reserved_stack(line: CommandLine) -> Result<Status> {
+    let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
+    let thread = builder.spawn(|| execute(line)).map_err(|cause| {
+        Error::new(
+            ErrorKind::Memory,
+            format!("cannot start a thread: {cause}; raise ulimit -v"),
+        )
+    })?;
+    thread
+        .join()
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
 fn execute(line: CommandLine) -> Result<Status> {
-    line.options.apply_limits()?;
-    monitor::start();
+    let context: &Context = process_context();
+    line.options.apply_limits(context)?;
+    monitor::start(context);
     match line.action {
         Action::Ask(command) => {
-            let mut answer = command.read(Path::new(""))?;
-            line.options
-                .digits()?
-                .into_iter()
-                .for_each(|digits| answer.aim_for_digits(digits));
-            run::answer(&*answer, &line.options)
+            let mut answer = command.read(Path::new(""), context)?;
+            if let Some(digits) = line.options.digits()? {
+                answer.aim_for_digits(digits);
+            }
+            run::answer(&*answer, &line.options, context)
         }
-        Action::Appendix(arguments) => run::appendix(&arguments, &line.options),
-        Action::Convert(arguments) => export::convert(&arguments, &line.options),
+        Action::Appendix(arguments) => run::appendix(&arguments, &line.options, context),
+        Action::Convert(arguments) => export::convert(&arguments, &line.options, context),
         Action::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut CommandLine::command(), "markovq", &mut script);

@@ -1,14 +1,15 @@
 //! The options that every command takes.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
 
 use crate::commands::{Command, appendix, chains};
 use crate::number::formula::Formula;
 use crate::report::Format;
+use crate::runtime::Context;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::memory;
 
 const MOST_DIGITS: u64 = 10_000_000;
 const MOST_THREADS: u64 = 1024;
@@ -82,6 +83,9 @@ pub(super) struct Options {
     /// Stop with exit 3 past this much memory: 500MB, 8G, 2GiB [default: most of what is free]
     #[arg(long, global = true, value_name = "SIZE", value_parser = bytes)]
     max_memory: Option<u64>,
+    /// Stop with exit 3 after this many seconds [default: no limit]
+    #[arg(long, global = true, value_name = "SECONDS", allow_negative_numbers = true, value_parser = seconds)]
+    max_time: Option<Duration>,
 }
 
 impl Options {
@@ -103,9 +107,10 @@ impl Options {
             || !self.get.is_empty()
     }
 
-    pub(super) fn apply_limits(&self) -> Result<()> {
+    pub(super) fn apply_limits(&self, context: &Context) -> Result<()> {
+        context.set_max_time(self.max_time);
         if let Some(bytes) = self.max_memory {
-            memory::set_limit(bytes);
+            context.set_max_memory_unmeasured(bytes);
         }
         // 0 is rayon's word for all cores.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0) as usize);
@@ -114,6 +119,15 @@ impl Options {
                 "cannot start the threads: {cause}; lower --threads"
             ))
         })
+    }
+}
+
+fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+    match text.trim().parse::<f64>() {
+        Ok(seconds) if seconds > 0.0 => {
+            Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+        }
+        _ => Err("write a positive number of seconds, such as 60 or 0.5"),
     }
 }
 

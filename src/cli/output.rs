@@ -8,8 +8,8 @@ use same_file::Handle;
 use tempfile::TempPath;
 
 use super::{drafts, monitor};
+use crate::runtime::Context;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::inputs;
 
 fn buffered(
     sink: impl Write,
@@ -111,8 +111,8 @@ impl Sink {
 
 impl PendingFile {
     /// `-` is standard output.
-    pub(super) fn create(name: &Path) -> Result<Self> {
-        require_unread(name)?;
+    pub(super) fn create(name: &Path, context: &Context) -> Result<Self> {
+        require_unread(name, context)?;
         let sink = Sink::open(name).map_err(|cause| Error::io("write", name, &cause))?;
         Ok(Self {
             name: name.into(),
@@ -141,10 +141,10 @@ impl PendingFile {
 }
 
 /// Puts each file in its place.
-pub(super) fn commit(files: Vec<PendingFile>) -> Result<()> {
+pub(super) fn commit(files: Vec<PendingFile>, context: &Context) -> Result<()> {
     // A claim reads the files of its commands only while it runs.
     for file in &files {
-        require_unread(&file.name)?;
+        require_unread(&file.name, context)?;
     }
     for PendingFile { name, sink } in files {
         if let Sink::Replacement {
@@ -162,9 +162,23 @@ pub(super) fn commit(files: Vec<PendingFile>) -> Result<()> {
     Ok(())
 }
 
+/// The name of an input that is the same regular file as `path`, through any link.
+fn input_at(path: &Path, context: &Context) -> Option<String> {
+    // Opening a pipe to compare it would wait for its other end.
+    let regular = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok())?;
+    let output = regular(path)?;
+    context.files_read().iter().find_map(|input| {
+        let (handle, name) = match input.to_str() {
+            Some("-") => (Handle::stdin().ok()?, "standard input".into()),
+            _ => (regular(input)?, input.display().to_string()),
+        };
+        (handle == output).then_some(name)
+    })
+}
+
 /// An output must not take the place of an input.
-fn require_unread(name: &Path) -> Result<()> {
-    match inputs::same_as(name).filter(|_| name.as_os_str() != "-") {
+fn require_unread(name: &Path, context: &Context) -> Result<()> {
+    match input_at(name, context).filter(|_| name.as_os_str() != "-") {
         None => Ok(()),
         Some(input) => Err(Error::Input(format!(
             "writing {} would overwrite {input}, which this command reads; choose another name",

@@ -11,10 +11,10 @@ use crate::commands::{appendix, flag};
 use crate::formats::write;
 use crate::number::Value;
 use crate::report::{Answer, Format, Layout, Part, Status, USUAL_DIGITS, prose};
+use crate::runtime::Context;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::interrupt;
 
-pub(super) fn answer(answer: &dyn Answer, options: &Options) -> Result<Status> {
+pub(super) fn answer(answer: &dyn Answer, options: &Options, context: &Context) -> Result<Status> {
     // Whatever can be refused is refused before the work.
     let digits = options.digits()?;
     options
@@ -34,12 +34,12 @@ pub(super) fn answer(answer: &dyn Answer, options: &Options) -> Result<Status> {
         .output
         .as_deref()
         .filter(|path| path.as_os_str() != "-")
-        .map(PendingFile::create)
+        .map(|name| PendingFile::create(name, context))
         .transpose()?;
     let mut proof = options
         .certificate
         .as_deref()
-        .map(PendingFile::create)
+        .map(|name| PendingFile::create(name, context))
         .transpose()?;
     if let Some(name) = options.plot.as_deref().filter(|name| {
         name.extension()
@@ -53,10 +53,15 @@ pub(super) fn answer(answer: &dyn Answer, options: &Options) -> Result<Status> {
     let mut plot = options
         .plot
         .as_deref()
-        .map(PendingFile::create)
+        .map(|name| PendingFile::create(name, context))
         .transpose()?;
     let mut exported = match &options.export {
-        Some(path) => export::draft(write::Format::suggested_by(path)?, &answer.model()?, path)?,
+        Some(path) => export::draft(
+            write::Format::suggested_by(path)?,
+            &answer.model()?,
+            path,
+            context,
+        )?,
         None => Vec::new(),
     };
     output::require_distinct(
@@ -82,7 +87,7 @@ pub(super) fn answer(answer: &dyn Answer, options: &Options) -> Result<Status> {
     let mut report = (lines.is_empty() && !is_displaced)
         .then(|| answer.report())
         .transpose()?;
-    if interrupt::is_requested() {
+    if context.is_interrupted() {
         super::tell(
             "note",
             "interrupted; what was finished goes to standard output, and no file is written",
@@ -91,6 +96,7 @@ pub(super) fn answer(answer: &dyn Answer, options: &Options) -> Result<Status> {
     }
     let layout = layout(options, digits, output.is_none());
     if let Some(report) = &mut report {
+        report.put_under(context);
         if let Some(name) = &options.table {
             report.keep_only(name)?;
         }
@@ -152,11 +158,16 @@ pub(super) fn answer(answer: &dyn Answer, options: &Options) -> Result<Status> {
             .flatten()
             .chain(exported)
             .collect(),
+        context,
     )?;
     Ok(status)
 }
 
-pub(super) fn appendix(arguments: &appendix::Arguments, options: &Options) -> Result<Status> {
+pub(super) fn appendix(
+    arguments: &appendix::Arguments,
+    options: &Options,
+    context: &Context,
+) -> Result<Status> {
     let folder = options
         .output
         .as_deref()
@@ -172,13 +183,13 @@ pub(super) fn appendix(arguments: &appendix::Arguments, options: &Options) -> Re
             folder.display()
         )));
     }
-    let (files, status) = arguments.build(options.digits()?.unwrap_or(USUAL_DIGITS))?;
+    let (files, status) = arguments.build(options.digits()?.unwrap_or(USUAL_DIGITS), context)?;
     std::fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, &cause))?;
     let draft = |(name, contents): &(String, Vec<u8>)| {
-        let mut file = PendingFile::create(&folder.join(name))?;
+        let mut file = PendingFile::create(&folder.join(name), context)?;
         file.write(|out| out.write_all(contents)).map(|()| file)
     };
-    output::commit(files.iter().map(draft).collect::<Result<_>>()?)?;
+    output::commit(files.iter().map(draft).collect::<Result<_>>()?, context)?;
     super::tell(
         "note",
         &format!(

@@ -109,7 +109,7 @@ impl Grid {
             .par_iter()
             .with_max_len(1)
             .map(&work)
-            .inspect(|_| task.advance(1))
+            .inspect(|_| drop(task.advance(1)))
             .collect();
         results.into_iter().collect()
     }

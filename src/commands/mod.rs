@@ -23,6 +23,7 @@ use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
 use crate::report::Answer;
+use crate::runtime::Context;
 use crate::runtime::Remedy;
 use crate::runtime::error::{Error, Result, quoted};
 
@@ -115,7 +116,7 @@ pub(crate) enum Monopoly {
 
 impl Command {
     /// Validates the arguments, and reads any file from `folder`. The work is left to the answer.
-    pub(crate) fn read(self, folder: &Path) -> Result<Box<dyn Answer>> {
+    pub(crate) fn read(self, folder: &Path, context: &Context) -> Result<Box<dyn Answer>> {
         Ok(match self {
             Self::Monopoly(Monopoly::Stationary(arguments)) => Box::new(arguments.read()?),
             Self::Monopoly(Monopoly::Regions(arguments)) => Box::new(arguments.read()?),
@@ -124,12 +125,12 @@ impl Command {
             Self::Monopoly(Monopoly::Places(arguments)) => Box::new(arguments.read()?),
             Self::Conjecture(arguments) => Box::new(arguments.read()?),
             Self::Classify(arguments) => Box::new(arguments.read(folder)?),
-            Self::Stationary(arguments) => arguments.read(folder)?,
-            Self::Reach(arguments) => arguments.read(folder)?,
-            Self::Backgammon(command) => command.read(folder)?,
+            Self::Stationary(arguments) => arguments.read(folder, context)?,
+            Self::Reach(arguments) => arguments.read(folder, context)?,
+            Self::Backgammon(command) => command.read(folder, context)?,
             Self::Ladders(command) => command.read(folder)?,
-            Self::After(arguments) => Box::new(arguments.read(folder)?),
-            Self::Verify(arguments) => Box::new(arguments.read()?),
+            Self::After(arguments) => Box::new(arguments.read(folder, context)?),
+            Self::Verify(arguments) => Box::new(arguments.read(context)?),
             Self::Check(arguments) => Box::new(arguments.read()?),
         })
     }
@@ -149,7 +150,11 @@ struct Inner {
 }
 
 /// Reads a command that a claim or the appendix runs.
-pub(crate) fn read_words(words: &[String], folder: &Path) -> Result<Box<dyn Answer>> {
+pub(crate) fn read_words(
+    words: &[String],
+    folder: &Path,
+    context: &Context,
+) -> Result<Box<dyn Answer>> {
     match Inner::try_parse_from(words) {
         Ok(Inner {
             command: Command::Verify(_) | Command::Check(_),
@@ -157,7 +162,7 @@ pub(crate) fn read_words(words: &[String], folder: &Path) -> Result<Box<dyn Answ
         Ok(_) if words.iter().any(|word| word == "-") => Err(Error::Input(
             "a claim cannot read standard input; name a file".into(),
         )),
-        Ok(inner) => inner.command.read(folder),
+        Ok(inner) => inner.command.read(folder, context),
         Err(error) if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
             Err(Error::Input(format!(
                 "{} is not a whole command; see --help",

@@ -172,7 +172,10 @@ impl Squares {
     fn tables_of_steps(&self) -> Result<Vec<Table<'_>>> {
         let (squares, steps) = (self.squares, self.steps);
         let title = || prose!("The chance of each square after $t$ rolls from Go");
-        let walk = self.board.chain_in()?.into_walk(0, steps)?;
+        let walk = self
+            .board
+            .chain_in()?
+            .into_walk(0, steps, crate::runtime::process_context())?;
         let by_square = {
             let walk = walk.clone();
             move |range: Range<usize>| {
@@ -341,7 +344,7 @@ impl Answer for Squares {
             for (step, chances) in self
                 .board
                 .chain_in()?
-                .into_walk(0, self.steps)?
+                .into_walk(0, self.steps, &crate::Context::new())?
                 .enumerate()
                 .skip(first)
             {

@@ -127,8 +127,8 @@ impl<'a> Timing<'a> {
                     Value::whole(path.len() - 1)
                 })),
             Name::Quantile(level) => self.clock().quantile(self.start, level, Effort::Full),
-            Name::Within(time) => Ok(self.clock().at(*time).within().into()),
-            Name::Exactly(time) => Ok(self.clock().at(*time).exactly().into()),
+            Name::Within(time) => Ok(self.clock().at(*time)?.within().into()),
+            Name::Exactly(time) => Ok(self.clock().at(*time)?.exactly().into()),
         }
     }
 
@@ -212,28 +212,42 @@ impl<'a> Timing<'a> {
         )
     }
 
-    /// The clock at each of `times`.
+    /// The clock at each of `times`. The readings end early if the context stops them.
     fn readings<T>(self, times: Range<usize>, read: fn(&Clock) -> T) -> impl Iterator<Item = T> {
         let mut clock = self.clock();
-        times.map(move |time| {
-            (clock.time..time).for_each(|_| clock.tick());
-            read(&clock)
+        times.map_while(move |time| {
+            while clock.time < time {
+                self.reach.context.poll().ok()?;
+                clock.tick();
+            }
+            Some(read(&clock))
         })
     }
 
+    fn all_readings<T>(self, times: Range<usize>, read: fn(&Clock) -> T) -> Result<Vec<T>> {
+        let mut clock = self.clock();
+        let mut readings = Vec::new();
+        for time in times {
+            clock = clock.at(time)?;
+            readings.push(read(&clock));
+        }
+        Ok(readings)
+    }
+
     /// The values of the table of times, if there is one.
-    pub(super) fn values_up_to(
-        self,
-        horizon: Option<usize>,
-    ) -> impl Iterator<Item = (Name, Value)> {
+    pub(super) fn values_up_to(self, horizon: Option<usize>) -> Result<Vec<(Name, Value)>> {
         let both = |clock: &Clock| {
             [
                 (Name::Exactly(clock.time), clock.exactly().into()),
                 (Name::Within(clock.time), clock.within().into()),
             ]
         };
-        self.readings(0..horizon.map_or(0, |horizon| horizon + 1), both)
+        let times = 0..horizon.map_or(0, |horizon| horizon + 1);
+        Ok(self
+            .all_readings(times, both)?
+            .into_iter()
             .flatten()
+            .collect())
     }
 
     fn table_of_times(self, horizon: usize) -> Table<'a> {
@@ -261,24 +275,22 @@ impl<'a> Timing<'a> {
         )
     }
 
-    pub(super) fn figure(self, horizon: usize) -> Drawing {
-        let points = self
-            .readings(0..horizon + 1, |clock| {
-                (clock.time as f64, clock.exactly().to_f64())
-            })
-            .collect();
+    pub(super) fn figure(self, horizon: usize) -> Result<Drawing> {
+        let points = self.all_readings(0..horizon + 1, |clock| {
+            (clock.time as f64, clock.exactly().to_f64())
+        })?;
         let series = vec![Series {
             name: "exactly".into(),
             points,
             colour: 0,
             is_dashed: false,
         }];
-        Chart {
+        Ok(Chart {
             x_name: self.unit,
             y_name: "chance",
             y_scale: Scale::Linear,
             series,
         }
-        .draw()
+        .draw())
     }
 }

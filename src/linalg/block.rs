@@ -6,6 +6,8 @@ use super::sparse::positions;
 use super::system::System;
 use super::tearing::Tearing;
 use crate::number::Whole;
+use crate::runtime::Context;
+use crate::runtime::error::Result;
 
 pub(super) struct Block {
     /// Triangular in its first equations, whose diagonals are positive. The last `border` have 0
@@ -30,7 +32,7 @@ pub(super) struct Ordered {
 }
 
 impl Block {
-    pub(super) fn new(original: &System) -> Self {
+    pub(super) fn new(original: &System, context: &Context) -> Result<Self> {
         let Tearing {
             pivots,
             border,
@@ -79,28 +81,30 @@ impl Block {
             true => (dense > sweeps).then_some(dense + sweeps),
             false => Some(usize::MAX),
         };
-        let sparse = budget
-            .and_then(|budget| markowitz::order(&original.links, budget))
-            .map(|(order, dense)| {
-                let place = positions(&order);
-                Ordered {
-                    system: original.reordered(&order),
-                    dense,
-                    border: border.iter().map(|&unknown| place[unknown]).collect(),
-                }
-            });
+        let order = match budget {
+            Some(budget) => markowitz::order(&original.links, budget, context)?,
+            None => None,
+        };
+        let sparse = order.map(|(order, dense)| {
+            let place = positions(&order);
+            Ordered {
+                system: original.reordered(&order),
+                dense,
+                border: border.iter().map(|&unknown| place[unknown]).collect(),
+            }
+        });
         let excess = original
             .constants
             .iter()
             .zip(&original.diagonal)
             .map(|(constant, diagonal)| constant.bits().saturating_sub(diagonal.bits()));
-        Self {
+        Ok(Self {
             torn,
             border: border.len(),
             position,
             sparse,
             excess_bits: excess.max().unwrap_or(0),
-        }
+        })
     }
 
     /// Whether the vectorised kernel can take it.

@@ -7,8 +7,8 @@ use rug::Rational;
 use super::markowitz;
 use super::sparse::positions;
 use super::system::System;
+use crate::runtime::Context;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::progress::Task;
 
 /// `x[i] = constant + Σ links[j] · x[j]`, where every j is past i.
 struct Reduced {
@@ -16,10 +16,10 @@ struct Reduced {
     links: BTreeMap<usize, Rational>,
 }
 
-pub(super) fn solve(system: &System) -> Result<Vec<Rational>> {
+pub(super) fn solve(system: &System, context: &Context) -> Result<Vec<Rational>> {
     let (order, _) =
-        markowitz::order(&system.links, usize::MAX).expect("there is no budget to pass");
-    let mut solution = solve_in_order(&system.reordered(&order))?;
+        markowitz::order(&system.links, usize::MAX, context)?.expect("there is no budget to pass");
+    let mut solution = solve_in_order(&system.reordered(&order), context)?;
     Ok(positions(&order)
         .into_iter()
         .map(|place| std::mem::take(&mut solution[place]))
@@ -27,8 +27,8 @@ pub(super) fn solve(system: &System) -> Result<Vec<Rational>> {
 }
 
 /// With the pivots in the order of the unknowns.
-fn solve_in_order(system: &System) -> Result<Vec<Rational>> {
-    let task = Task::start("rows eliminated", Some(system.size()));
+fn solve_in_order(system: &System, context: &Context) -> Result<Vec<Rational>> {
+    let task = context.task("rows eliminated", Some(system.size()));
     let mut reduced: Vec<Reduced> = Vec::with_capacity(system.size());
     for row in 0..system.size() {
         let mut constant = Rational::from(system.constants[row].to_integer());
@@ -37,6 +37,7 @@ fn solve_in_order(system: &System) -> Result<Vec<Rational>> {
             .map(|(column, link)| (column, link.to_integer().into()))
             .collect();
         while let Some(entry) = links.first_entry().filter(|entry| *entry.key() < row) {
+            context.poll()?;
             let (earlier, factor) = entry.remove_entry();
             constant += Rational::from(&factor * &reduced[earlier].constant);
             for (&column, link) in &reduced[earlier].links {
@@ -50,7 +51,7 @@ fn solve_in_order(system: &System) -> Result<Vec<Rational>> {
         constant /= &pivot;
         links.values_mut().for_each(|link| *link /= &pivot);
         reduced.push(Reduced { constant, links });
-        task.advance(1);
+        task.advance(1)?;
     }
     let mut solution = vec![Rational::new(); system.size()];
     for (
@@ -62,6 +63,7 @@ fn solve_in_order(system: &System) -> Result<Vec<Rational>> {
     ) in reduced.into_iter().enumerate().rev()
     {
         for (column, link) in links {
+            context.poll()?;
             constant += link * &solution[column];
         }
         solution[row] = constant;

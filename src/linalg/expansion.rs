@@ -7,6 +7,8 @@ use super::digits::Radix;
 use super::modular::lanes::Vectorised;
 use super::modular::{Bordered, Field, General, WordRows};
 use crate::number::Whole;
+use crate::runtime::Context;
+use crate::runtime::error::Result;
 
 enum Kernel<'a> {
     Bordered(Bordered<'a>),
@@ -35,12 +37,14 @@ impl<'a> Expansion<'a> {
         block: &'a Block,
         rows: Option<&'a WordRows>,
         field: Field,
-    ) -> Option<Self> {
-        let kernel = match &block.sparse {
-            Some(ordered) => Kernel::General(General::new(ordered, field)?),
-            None => Kernel::Bordered(Bordered::new(rows?, field)?),
+        context: &Context,
+    ) -> Result<Option<Self>> {
+        let kernel = match (&block.sparse, rows) {
+            (Some(ordered), _) => General::new(ordered, field, context)?.map(Kernel::General),
+            (None, Some(rows)) => Bordered::new(rows, field, context)?.map(Kernel::Bordered),
+            (None, None) => None,
         };
-        Some(Self::new(block, kernel, &[field.prime()]))
+        Ok(kernel.map(|kernel| Self::new(block, kernel, &[field.prime()])))
     }
 
     /// The block [fits lanes](Block::fits_lanes).
@@ -94,18 +98,23 @@ impl<'a> Expansion<'a> {
     }
 
     /// Extends the expansion to `length` digits, calling `on_digit` after each.
-    pub(super) fn extend_to(&mut self, length: usize, on_digit: impl Fn()) {
+    pub(super) fn extend_to(
+        &mut self,
+        length: usize,
+        on_digit: impl Fn() -> Result<()>,
+    ) -> Result<()> {
         for _ in self.length()..length {
             let border = self.step();
             self.digits
                 .iter_mut()
                 .zip(border)
                 .for_each(|(digits, digit)| digits.push(digit));
-            on_digit();
+            on_digit()?;
         }
         self.radices
             .iter_mut()
             .for_each(|radix| radix.reserve(length));
+        Ok(())
     }
 
     /// The bits that one step adds.

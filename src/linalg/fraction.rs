@@ -8,8 +8,8 @@ use rug::{Integer, Rational};
 
 use super::system::System;
 use crate::number::Whole;
+use crate::runtime::Context;
 use crate::runtime::error::Result;
-use crate::runtime::memory;
 
 /// What is remembered of denominators is forgotten past this many words.
 const MOST_REMEMBERED_WORDS: usize = 1 << 21;
@@ -240,7 +240,11 @@ impl Denominators {
     }
 
     /// The numerators of `values` over one denominator, and 1 over that denominator.
-    pub(crate) fn over_one(&mut self, values: Vec<Fraction>) -> Result<(Vec<Integer>, Fraction)> {
+    pub(crate) fn over_one(
+        &mut self,
+        values: Vec<Fraction>,
+        context: &Context,
+    ) -> Result<(Vec<Integer>, Fraction)> {
         let mut unit = self.whole(1.into());
         let count = values
             .iter()
@@ -251,20 +255,25 @@ impl Denominators {
             if !Arc::ptr_eq(&unit.denominator, &value.denominator) {
                 unit.denominator =
                     Arc::clone(&self.merge(&unit.denominator, &value.denominator).multiple);
+                context.poll()?;
                 // Half, because numerators may be shorter than the denominator.
-                memory::require(count as u128 * 4 * words(&unit.denominator) as u128, || {
-                    "the answer".into()
-                })?;
+                context
+                    .require_memory(count as u128 * 4 * words(&unit.denominator) as u128, || {
+                        "the answer".into()
+                    })?;
             }
         }
-        let raise = |mut value: Fraction| {
+        let mut pace = context.pace();
+        let mut numerators = Vec::with_capacity(values.len());
+        for mut value in values {
             if !value.numerator.is_zero() && !Arc::ptr_eq(&unit.denominator, &value.denominator) {
+                pace.spend(words(&unit.denominator))?;
                 self.merge(&unit.denominator, &value.denominator).factors[1]
                     .multiply(&mut value.numerator);
             }
-            value.numerator
-        };
-        Ok((values.into_iter().map(raise).collect(), unit))
+            numerators.push(value.numerator);
+        }
+        Ok((numerators, unit))
     }
 
     /// Multiplies `values` by `unit`, which is 1 over its denominator.

@@ -7,6 +7,7 @@ use super::block::Block;
 use super::expansion::Expansion;
 use super::modular::Crt;
 use super::reconstruct::{MARGIN_BITS, bits, reconstruct};
+use crate::runtime::Context;
 
 /// A numerator and a positive denominator.
 type Guess = (Integer, Integer);
@@ -46,15 +47,18 @@ impl<'a> Residues<'a> {
 }
 
 /// A fraction for each unknown of the border, if each has a plausible one. `hardest` is the one
-/// that failed last time; trying it first makes a failure cheap.
+/// that failed last time; trying it first makes a failure cheap. A stopped context gives no guess,
+/// and the next digit reports why.
 pub(super) fn guess_border(
     block: &Block,
     expansions: &[Expansion],
     hardest: &mut usize,
+    context: &Context,
 ) -> Option<Vec<Guess>> {
     let length = expansions[0].length();
     let all = Residues::new(expansions, length);
     let alone = |member: usize| {
+        context.poll().ok()?;
         reconstruct(
             &all.of(member),
             all.crt.modulus(),
@@ -79,6 +83,7 @@ pub(super) fn guess_border(
         let residues = short.as_ref().unwrap_or(&all);
         let modulus = residues.crt.modulus();
         let beside = |&member: &usize| {
+            context.poll().ok()?;
             let scaled = (residues.of(member) * &denominator)
                 .div_rem_round(modulus.clone())
                 .1;

@@ -8,9 +8,8 @@ use super::expansion::Expansion;
 use super::fraction::{Denominators, Fraction};
 use super::guess::guess_border;
 use super::modular::{Field, PRIME_BITS, WordRows, lanes};
+use crate::runtime::Context;
 use crate::runtime::error::Result;
-use crate::runtime::memory;
-use crate::runtime::progress::Task;
 
 /// Each thread has its own primes and factors, so more than this would cost memory for little time.
 const MOST_THREADS: usize = 4;
@@ -33,6 +32,7 @@ pub(super) struct Course {
 pub(super) fn solve(
     block: &Block,
     denominators: &mut Denominators,
+    context: &Context,
 ) -> Result<(Vec<Fraction>, Course)> {
     let (size, entries) = (block.torn.size(), block.torn.links.entries());
     let threads = if entries < PARALLEL_ENTRIES {
@@ -41,40 +41,41 @@ pub(super) fn solve(
         rayon::current_num_threads().min(MOST_THREADS)
     };
     let work = || format!("solving {size} equations together");
-    memory::require((8 * threads * block.dense().pow(2)) as u128, work)?;
+    context.require_memory((8 * threads * block.dense().pow(2)) as u128, work)?;
     let rows = block
         .sparse
         .is_none()
         .then(|| WordRows::new(&block.torn, block.border));
     let mut course = Course::default();
     let mut expansions = start(threads, &mut course, |index| {
-        Ok(Expansion::scalar(block, rows.as_ref(), Field::nth(index)?))
+        Expansion::scalar(block, rows.as_ref(), Field::nth(index)?, context)
     })?;
     let mut gains_by_lanes = lanes::has_vectors()
         && entries >= FEWEST_VECTORISED_ENTRIES
         && block.border <= WIDEST_VECTORISED_BORDER;
 
-    let task = Task::start("bits lifted", None);
+    let task = context.task("bits lifted", None);
     let (mut length, mut hardest) = (2 + block.excess_bits as usize / (PRIME_BITS * threads), 0);
     loop {
         let digit_bits = expansions[0].digit_bits();
         expansions
             .par_iter_mut()
-            .for_each(|expansion| expansion.extend_to(length, || task.advance(digit_bits)));
-        if let Some(guess) = guess_border(block, &expansions, &mut hardest) {
-            match complete(block, guess, denominators)? {
+            .try_for_each(|expansion| expansion.extend_to(length, || task.advance(digit_bits)))?;
+        if let Some(guess) = guess_border(block, &expansions, &mut hardest, context) {
+            match complete(block, guess, denominators, context)? {
                 Some(solution) => return Ok((solution, course)),
                 None => course.wrong_guesses += 1,
             }
         }
         // Some value is longer than half the digits so far. Lifting costs as much as if all were.
-        memory::require((size * length * threads * digit_bits / 16) as u128, work)?;
+        context.require_memory((size * length * threads * digit_bits / 16) as u128, work)?;
         // Lanes take more memory and more setting up, so they wait until the answer proves long.
         if let Some(rows) = rows
             .as_ref()
             .filter(|_| length >= 4 && std::mem::take(&mut gains_by_lanes) && block.fits_lanes())
         {
             expansions = start(threads, &mut course, |group| {
+                context.poll()?;
                 Ok(Expansion::vectorised(block, rows, group))
             })?;
             course.is_vectorised = true;
@@ -126,6 +127,7 @@ fn complete(
     block: &Block,
     guess: Vec<(Integer, Integer)>,
     denominators: &mut Denominators,
+    context: &Context,
 ) -> Result<Option<Vec<Fraction>>> {
     let (system, triangular) = (&block.torn, block.torn.size() - block.border);
     let mut values = vec![denominators.whole(Integer::new()); triangular];
@@ -134,11 +136,12 @@ fn complete(
             .into_iter()
             .map(|(numerator, denominator)| denominators.fraction(numerator, denominator)),
     );
-    let mut bytes = 0;
+    let (mut bytes, mut pace) = (0, context.pace());
     for row in 0..triangular {
         values[row] = denominators.substitute(system, row, &values);
         bytes += values[row].bytes();
-        memory::require(bytes, || "the answer".into())?;
+        pace.spend((values[row].bytes() / 8) as usize)?;
+        context.require_memory(bytes, || "the answer".into())?;
     }
     let holds = |row: usize| {
         denominators

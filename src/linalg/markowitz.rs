@@ -4,10 +4,16 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::sparse::Sparse;
+use crate::runtime::Context;
+use crate::runtime::error::Result;
 
 /// The order, and how many of its last pivots should be treated as one dense matrix. `None` as
 /// soon as the factors promise to cost more than `budget` dense entries.
-pub(super) fn order<T>(links: &Sparse<T>, budget: usize) -> Option<(Vec<usize>, usize)> {
+pub(super) fn order<T>(
+    links: &Sparse<T>,
+    budget: usize,
+    context: &Context,
+) -> Result<Option<(Vec<usize>, usize)>> {
     let size = links.rows();
     let users = links.reversed();
     // Every pivot next to a hub would scan the hub's whole row, so hubs wait for the dense end.
@@ -38,6 +44,7 @@ pub(super) fn order<T>(links: &Sparse<T>, budget: usize) -> Option<(Vec<usize>, 
     let (mut left, mut factored) = (cheapest.len(), 0);
     let mut taken = vec![false; size];
     let mut order = Vec::with_capacity(size);
+    let mut pace = context.pace();
     // A dense entry costs about a quarter of a sparse one, in time and in memory together.
     while 4 * entries < left * left {
         let Some(Reverse((cost, pivot))) = cheapest.pop() else {
@@ -54,8 +61,9 @@ pub(super) fn order<T>(links: &Sparse<T>, budget: usize) -> Option<(Vec<usize>, 
         entries += fill(&mut graph.rows, &column, &row, pivot, &mut graph.seen);
         entries -= row.len() + column.len();
         factored += row.len() + column.len();
+        pace.spend(row.len() * column.len())?;
         if 2 * factored + 4 * entries > budget {
-            return None;
+            return Ok(None);
         }
         fill(&mut graph.columns, &row, &column, pivot, &mut graph.seen);
         for &neighbour in row.iter().chain(&column) {
@@ -67,7 +75,7 @@ pub(super) fn order<T>(links: &Sparse<T>, budget: usize) -> Option<(Vec<usize>, 
     }
     let dense = size - order.len();
     order.extend((0..size).filter(|&vertex| !taken[vertex]));
-    (dense * dense <= budget).then_some((order, dense))
+    Ok((dense * dense <= budget).then_some((order, dense)))
 }
 
 /// The pattern of the part that is not yet eliminated, both ways round.

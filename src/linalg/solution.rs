@@ -10,6 +10,8 @@ use super::cut::Cut;
 use super::fraction::{Denominators, Fraction};
 use super::{Method, System, solve};
 use crate::number::Whole;
+use crate::runtime::Context;
+use crate::runtime::Pace;
 use crate::runtime::error::{Error, Result};
 
 pub(crate) struct Solution {
@@ -26,12 +28,12 @@ pub(crate) struct Witness {
 }
 
 impl Solution {
-    pub(crate) fn of(system: System, method: Method) -> Result<Self> {
+    pub(crate) fn of(system: System, method: Method, context: &Context) -> Result<Self> {
         let solution = Self {
-            values: solve(&system, method)?,
+            values: solve(&system, method, context)?,
             system,
         };
-        if solution.holds() {
+        if solution.holds(context)? {
             Ok(solution)
         } else {
             Err(Error::FailedCheck(
@@ -40,21 +42,21 @@ impl Solution {
         }
     }
 
-    fn holds(&self) -> bool {
+    fn holds(&self, context: &Context) -> Result<bool> {
         let (system, values) = (&self.system, &self.values);
-        let holds = |denominators: &mut Denominators, row: usize| {
+        let holds = |(denominators, pace): &mut (Denominators, Pace), row: usize| {
+            pace.spend((values[row].bytes() / 8) as usize)?;
             let left = Whole::ZERO.minus(&system.diagonal[row]);
             let terms =
                 std::iter::once((&left, &values[row])).chain(system.terms(row, values, |_| true));
-            denominators
-                .combine(&system.constants[row], terms)
-                .numerator
-                .is_zero()
+            let excess = denominators.combine(&system.constants[row], terms);
+            Ok(excess.numerator.is_zero())
         };
         let rows = (0..system.size())
             .into_par_iter()
             .with_min_len(64.max(system.size() / 16));
-        rows.map_init(Denominators::new, holds).all(|holds| holds)
+        rows.map_init(|| (Denominators::new(), context.pace()), holds)
+            .try_reduce(|| true, |one, other| Ok(one && other))
     }
 
     pub(crate) fn witness(&self) -> Witness {
@@ -116,12 +118,12 @@ mod tests {
         let mut system = System::new();
         system.push(Whole::Word(3), Whole::ONE, [(1, Whole::ONE)]);
         system.push(Whole::Word(5), Whole::ZERO, [(0, Whole::Word(2))]);
-        let mut solution = Solution::of(system, Method::Auto).unwrap();
+        let mut solution = Solution::of(system, Method::Auto, &Context::new()).unwrap();
         for unknown in 0..2 {
             solution.values[unknown].numerator += 1;
-            assert!(!solution.holds());
+            assert!(!solution.holds(&Context::new()).unwrap());
             solution.values[unknown].numerator -= 1;
-            assert!(solution.holds());
+            assert!(solution.holds(&Context::new()).unwrap());
         }
     }
 }

@@ -7,8 +7,8 @@ use super::components::Components;
 use super::fraction::{Denominators, Fraction};
 use super::system::System;
 use super::{elimination, lifting};
+use crate::runtime::Context;
 use crate::runtime::error::Result;
-use crate::runtime::memory;
 
 /// How linear equations are solved. Every method gives the same exact answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,11 +27,12 @@ pub enum Method {
 pub(super) const LARGEST_ELIMINATED_BLOCK: usize = 4;
 
 /// The solution of `system`. The caller checks it against the equations that it came from.
-pub(crate) fn solve(system: &System, method: Method) -> Result<Vec<Fraction>> {
+pub(crate) fn solve(system: &System, method: Method, context: &Context) -> Result<Vec<Fraction>> {
     let components = Components::find(&system.links);
     let mut denominators = Denominators::new();
     let mut values = vec![denominators.whole(Integer::new()); system.size()];
     let (mut bytes, mut places) = (0, vec![0; system.size()]);
+    let mut pace = context.pace();
     for members in components.iter() {
         if let &[row] = members {
             values[row] = denominators.substitute(system, row, &values);
@@ -47,16 +48,19 @@ pub(crate) fn solve(system: &System, method: Method) -> Result<Vec<Fraction>> {
                 &places,
                 &values,
                 &mut denominators,
+                context,
             )?;
-            let mut solution = solve_block(part, method, &mut denominators)?;
+            let mut solution = solve_block(part, method, &mut denominators, context)?;
             denominators.scale_all(&mut solution, &unit);
             members
                 .iter()
                 .zip(solution)
                 .for_each(|(&row, value)| values[row] = value);
         }
-        bytes += members.iter().map(|&row| values[row].bytes()).sum::<u128>();
-        memory::require(bytes, || "the answer".into())?;
+        let added: u128 = members.iter().map(|&row| values[row].bytes()).sum();
+        bytes += added;
+        pace.spend((added / 8) as usize)?;
+        context.require_memory(bytes, || "the answer".into())?;
     }
     Ok(values)
 }
@@ -70,6 +74,7 @@ fn extract(
     places: &[u32],
     values: &[Fraction],
     denominators: &mut Denominators,
+    context: &Context,
 ) -> Result<(System, Fraction)> {
     let mut inflow = |&row: &usize| {
         denominators.combine(
@@ -78,7 +83,7 @@ fn extract(
         )
     };
     let inflows = members.iter().map(&mut inflow).collect();
-    let (constants, unit) = denominators.over_one(inflows)?;
+    let (constants, unit) = denominators.over_one(inflows, context)?;
     let mut part = System::new();
     for (&row, constant) in members.iter().zip(constants) {
         let inside = system
@@ -98,6 +103,7 @@ fn solve_block(
     part: System,
     method: Method,
     denominators: &mut Denominators,
+    context: &Context,
 ) -> Result<Vec<Fraction>> {
     let lift = match method {
         Method::Auto => part.size() > LARGEST_ELIMINATED_BLOCK,
@@ -105,9 +111,9 @@ fn solve_block(
         Method::Elimination => false,
     };
     if lift {
-        let block = Block::new(&part);
+        let block = Block::new(&part, context)?;
         drop(part);
-        let mut solution: Vec<Option<Fraction>> = lifting::solve(&block, denominators)?
+        let mut solution: Vec<Option<Fraction>> = lifting::solve(&block, denominators, context)?
             .0
             .into_iter()
             .map(Some)
@@ -118,7 +124,7 @@ fn solve_block(
             .filter_map(|&place| solution[place].take())
             .collect());
     }
-    let parts = elimination::solve(&part)?
+    let parts = elimination::solve(&part, context)?
         .into_iter()
         .map(|value| value.into_numer_denom());
     Ok(parts

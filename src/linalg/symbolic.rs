@@ -12,8 +12,8 @@ use super::modular::{Crt, Field, Interpolation, PRIME_BITS, solve_with_determina
 use super::sparse::{Sparse, positions};
 use super::{System, markowitz};
 use crate::number::{Polynomial, Whole};
+use crate::runtime::Context;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::memory;
 use crate::runtime::progress::Task;
 
 const MOST_DEGREE: usize = 5000;
@@ -65,18 +65,18 @@ impl Equations {
         self.links.push_row(links);
     }
 
-    pub(crate) fn solve(&self) -> Result<Functions> {
+    pub(crate) fn solve(&self, context: &Context) -> Result<Functions> {
         let cut = Cut::find(&self.links);
-        let (order, dense) =
-            markowitz::order(&self.links, usize::MAX).expect("there is no budget to pass");
+        let (order, dense) = markowitz::order(&self.links, usize::MAX, context)?
+            .expect("there is no budget to pass");
         let plan = Plan {
             places: positions(&order),
             order,
             dense,
         };
         let work = || format!("solving {} equations with a parameter", self.diagonal.len());
-        memory::require(8 * (dense as u128).pow(2), work)?;
-        let task = Task::start("points solved", None);
+        context.require_memory(8 * (dense as u128).pow(2), work)?;
+        let task = context.task("points solved", None);
         let (mut images, mut tried) = (Vec::<Image>::new(), 0);
         while PRIME_BITS * images.len() <= self.most_bits() + 2 * SPARE_BITS {
             let indices = tried..tried + 2 * (1 + tried / 8);
@@ -84,7 +84,7 @@ impl Equations {
             let image = |index: usize| {
                 let field = Field::nth(index)?;
                 Ok(self
-                    .image(field, &plan, &cut.members, &task)?
+                    .image(field, &plan, &cut.members, &task, context)?
                     .map(|image| (field, image)))
             };
             images.extend(
@@ -98,11 +98,12 @@ impl Equations {
             let Some((_, first)) = images.first() else {
                 continue;
             };
-            memory::require(
+            context.require_memory(
                 (self.diagonal.len() * first[0].len() * images.len()) as u128,
                 work,
             )?;
-            if let Some(solution) = combined(&images).and_then(|known| self.completed(known, &cut))
+            if let Some(known) = combined(&images, context)?
+                && let Some(solution) = self.completed(known, &cut, context)?
             {
                 return Ok(solution);
             }
@@ -136,6 +137,7 @@ impl Equations {
         plan: &Plan,
         cut: &[usize],
         task: &Task,
+        context: &Context,
     ) -> Result<Option<Vec<Vec<u64>>>> {
         let reduced = |polynomial: &Polynomial| -> Vec<u64> {
             polynomial
@@ -170,11 +172,12 @@ impl Equations {
                     .map(|(column, link)| (plan.places[column], value(link)));
                 system.push(value(&diagonal[row]), value(&constants[row]), links);
             }
-            let Some((unknowns, determinant)) = solve_with_determinant(&system, plan.dense, field)
+            let Some((unknowns, determinant)) =
+                solve_with_determinant(&system, plan.dense, field, context)?
             else {
                 return Ok(None);
             };
-            task.advance(1);
+            task.advance(1)?;
             let numerators = cut
                 .iter()
                 .map(|&unknown| field.multiply(unknowns[plan.places[unknown]], determinant));
@@ -188,8 +191,16 @@ impl Equations {
     }
 
     /// The whole solution, if `known`, a denominator and the cut's numerators, is right.
-    fn completed(&self, mut known: Vec<Polynomial>, cut: &Cut) -> Option<Functions> {
-        let denominator = Some(known.remove(0)).filter(|denominator| !denominator.is_zero())?;
+    fn completed(
+        &self,
+        mut known: Vec<Polynomial>,
+        cut: &Cut,
+        context: &Context,
+    ) -> Result<Option<Functions>> {
+        let denominator = known.remove(0);
+        if denominator.is_zero() {
+            return Ok(None);
+        }
         let mut numerators = vec![Polynomial::default(); self.diagonal.len()];
         cut.members
             .iter()
@@ -203,27 +214,36 @@ impl Equations {
             sum
         };
         for &row in &cut.rest {
-            numerators[row] = right_side(row, &numerators).exactly_over(&self.diagonal[row])?;
+            context.poll()?;
+            match right_side(row, &numerators).exactly_over(&self.diagonal[row]) {
+                Some(numerator) => numerators[row] = numerator,
+                None => return Ok(None),
+            }
         }
-        let holds =
-            |row: usize| &self.diagonal[row] * &numerators[row] == right_side(row, &numerators);
-        (0..numerators.len())
-            .into_par_iter()
-            .all(holds)
-            .then(|| Functions {
-                numerators,
-                denominator,
-                cut: cut.members.clone(),
-            })
+        let holds = |row: usize| {
+            context.poll()?;
+            Ok(&self.diagonal[row] * &numerators[row] == right_side(row, &numerators))
+        };
+        let rows = (0..numerators.len()).into_par_iter().map(holds);
+        let all_hold: Result<bool> = rows.try_reduce(|| true, |one, other| Ok(one && other));
+        Ok(all_hold?.then(|| Functions {
+            numerators,
+            denominator,
+            cut: cut.members.clone(),
+        }))
     }
 }
 
 /// The polynomials with these images, if their coefficients look complete.
-fn combined(images: &[Image]) -> Option<Vec<Polynomial>> {
+fn combined(images: &[Image], context: &Context) -> Result<Option<Vec<Polynomial>>> {
     let crt = Crt::new(&Vec::from_iter(
         images.iter().map(|(field, _)| Integer::from(field.prime())),
     ));
-    let length = images.iter().map(|(_, image)| image[0].len()).max()?;
+    let length = images
+        .iter()
+        .map(|(_, image)| image[0].len())
+        .max()
+        .unwrap_or(0);
     let polynomial = |curve: usize| {
         let coefficient = |power: usize| {
             let value = crt.combine(&|prime| {
@@ -242,5 +262,7 @@ fn combined(images: &[Image]) -> Option<Vec<Polynomial>> {
             .collect::<Option<_>>()
             .map(Polynomial::new)
     };
-    (0..images[0].1.len()).map(polynomial).collect()
+    (0..images[0].1.len())
+        .map(|curve| context.poll().map(|()| polynomial(curve)))
+        .collect()
 }

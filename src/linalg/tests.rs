@@ -76,7 +76,10 @@ fn every_method_solves_random_systems() {
         let constant_bits = [3, 62, 63, 400][random.usize(..4)];
         let system = dominant(&mut random, graph, entry_bits, constant_bits);
         for method in [Method::Auto, Method::Lifting, Method::Elimination] {
-            assert_solves(&system, &rationals(solve(&system, method).unwrap()));
+            assert_solves(
+                &system,
+                &rationals(solve(&system, method, &crate::Context::new()).unwrap()),
+            );
         }
     }
 }
@@ -138,7 +141,10 @@ fn both_kernels_solve_on_any_number_of_threads() {
     ] {
         let system = dominant(&mut random, graph, entry_bits, constant_bits);
         assert_eq!(
-            Block::new(&system).sparse.is_none(),
+            Block::new(&system, &crate::Context::new())
+                .unwrap()
+                .sparse
+                .is_none(),
             is_bordered,
             "{}",
             system.size()
@@ -150,7 +156,10 @@ fn both_kernels_solve_on_any_number_of_threads() {
                 .unwrap();
             assert_solves(
                 &system,
-                &rationals(pool.install(|| solve(&system, Method::Auto)).unwrap()),
+                &rationals(
+                    pool.install(|| solve(&system, Method::Auto, &crate::Context::new()))
+                        .unwrap(),
+                ),
             );
         }
     }
@@ -160,9 +169,10 @@ fn both_kernels_solve_on_any_number_of_threads() {
 fn lifted(system: &System) -> lifting::Course {
     let block = Block {
         excess_bits: 0,
-        ..Block::new(system)
+        ..Block::new(system, &crate::Context::new()).unwrap()
     };
-    let (solution, course) = lifting::solve(&block, &mut Denominators::new()).unwrap();
+    let (solution, course) =
+        lifting::solve(&block, &mut Denominators::new(), &crate::Context::new()).unwrap();
     assert_solves(
         system,
         &block
@@ -239,7 +249,7 @@ fn substitution_keeps_short_answers_short() {
             [(row as usize - 1, Whole::Word(row))],
         );
     }
-    let solution = solve(&system, Method::Auto).unwrap();
+    let solution = solve(&system, Method::Auto, &crate::Context::new()).unwrap();
     assert!(
         solution
             .iter()

@@ -21,6 +21,7 @@ pub(crate) use strings::on_one_line;
 pub(crate) use table::{Audience, Column, Row, Style, Table};
 
 use crate::number::Value;
+use crate::runtime::Context;
 use crate::runtime::error::{Error, Result, quoted};
 
 /// The decimals shown when `--digits` is not given.
@@ -101,6 +102,15 @@ impl<'a> Report<'a> {
             _ => false,
         });
         Ok(())
+    }
+
+    /// Lets `context` watch and stop the writing of the tables.
+    pub(crate) fn put_under(&mut self, context: &Context) {
+        for part in &mut self.parts {
+            if let Part::Table(table) = part {
+                table.context = context.clone();
+            }
+        }
     }
 
     /// Gives every column the decimals that the user asked for.

@@ -7,7 +7,8 @@ use rayon::prelude::*;
 
 use super::Prose;
 use crate::number::Value;
-use crate::runtime::progress::Task;
+use crate::runtime::Context;
+use crate::runtime::error::{Error, ErrorKind};
 
 pub(crate) type Row = Vec<Value>;
 type Rows<'a> = Box<dyn Iterator<Item = Row> + 'a>;
@@ -23,6 +24,8 @@ pub(crate) struct Table<'a> {
     pub(crate) length: usize,
     /// The rows that text shows, if not all.
     pub(super) highlights: Option<Vec<Range<usize>>>,
+    /// Writing the rows polls it.
+    pub(super) context: Context,
     source: Box<dyn Fn(Range<usize>) -> Rows<'a> + 'a>,
 }
 
@@ -125,7 +128,7 @@ impl<'a> Table<'a> {
         Self::new("summary", Prose::new("Summary", &[]), columns, rows)
     }
 
-    /// `source` gives any range of the rows.
+    /// `source` gives any range of the rows. If its context stops it, it may end early.
     pub(crate) fn lazy<Source: IntoIterator<Item = Row, IntoIter: 'a>>(
         name: &'static str,
         title: Prose,
@@ -140,6 +143,7 @@ impl<'a> Table<'a> {
             audience: Audience::Everyone,
             length,
             highlights: None,
+            context: Context::new(),
             source: Box::new(move |range| Box::new(source(range).into_iter())),
         };
         table.highlighting(vec![0..20, length.saturating_sub(20)..length])
@@ -179,13 +183,28 @@ impl<'a> Table<'a> {
         convert: impl Fn(&Row) -> T + Sync,
         mut consume: impl FnMut(T) -> io::Result<()>,
     ) -> io::Result<()> {
-        let task = Task::start("rows written", Some(range.len()));
+        let mut missing = range.len();
+        let task = self.context.task("rows written", Some(missing));
         let mut rows = self.rows(range).peekable();
         while rows.peek().is_some() {
-            let batch: Vec<Row> = rows.by_ref().take(256).collect();
-            let converted: Vec<T> = batch.par_iter().map(&convert).collect();
-            converted.into_iter().try_for_each(&mut consume)?;
-            task.advance(batch.len());
+            let mut batch = Vec::new();
+            for row in rows.by_ref().take(256) {
+                self.context.poll().map_err(io::Error::other)?;
+                batch.push(row);
+            }
+            let context = &self.context;
+            let polled = |row| context.poll().map(|()| convert(row));
+            let converted: Result<Vec<T>, Error> = batch.par_iter().map(polled).collect();
+            for row in converted.map_err(io::Error::other)? {
+                consume(row)?;
+            }
+            missing -= batch.len();
+            task.advance(batch.len()).map_err(io::Error::other)?;
+        }
+        if missing > 0 {
+            self.context.poll().map_err(io::Error::other)?;
+            let stopped = Error::new(ErrorKind::Cancelled, "the table was stopped before its end");
+            return Err(io::Error::other(stopped));
         }
         Ok(())
     }

@@ -4,7 +4,8 @@ use std::sync::OnceLock;
 
 use super::error::Result;
 
-/// A result that is kept once it has been computed.
+/// A result that is kept once it has been computed. An error is not kept.
+#[derive(Clone, Debug)]
 pub(crate) struct Cached<T>(OnceLock<T>);
 
 impl<T> Default for Cached<T> {

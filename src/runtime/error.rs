@@ -246,6 +246,13 @@ impl Error {
 
     /// `action` completes "cannot ...", as in "read".
     pub(crate) fn io(action: &str, path: &Path, cause: &std::io::Error) -> Self {
+        // Writing a table may be stopped by its context.
+        if let Some(own) = cause
+            .get_ref()
+            .and_then(|inner| inner.downcast_ref::<Self>())
+        {
+            return own.clone();
+        }
         Self::Io(format!("cannot {action} {}: {cause}", path.display()))
     }
 }

@@ -13,6 +13,7 @@ mod formal_proof;
 mod formats;
 mod known_values;
 mod ladders;
+mod limits;
 mod monopoly;
 mod parameters;
 mod plots;

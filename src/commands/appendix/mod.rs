@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use super::verify::{Trial, Verification};
 use crate::number::Value;
 use crate::report::{Answer, Audience, Column, Part, Prose, Report, Status, Style, Table, prose};
+use crate::runtime::Context;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::interrupt;
+
 use folder::{Files, Folder};
 
 const PAPERS_CLAIMS: &str = include_str!("../../../data/claims/monopoly-paper.toml");
@@ -24,19 +25,19 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     /// Every file's name and contents, and how the claims came out.
-    pub(crate) fn build(&self, digits: usize) -> Result<(Files, Status)> {
+    pub(crate) fn build(&self, digits: usize, context: &Context) -> Result<(Files, Status)> {
         let verification = match &self.claims {
-            Some(file) => Verification::of_file(file)?,
-            None => Verification::of_text(PAPERS_CLAIMS, "monopoly-paper.toml")?,
+            Some(file) => Verification::of_file(file, context)?,
+            None => Verification::of_text(PAPERS_CLAIMS, "monopoly-paper.toml", context)?,
         };
         let status = verification.status()?;
-        if interrupt::is_requested() {
+        if context.is_interrupted() {
             return Err(Error::Undecided("interrupted; nothing was written".into()));
         }
         let mut folder = Folder::new(digits);
         if self.claims.is_none() {
-            boards(&mut folder)?;
-            conjecture(&mut folder)?;
+            boards(&mut folder, context)?;
+            conjecture(&mut folder, context)?;
         }
         claims(&mut folder, &verification, self.claims.is_some())?;
         let title = match (&self.claims, &verification.title) {
@@ -47,10 +48,11 @@ impl Arguments {
     }
 }
 
-fn run(command: &str) -> Result<Box<dyn Answer>> {
+fn run(command: &str, context: &Context) -> Result<Box<dyn Answer>> {
     super::read_words(
         &command.split(' ').map(String::from).collect::<Vec<_>>(),
         Path::new(""),
+        context,
     )
 }
 
@@ -74,7 +76,7 @@ fn parts_of(tables: Vec<Table>) -> Vec<Part> {
     tables.into_iter().map(Part::Table).collect()
 }
 
-fn boards(folder: &mut Folder) -> Result<()> {
+fn boards(folder: &mut Folder, context: &Context) -> Result<()> {
     let each = |count: usize, name: fn(usize) -> String| (0..count).map(name).collect::<Vec<_>>();
     let shares = |count| each(count, |square| format!("pi[{square}]"));
     let steps = each(40, |index| format!("p[{},{}]", 1 + index / 4, index % 4));
@@ -104,7 +106,7 @@ fn boards(folder: &mut Folder) -> Result<()> {
             Vec::new(),
         ),
     ] {
-        let answer = run(command)?;
+        let answer = run(command, context)?;
         let mut report = answer.report()?;
         if name == "four-squares" {
             folder.section("The model");
@@ -145,8 +147,8 @@ fn boards(folder: &mut Folder) -> Result<()> {
     Ok(())
 }
 
-fn conjecture(folder: &mut Folder) -> Result<()> {
-    let answer = run("conjecture")?;
+fn conjecture(folder: &mut Folder, context: &Context) -> Result<()> {
+    let answer = run("conjecture", context)?;
     let mut report = answer.report()?;
     let limits = take_tables(&mut report, &["limits", "sequence"]);
     let bounds = take_tables(&mut report, &["boards"])
@@ -185,7 +187,8 @@ fn conjecture(folder: &mut Folder) -> Result<()> {
         );
     }
     for dice in super::conjecture::fair_dice()? {
-        let limit = run(&format!("conjecture --squares 4 --dice {dice}"))?.value("limit")?;
+        let limit =
+            run(&format!("conjecture --squares 4 --dice {dice}"), context)?.value("limit")?;
         folder.values("limits", [(format!("limit[{dice}]"), limit)]);
     }
     folder.certificate(

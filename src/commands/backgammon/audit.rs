@@ -8,6 +8,7 @@ use crate::report::{
     Answer, Column, Part, Report, Style, Table, counted, prose, split_name, unknown_name,
 };
 use crate::runtime::Cached;
+use crate::runtime::Context;
 use crate::runtime::error::{Error, Result, quoted};
 
 #[derive(clap::Args)]
@@ -18,9 +19,10 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn read(self) -> Auditing {
+    pub(super) fn read(self, context: &Context) -> Auditing {
         Auditing {
             checkers: self.checkers,
+            context: context.clone(),
             audit: Cached::default(),
         }
     }
@@ -28,6 +30,7 @@ impl Arguments {
 
 pub(super) struct Auditing {
     checkers: usize,
+    context: Context,
     audit: Cached<Audit>,
 }
 
@@ -41,7 +44,7 @@ enum Name<'a> {
 impl Auditing {
     fn audit(&self) -> Result<&Audit> {
         self.audit
-            .get(|| Ok(Audit::of(&TwoSided::of_all(self.checkers)?)))
+            .get(|| Audit::of(&TwoSided::of_all(self.checkers, &self.context)?))
     }
 
     fn parse<'a>(&self, name: &'a str) -> Result<Name<'a>> {

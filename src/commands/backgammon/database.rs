@@ -10,6 +10,7 @@ use crate::report::{
     Answer, Audience, Column, Part, Report, Row, Style, Table, counted, prose, unknown_name,
 };
 use crate::runtime::Cached;
+use crate::runtime::Context;
 use crate::runtime::error::{Error, Result, quoted};
 
 /// Rows are computed this many at a time, on all cores.
@@ -26,11 +27,12 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn read(self) -> Box<dyn Answer> {
+    pub(super) fn read(self, context: &Context) -> Box<dyn Answer> {
         match self.two_sided {
             true => Box::new(Races {
                 checkers: self.checkers.unwrap_or(6),
                 table: Cached::default(),
+                context: context.clone(),
                 sums: Cached::default(),
             }),
             false => Box::new(Singles {
@@ -187,13 +189,15 @@ impl Answer for Singles {
 
 struct Races {
     checkers: usize,
+    context: Context,
     table: Cached<TwoSided>,
     sums: Cached<Equities>,
 }
 
 impl Races {
     fn table(&self) -> Result<&TwoSided> {
-        self.table.get(|| TwoSided::of_all(self.checkers))
+        self.table
+            .get(|| TwoSided::of_all(self.checkers, &self.context))
     }
 
     /// `None` for `positions`.
@@ -234,7 +238,7 @@ impl Answer for Races {
 
     fn value(&self, name: &str) -> Result<Value> {
         Ok(match Self::parse(name)? {
-            Some(cube) => self.sums.get(|| Ok(self.table()?.sums()))?.of(cube).into(),
+            Some(cube) => self.sums.get(|| self.table()?.sums())?.of(cube).into(),
             None => Value::whole((Position::all(self.checkers).len() - 1).pow(2)),
         })
     }

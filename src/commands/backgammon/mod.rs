@@ -15,6 +15,7 @@ use rug::Rational;
 use crate::games::backgammon::MOST_CHECKERS;
 use crate::number::Literal;
 use crate::report::Answer;
+use crate::runtime::Context;
 use crate::runtime::error::{Error, Result};
 
 #[derive(clap::Subcommand)]
@@ -59,13 +60,13 @@ pub(crate) enum Backgammon {
 }
 
 impl Backgammon {
-    pub(super) fn read(self, folder: &Path) -> Result<Box<dyn Answer>> {
+    pub(super) fn read(self, folder: &Path, context: &Context) -> Result<Box<dyn Answer>> {
         Ok(match self {
             Self::Facts(arguments) => Box::new(arguments.read()?),
             Self::Rolls(arguments) => Box::new(arguments.read()?),
-            Self::Race(arguments) => Box::new(arguments.read()?),
-            Self::Database(arguments) => arguments.read(),
-            Self::Audit(arguments) => Box::new(arguments.read()),
+            Self::Race(arguments) => Box::new(arguments.read(context)?),
+            Self::Database(arguments) => arguments.read(context),
+            Self::Audit(arguments) => Box::new(arguments.read(context)),
             Self::Take(arguments) => Box::new(arguments.read(folder)?),
             Self::Match(arguments) => Box::new(arguments.read(folder)?),
         })

@@ -11,6 +11,7 @@ use crate::games::backgammon::{
 use crate::number::Value;
 use crate::report::{Answer, Column, Part, Report, Style, Table, prose, split_name, unknown_name};
 use crate::runtime::Cached;
+use crate::runtime::Context;
 use crate::runtime::Notice;
 use crate::runtime::error::ErrorKind;
 use crate::runtime::error::{Error, Result, quoted};
@@ -30,7 +31,7 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn read(self) -> Result<Race> {
+    pub(super) fn read(self, context: &Context) -> Result<Race> {
         if self.opponent.is_none() && self.roller.contains(',') {
             return Err(Error::Input(
                 "a race needs the opponent's checkers too, or one Position ID".into(),
@@ -44,6 +45,7 @@ impl Arguments {
             opponent,
             roll: self.roll,
             is_one_sided: self.one_sided,
+            context: context.clone(),
             solved: Cached::default(),
         })
     }
@@ -55,6 +57,7 @@ pub(super) struct Race {
     opponent: Position,
     roll: Option<Roll>,
     is_one_sided: bool,
+    context: Context,
     /// A refusal is kept too, since finding it takes a while.
     solved: Cached<Result<(TwoSided, Equities)>>,
 }
@@ -75,7 +78,7 @@ fn action(gain: &Rational) -> Value {
 
 impl Race {
     fn solved(&self) -> Result<&(TwoSided, Equities)> {
-        let solve = || match TwoSided::of_race(self.roller, self.opponent) {
+        let solve = || match TwoSided::of_race(self.roller, self.opponent, &self.context) {
             Err(error) if error.kind() == ErrorKind::Memory => {
                 Err(error.reworded(|why| format!("{why}, though one-sided-win needs little")))
             }
@@ -90,11 +93,16 @@ impl Race {
         };
         self.solved
             .get(|| {
-                Ok(if self.is_one_sided {
+                match if self.is_one_sided {
                     refusal()
                 } else {
                     solve()
-                })
+                } {
+                    Err(stop) if matches!(stop.kind(), ErrorKind::Time | ErrorKind::Cancelled) => {
+                        Err(stop)
+                    }
+                    outcome => Ok(outcome),
+                }
             })?
             .as_ref()
             .map_err(Error::clone)
@@ -229,7 +237,7 @@ impl Answer for Race {
                 .into(),
             Name::Win => self.solved()?.1.win().into(),
             Name::Equity(cube) => self.solved()?.1.of(cube).into(),
-            Name::Variance(cube) => self.solved()?.0.variance(roller, opponent, cube).into(),
+            Name::Variance(cube) => self.solved()?.0.variance(roller, opponent, cube)?.into(),
             Name::Gain(decision) => decision.gain(&self.solved()?.1).into(),
             Name::Action(decision) => action(&decision.gain(&self.solved()?.1)),
             Name::Play(roll) => Value::text(

@@ -14,6 +14,7 @@ use crate::report::{
     Answer, Column, Part, Report, Style, counted, prose, split_name, unknown_name,
 };
 use crate::runtime::Cached;
+use crate::runtime::Context;
 use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result};
 
@@ -30,7 +31,7 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    pub(in crate::commands) fn read(self, folder: &Path) -> Result<After> {
+    pub(in crate::commands) fn read(self, folder: &Path, context: &Context) -> Result<After> {
         Chain::require_steps(self.steps)?;
         let file = self.input.read(folder)?;
         let origin = match (&self.from, &file.model.initial[..]) {
@@ -48,6 +49,7 @@ impl Arguments {
             file,
             origin,
             steps: self.steps,
+            context: context.clone(),
             chances: Cached::default(),
         })
     }
@@ -57,6 +59,7 @@ pub(in crate::commands) struct After {
     file: ChainFile,
     origin: Origin,
     steps: usize,
+    context: Context,
     chances: Cached<Distribution>,
 }
 
@@ -66,7 +69,7 @@ impl After {
             self.file
                 .model
                 .chain
-                .after_start(&self.origin.start, self.steps)
+                .after_start(&self.origin.start, self.steps, &self.context)
         })
     }
 

@@ -21,6 +21,7 @@ use crate::report::{
     Answer, Column, Part, Prose, Report, Row, Style, Table, prose, split_name, unknown_name,
 };
 use crate::runtime::Cached;
+use crate::runtime::Context;
 use crate::runtime::Notice;
 use crate::runtime::error::ErrorKind;
 use crate::runtime::error::{Error, Result};
@@ -39,7 +40,11 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    pub(in crate::commands) fn read(self, folder: &Path) -> Result<Box<dyn Answer>> {
+    pub(in crate::commands) fn read(
+        self,
+        folder: &Path,
+        context: &Context,
+    ) -> Result<Box<dyn Answer>> {
         let (opened, method) = (
             self.input.open(folder, None, self.near.limit.as_ref())?,
             self.solver.method,
@@ -51,7 +56,7 @@ impl Arguments {
         let file = match opened {
             Opened::Plain(file) => file,
             Opened::Parametric(file) => {
-                let subject = symbolic::Stationary::new(&file, origin);
+                let subject = symbolic::Stationary::new(&file, origin, context);
                 return Ok(Box::new(Symbolic::new(file, subject, self.near.limit)?));
             }
         };
@@ -62,6 +67,7 @@ impl Arguments {
                 Arc::clone(&classes),
                 origin.start.clone(),
                 method,
+                context,
             )
         });
         let shares = classes
@@ -74,6 +80,7 @@ impl Arguments {
             origin,
             long_run,
             method,
+            context: context.clone(),
             shares,
         }))
     }
@@ -85,6 +92,7 @@ struct Stationary {
     origin: Option<Origin>,
     long_run: Option<LongRun>,
     method: Method,
+    context: Context,
     /// For each closed class.
     shares: BTreeMap<usize, Cached<Distribution>>,
 }
@@ -131,10 +139,11 @@ fn return_time(share: Rational) -> Value {
 impl Stationary {
     fn shares(&self, class: usize) -> Result<&Distribution> {
         self.shares[&class].get(|| {
-            self.file
-                .model
-                .chain
-                .shares_in_class(self.classes.members(class), self.method)
+            self.file.model.chain.shares_in_class(
+                self.classes.members(class),
+                self.method,
+                &self.context,
+            )
         })
     }
 

@@ -265,10 +265,10 @@ impl Answer for Length {
     fn figure(&self) -> Result<Drawing> {
         let board = &self.setup.board;
         if self.figure == Figure::Distribution {
-            return Ok(self.timing()?.figure(
+            return self.timing()?.figure(
                 self.horizon
                     .map_or_else(|| self.outline().map(|outline| outline.horizon), Ok)?,
-            ));
+            );
         }
         if board.last > MOST_DRAWN_SQUARES {
             return Err(Error::Limit(format!(
@@ -307,7 +307,7 @@ impl Answer for Length {
             .outline()?
             .values()
             .into_iter()
-            .chain(self.timing()?.values_up_to(self.horizon));
+            .chain(self.timing()?.values_up_to(self.horizon)?);
         of_time.try_for_each(|(name, value)| {
             self.played
                 .claim(certificate, Claim::Time(&name, &value))

@@ -12,10 +12,9 @@ use crate::number::Value;
 use crate::report::figure::{Bars, Drawing};
 use crate::report::{Answer, Report, Status, split_name, unknown_name};
 use crate::runtime::Cached;
+use crate::runtime::Context;
 use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result, quoted};
-use crate::runtime::interrupt;
-use crate::runtime::progress::Task;
 
 /// clap prints a line break for `{n}`. A style reset, which shows as nothing, keeps that whole.
 pub(super) const HELP: &str = "\
@@ -47,9 +46,9 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn read(self) -> Result<Verification> {
+    pub(super) fn read(self, context: &Context) -> Result<Verification> {
         if let Some(file) = &self.file {
-            return Verification::of_file(file);
+            return Verification::of_file(file, context);
         }
         let Some(holds) = self.holds else {
             let has_claim = !self.parameters.is_empty() || !self.run.is_empty();
@@ -73,7 +72,7 @@ impl Arguments {
             holds: after("--holds")(holds),
             is_expected_to_fail: false,
         };
-        Verification::new(None, None, vec![statement])
+        Verification::new(None, None, vec![statement], context)
     }
 }
 
@@ -81,10 +80,12 @@ pub(super) struct Verification {
     pub(super) title: Option<String>,
     file: Option<String>,
     pub(super) trials: Vec<Trial>,
+    context: Context,
 }
 
 pub(super) struct Trial {
     pub(super) claim: Arc<Claim>,
+    context: Context,
     sweep: Cached<Sweep>,
 }
 
@@ -98,7 +99,7 @@ fn verdict_word(verdict: Status) -> &'static str {
 
 impl Trial {
     pub(super) fn sweep(&self) -> Result<&Sweep> {
-        self.sweep.get(|| Sweep::run(&self.claim))
+        self.sweep.get(|| Sweep::run(&self.claim, &self.context))
     }
 
     /// The cases that came out true or false.
@@ -136,22 +137,24 @@ impl Trial {
 }
 
 impl Verification {
-    pub(super) fn of_file(file: &Path) -> Result<Self> {
+    pub(super) fn of_file(file: &Path, context: &Context) -> Result<Self> {
         Self::of_text(
             &text::decode(source::read_bytes(file)?),
             &file.display().to_string(),
+            context,
         )
     }
 
-    pub(super) fn of_text(text: &str, file: &str) -> Result<Self> {
+    pub(super) fn of_text(text: &str, file: &str, context: &Context) -> Result<Self> {
         let (title, statements) = claims::read_file(text, file)?;
-        Self::new(title, Some(file.into()), statements)
+        Self::new(title, Some(file.into()), statements, context)
     }
 
     fn new(
         title: Option<String>,
         file: Option<String>,
         statements: Vec<Statement>,
+        context: &Context,
     ) -> Result<Self> {
         // The files that a claim names lie relative to its own file.
         let folder = file
@@ -159,25 +162,28 @@ impl Verification {
             .and_then(|file| Path::new(file).parent())
             .unwrap_or(Path::new(""))
             .to_path_buf();
+        let of_runs = context.clone();
         let runs = Arc::new(Runs::new(Box::new(move |words| {
-            super::read_words(words, &folder)
+            super::read_words(words, &folder, &of_runs)
         })));
         let trial = |statement| {
             Ok(Trial {
                 claim: Arc::new(Claim::new(statement, Arc::clone(&runs))?),
+                context: context.clone(),
                 sweep: Cached::default(),
             })
         };
         Ok(Self {
             title,
             file,
+            context: context.clone(),
             trials: statements.into_iter().map(trial).collect::<Result<_>>()?,
         })
     }
 
     /// Tries every claim. An interrupt leaves the findings so far.
     fn sweep_all(&self) -> Result<()> {
-        interrupt::heeding(|| {
+        self.context.heeding_interrupts(|| {
             self.trials
                 .iter()
                 .try_for_each(|trial| trial.sweep().map(drop))
@@ -265,12 +271,12 @@ impl Answer for Verification {
     }
 
     fn certify(&self, certificate: &mut Certificate) -> Result<()> {
-        let task = Task::start("cases certified", None);
+        let task = self.context.task("cases certified", None);
         for trial in &self.trials {
-            trial
-                .decided()?
-                .inspect(|_| task.advance(1))
-                .try_for_each(|case| trial.claim.certify(case, certificate))?;
+            for case in trial.decided()? {
+                trial.claim.certify(case, certificate)?;
+                task.advance(1)?;
+            }
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 use rug::{Integer, Rational};
 
 use super::{Board, Decision, Position, Rule, TwoSided};
+use crate::runtime::error::Result;
 
 const WORST_KEPT: usize = 3;
 
@@ -36,7 +37,7 @@ impl Record {
 }
 
 impl Audit {
-    pub(crate) fn of(table: &TwoSided) -> Self {
+    pub(crate) fn of(table: &TwoSided) -> Result<Self> {
         let parts = table.by_roller(|audit: &mut Self, race, equities| {
             let advice = Rule::ALL.map(|rule| rule.advice(&Board::of(race)));
             for (place, gain) in Decision::ALL
@@ -59,8 +60,8 @@ impl Audit {
                 }
             }
             (audit.positions, audit.one) = (audit.positions + 1, equities.one);
-        });
-        parts.into_iter().fold(Self::default(), |mut all, part| {
+        })?;
+        Ok(parts.into_iter().fold(Self::default(), |mut all, part| {
             all.records
                 .iter_mut()
                 .flatten()
@@ -73,7 +74,7 @@ impl Audit {
                 one: part.one,
                 ..all
             }
-        })
+        }))
     }
 
     pub(crate) fn record(&self, rule: Rule, decision: Decision) -> &Record {

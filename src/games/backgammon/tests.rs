@@ -44,11 +44,14 @@ fn minima_die_by_die_are_those_over_all_plays() {
 
 #[test]
 fn a_race_alone_agrees_with_the_whole_table() {
-    let (all, mut random) = (TwoSided::of_all(4).unwrap(), fastrand::Rng::with_seed(5));
+    let (all, mut random) = (
+        TwoSided::of_all(4, &crate::Context::new()).unwrap(),
+        fastrand::Rng::with_seed(5),
+    );
     for _ in 0..40 {
         let [roller, opponent] = [(); 2].map(|()| all.positions()[random.usize(..209)]);
         let (alone, whole) = (
-            TwoSided::of_race(roller, opponent)
+            TwoSided::of_race(roller, opponent, &crate::Context::new())
                 .unwrap()
                 .equities(roller, opponent),
             all.equities(roller, opponent),
@@ -70,14 +73,14 @@ fn two_sided_play_agrees_with_one_sided_play_where_there_is_little_to_choose() {
     // Checkers on point 1 leave nothing to choose, and against them the fewest rolls are nearly best.
     let (single, stacked) = (OneSided::new(MOST_CHECKERS), Position([15, 0, 0, 0, 0, 0]));
     assert_eq!(
-        TwoSided::of_race(stacked, stacked)
+        TwoSided::of_race(stacked, stacked, &crate::Context::new())
             .unwrap()
             .equities(stacked, stacked)
             .win(),
         single.race(stacked, stacked).unwrap()
     );
     let spread = Position([0, 0, 0, 0, 0, 7]);
-    let gain = TwoSided::of_race(spread, stacked)
+    let gain = TwoSided::of_race(spread, stacked, &crate::Context::new())
         .unwrap()
         .equities(spread, stacked)
         .win()

@@ -9,9 +9,8 @@ use ruint::Uint;
 use super::scaled::{Thirtysixths, integer};
 use super::{Position, Roll};
 use crate::linalg::sparse::Sparse;
+use crate::runtime::Context;
 use crate::runtime::error::Result;
-use crate::runtime::memory;
-use crate::runtime::progress::Task;
 
 /// Who may double, as the roller sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -73,19 +72,20 @@ pub(super) struct Side {
 }
 
 impl Side {
-    fn reachable_from(start: Position) -> Vec<Position> {
+    fn reachable_from(start: Position, context: &Context) -> Result<Vec<Position>> {
         let (mut seen, mut found) = (BTreeSet::from([(start.index(), start.0)]), Vec::new());
         while let Some((index, counts)) = seen.pop_last() {
+            context.poll()?;
             found.push(Position(counts));
             let results = Roll::all()
                 .filter(|_| index > 0)
                 .flat_map(|roll| Position(counts).results(roll));
             seen.extend(results.map(|after| (after.index(), after.0)));
         }
-        found.into_iter().rev().collect()
+        Ok(found.into_iter().rev().collect())
     }
 
-    fn new(positions: Vec<Position>) -> Self {
+    fn new(positions: Vec<Position>, context: &Context) -> Result<Self> {
         let mut places = vec![0; positions.last().map_or(0, |last| last.index()) + 1];
         positions
             .iter()
@@ -93,6 +93,7 @@ impl Side {
             .for_each(|(place, position)| places[position.index()] = place);
         let (mut plays, mut longest) = (Sparse::new(), vec![0; positions.len()]);
         for (place, position) in positions.iter().enumerate() {
+            context.poll()?;
             for results in Roll::all().map(|roll| position.results(roll)) {
                 plays.push_row(results.iter().map(|after| (places[after.index()], ())));
                 let rest = results
@@ -104,11 +105,11 @@ impl Side {
                     .map_or(0, |rest| longest[place].max(rest + 1));
             }
         }
-        Self {
+        Ok(Self {
             positions,
             plays,
             longest: longest.into_iter().max().unwrap_or(0),
-        }
+        })
     }
 
     pub(super) fn results(&self, place: usize, roll: usize) -> &[u32] {
@@ -158,14 +159,14 @@ struct Table<const BITS: usize, const WORDS: usize> {
 }
 
 impl<const BITS: usize, const WORDS: usize> Table<BITS, WORDS> {
-    fn solve(sides: &[Side; 2], rolls: usize) -> Box<dyn Solved> {
+    fn solve(sides: &[Side; 2], rolls: usize, context: &Context) -> Result<Box<dyn Solved>> {
         let one = Uint::from(36).pow(Uint::from(rolls));
         let mut table = Self {
             values: Default::default(),
             one,
             thirtysixths: Thirtysixths::new(),
         };
-        let task = Task::start("positions", Some(sides[0].positions.len()));
+        let task = context.task("positions", Some(sides[0].positions.len()));
         for first in 0..sides[0].positions.len() {
             // Player 0's rolls lead to earlier rows, and player 1's into the row just found.
             for roller in 0..2 {
@@ -185,9 +186,9 @@ impl<const BITS: usize, const WORDS: usize> Table<BITS, WORDS> {
                     .collect();
                 table.values[roller].push(row);
             }
-            task.advance(1);
+            task.advance(1)?;
         }
-        Box::new(table)
+        Ok(Box::new(table))
     }
 
     #[inline]
@@ -264,31 +265,34 @@ impl<const BITS: usize, const WORDS: usize> Solved for Table<BITS, WORDS> {
 pub(crate) struct TwoSided {
     pub(super) sides: [Side; 2],
     pub(super) table: Box<dyn Solved>,
+    pub(super) context: Context,
 }
 
 impl TwoSided {
     /// The positions that this race can lead to.
-    pub(crate) fn of_race(roller: Position, opponent: Position) -> Result<Self> {
+    pub(crate) fn of_race(roller: Position, opponent: Position, context: &Context) -> Result<Self> {
         let (first, second) = rayon::join(
-            || Side::reachable_from(roller),
-            || Side::reachable_from(opponent),
+            || Side::reachable_from(roller, context),
+            || Side::reachable_from(opponent, context),
         );
-        Self::new(first, second)
+        Self::new(first?, second?, context)
     }
 
-    pub(crate) fn of_all(checkers: usize) -> Result<Self> {
-        Self::new(Position::all(checkers), Position::all(checkers))
+    pub(crate) fn of_all(checkers: usize, context: &Context) -> Result<Self> {
+        Self::new(Position::all(checkers), Position::all(checkers), context)
     }
 
-    fn new(first: Vec<Position>, second: Vec<Position>) -> Result<Self> {
+    fn new(first: Vec<Position>, second: Vec<Position>, context: &Context) -> Result<Self> {
         let pairs = first.len() as u128 * second.len() as u128;
         let require = |words: usize| {
-            memory::require(pairs * 64 * words as u128, || {
+            context.require_memory(pairs * 64 * words as u128, || {
                 format!("a table of {pairs} pairs of positions")
             })
         };
         require(2)?;
-        let sides: [Side; 2] = rayon::join(|| Side::new(first), || Side::new(second)).into();
+        let (first, second) =
+            rayon::join(|| Side::new(first, context), || Side::new(second, context));
+        let sides = [first?, second?];
         // A game ends within so many rolls, whoever starts. A sum over the rolls is at most 72 times the scale.
         let rolls = (sides[0].longest + sides[1].longest)
             .saturating_sub(1)
@@ -297,12 +301,16 @@ impl TwoSided {
             (Integer::from(Integer::u_pow_u(36, rolls as u32)) * 72u32).significant_digits::<u64>();
         require(words)?;
         let table = match words {
-            ..=2 => Table::<128, 2>::solve(&sides, rolls),
-            3 => Table::<192, 3>::solve(&sides, rolls),
-            4 => Table::<256, 4>::solve(&sides, rolls),
-            _ => Table::<384, 6>::solve(&sides, rolls),
+            ..=2 => Table::<128, 2>::solve(&sides, rolls, context)?,
+            3 => Table::<192, 3>::solve(&sides, rolls, context)?,
+            4 => Table::<256, 4>::solve(&sides, rolls, context)?,
+            _ => Table::<384, 6>::solve(&sides, rolls, context)?,
         };
-        Ok(Self { sides, table })
+        Ok(Self {
+            sides,
+            table,
+            context: context.clone(),
+        })
     }
 
     /// The first side's positions that have a checker, by their indices.
@@ -339,8 +347,9 @@ impl TwoSided {
     pub(super) fn by_roller<T: Default + Send>(
         &self,
         fold: impl Fn(&mut T, [Position; 2], Equities) + Sync,
-    ) -> Vec<T> {
+    ) -> Result<Vec<T>> {
         let of_roller = |first: usize| {
+            self.context.poll()?;
             let mut result = T::default();
             for (second, &opponent) in self.sides[1].positions.iter().enumerate().skip(1) {
                 let equities = self.table.equities(
@@ -356,7 +365,7 @@ impl TwoSided {
                     equities,
                 );
             }
-            result
+            Ok(result)
         };
         (1..self.sides[0].positions.len())
             .into_par_iter()
@@ -365,7 +374,7 @@ impl TwoSided {
     }
 
     /// The sums of each equity over those races.
-    pub(crate) fn sums(&self) -> Equities {
+    pub(crate) fn sums(&self) -> Result<Equities> {
         let add = |sums: &mut [Integer; 4], terms: [Integer; 4]| {
             sums.iter_mut()
                 .zip(terms)
@@ -373,9 +382,9 @@ impl TwoSided {
         };
         let mut total = self.equities(Position::default(), Position::default());
         total.numerators = Default::default();
-        self.by_roller(|sums, _, equities| add(sums, equities.numerators))
+        self.by_roller(|sums, _, equities| add(sums, equities.numerators))?
             .into_iter()
             .for_each(|sums| add(&mut total.numerators, sums));
-        total
+        Ok(total)
     }
 }

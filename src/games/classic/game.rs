@@ -207,7 +207,11 @@ impl Game {
                 (self.chain.reachable_from([0]), self.chain.closed_classes());
             classes.retain(|class| reached[class[0]]);
             match &classes[..] {
-                [class] => self.chain.stationary_of_class(class, Method::Auto),
+                [class] => self.chain.stationary_of_class(
+                    class,
+                    Method::Auto,
+                    crate::runtime::process_context(),
+                ),
                 _ => Err(
                     Error::Undecided("with these dice the long run depends on luck".into()).with(
                         Remedy::new(

@@ -42,7 +42,8 @@ impl Strategy {
             Self::OffLadderFeet => those(&|square| board.resting(square) <= square),
             Self::On(squares) => squares.clone(),
             Self::Optimal => {
-                let best = process(board).best_choices(&[board.last])?;
+                let best = process(board)
+                    .best_choices(&[board.last], crate::runtime::process_context())?;
                 those(&|square| best[board.last + 1 + square] == [1])
             }
         })

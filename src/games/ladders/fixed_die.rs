@@ -101,7 +101,13 @@ impl FixedDie {
         let family = Arc::new(
             family.map_err(|_| Error::FailedCheck("the faces' chances do not sum to 1".into()))?,
         );
-        let reach = FamilyReach::new(Arc::clone(&family), &[at_one.end()], [0], Vec::new());
+        let reach = FamilyReach::new(
+            Arc::clone(&family),
+            &[at_one.end()],
+            [0],
+            Vec::new(),
+            crate::runtime::process_context(),
+        );
         Ok(Self {
             face,
             family,

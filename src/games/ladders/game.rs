@@ -53,7 +53,13 @@ impl Game {
         let end = squares.len() - 1;
         chain.push_state(Whole::ONE, [(end, Whole::ONE)]);
         let chain = Arc::new(chain);
-        let reach = Reach::new(Arc::clone(&chain), &[end], 0..=end, method);
+        let reach = Reach::new(
+            Arc::clone(&chain),
+            &[end],
+            0..=end,
+            method,
+            crate::runtime::process_context(),
+        );
         Self {
             board,
             flips,
@@ -78,6 +84,7 @@ impl Game {
             &[self.end()],
             [state],
             Method::Auto,
+            crate::runtime::process_context(),
         )
     }
 

@@ -83,6 +83,7 @@ pub(crate) fn paradoxes(board: &Board) -> Result<[Vec<Paradox>; 2]> {
             &[board.last],
             0..=board.last,
             Method::Auto,
+            crate::runtime::process_context(),
         )
         .with_rewards((0..board.last).map(lands).collect());
         let landings = |square: usize| {
@@ -126,7 +127,7 @@ pub(crate) fn paradoxes(board: &Board) -> Result<[Vec<Paradox>; 2]> {
         .filter(|from| !board.jumps.contains_key(from));
     let found = starts
         .map(search_from)
-        .inspect(|_| task.advance(1))
+        .inspect(|_| drop(task.advance(1)))
         .collect::<Result<Vec<_>>>()?;
     let (mut chutes, mut ladders): (Vec<_>, Vec<_>) = found
         .into_iter()

@@ -82,7 +82,7 @@ impl Sample {
                 .fold((0, 0), |(sum, squares), turns| {
                     (sum + turns, squares + turns * turns)
                 });
-            task.advance(count as usize);
+            task.advance(count as usize).ok();
             sums
         };
         let (sum, sum_of_squares) = (0..games.div_ceil(BATCH))

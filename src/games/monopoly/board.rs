@@ -205,7 +205,7 @@ impl CornerBoard {
         let mut classes = chain.closed_classes();
         classes.retain(|class| reached[class[0]]);
         match &classes[..] {
-            [class] => chain.stationary_of_class(class, method),
+            [class] => chain.stationary_of_class(class, method, crate::runtime::process_context()),
             _ => Err(Error::FailedCheck(
                 "Go leads to several closed classes".into(),
             )),

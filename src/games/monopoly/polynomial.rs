@@ -74,7 +74,7 @@ impl Identity {
             tried = batch.end;
             let fields = batch.map(Field::nth).collect::<Result<Vec<_>>>()?;
             let image = |field: Field| {
-                task.advance(1);
+                task.advance(1).ok();
                 Some((Integer::from(field.prime()), Self::modulo(&q, half, field)?))
             };
             let found: (Vec<_>, Vec<_>) = fields.into_par_iter().filter_map(image).unzip();
@@ -89,7 +89,7 @@ impl Identity {
         let mut cofactor: Vec<Integer> = (0..q.len())
             .into_par_iter()
             .map(combine)
-            .inspect(|_| task.advance(1))
+            .inspect(|_| drop(task.advance(1)))
             .collect();
         drop(task);
         let identity = Self {
@@ -135,7 +135,7 @@ impl Identity {
                 power.insert(0, Integer::new());
             }
             scale = scale.square() * pseudo_reduce(&mut power, q);
-            task.advance(1);
+            task.advance(1).ok();
         }
         power[0] += &scale;
         let mut excess = product(&self.cofactor, &power);

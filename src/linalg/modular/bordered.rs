@@ -9,6 +9,8 @@ use super::field::Field;
 use crate::linalg::sparse::Sparse;
 use crate::linalg::system::System;
 use crate::number::Whole;
+use crate::runtime::Context;
+use crate::runtime::error::Result;
 
 /// A torn system's coefficients, which all primes share.
 pub(in crate::linalg) struct WordRows {
@@ -96,7 +98,11 @@ pub(in crate::linalg) struct Bordered<'a> {
 
 impl<'a> Bordered<'a> {
     /// With a residual of 0. `None` if the matrix is singular modulo this prime, or a pivot is.
-    pub(in crate::linalg) fn new(rows: &'a WordRows, field: Field) -> Option<Self> {
+    pub(in crate::linalg) fn new(
+        rows: &'a WordRows,
+        field: Field,
+        context: &Context,
+    ) -> Result<Option<Self>> {
         let (size, triangular) = (rows.links.rows(), rows.diagonal.len());
         let prime = Prime {
             value: field.prime() as i64,
@@ -111,12 +117,16 @@ impl<'a> Bordered<'a> {
             }
             slot.1
         };
-        let divisors: Vec<Divisor> = rows.diagonal.iter().map(divisor).collect::<Option<_>>()?;
+        let divisors: Option<Vec<Divisor>> = rows.diagonal.iter().map(divisor).collect();
+        let Some(divisors) = divisors else {
+            return Ok(None);
+        };
 
         // Column k of the Schur complement is what the border's equations make of its kth unit vector.
         let (border, mut values) = (size - triangular, vec![[0; 2]; size]);
         let mut schur = vec![vec![0; border]; border];
         for first in (0..border).step_by(2) {
+            context.poll()?;
             values[triangular..]
                 .iter_mut()
                 .enumerate()
@@ -136,15 +146,15 @@ impl<'a> Bordered<'a> {
             }
         }
         values.fill([0; 2]);
-        Some(Self {
+        Ok(DenseLu::new(schur, field, context)?.map(|schur| Self {
             rows,
             field,
             prime,
             divisors,
-            schur: DenseLu::new(schur, field)?,
+            schur,
             residual: vec![0; size],
             values,
-        })
+        }))
     }
 
     /// Finds the digit that clears the residual modulo p, and returns the border's part of it.

@@ -1,6 +1,8 @@
 //! Dense LU factorisation modulo a prime.
 
 use super::field::Field;
+use crate::runtime::Context;
+use crate::runtime::error::Result;
 
 /// The rows that are factored together, so that a column of U is fetched once for all of them.
 const PANEL: usize = 16;
@@ -15,7 +17,11 @@ pub(super) struct DenseLu {
 
 impl DenseLu {
     /// `None` if the matrix is singular.
-    pub(super) fn new(mut rows: Vec<Vec<u64>>, field: Field) -> Option<Self> {
+    pub(super) fn new(
+        mut rows: Vec<Vec<u64>>,
+        field: Field,
+        context: &Context,
+    ) -> Result<Option<Self>> {
         // U by columns, so that each entry is one dot product with few reductions.
         let size = rows.len();
         let mut columns: Vec<Vec<u64>> = (0..size).map(|j| Vec::with_capacity(j + 1)).collect();
@@ -24,6 +30,9 @@ impl DenseLu {
         // then divided by its pivot. The k before the panel come first.
         let lower = |entry: u64, inverse: u64| field.negate(field.multiply(entry, inverse));
         for first in (0..size).step_by(PANEL) {
+            if first > 0 {
+                context.poll()?;
+            }
             let last = size.min(first + PANEL);
             for (j, column) in columns.iter().enumerate() {
                 for row in &mut rows[first..last] {
@@ -45,7 +54,9 @@ impl DenseLu {
                         entry
                     };
                 }
-                let pivot = i + row[i..].iter().position(|&entry| entry != 0)?;
+                let Some(pivot) = (i..size).find(|&j| row[j] != 0) else {
+                    return Ok(None);
+                };
                 if pivot != i {
                     rows.iter_mut().for_each(|row| row.swap(i, pivot));
                     columns.swap(i, pivot);
@@ -55,15 +66,18 @@ impl DenseLu {
                     column.push(*entry);
                     *entry = field.negate(*entry);
                 }
-                rows[i][i] = field.inverse(rows[i][i])?;
-                inverse_pivots.push(rows[i][i]);
+                let Some(inverse) = field.inverse(rows[i][i]) else {
+                    return Ok(None);
+                };
+                rows[i][i] = inverse;
+                inverse_pivots.push(inverse);
             }
         }
-        Some(Self {
+        Ok(Some(Self {
             field,
             rows,
             exchanges,
-        })
+        }))
     }
 
     pub(super) fn inverse_determinant(&self) -> u64 {
@@ -114,9 +128,16 @@ mod tests {
                 .iter()
                 .map(|row| field.dot(0, row, &solution))
                 .collect();
-            DenseLu::new(rows, field).unwrap().solve(&mut vector);
+            DenseLu::new(rows, field, &crate::Context::new())
+                .unwrap()
+                .unwrap()
+                .solve(&mut vector);
             assert_eq!(vector, solution);
         }
-        assert!(DenseLu::new(vec![vec![1, 2], vec![2, 4]], field).is_none());
+        assert!(
+            DenseLu::new(vec![vec![1, 2], vec![2, 4]], field, &crate::Context::new())
+                .unwrap()
+                .is_none()
+        );
     }
 }

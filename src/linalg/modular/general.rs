@@ -6,6 +6,8 @@ use super::field::Field;
 use super::sparse_lu::SparseLu;
 use crate::linalg::block::Ordered;
 use crate::number::Whole;
+use crate::runtime::Context;
+use crate::runtime::error::Result;
 
 /// A word for a short row.
 enum Residual {
@@ -24,7 +26,11 @@ pub(in crate::linalg) struct General<'a> {
 
 impl<'a> General<'a> {
     /// With a residual of 0. `None` if a pivot vanishes modulo this prime.
-    pub(in crate::linalg) fn new(ordered: &'a Ordered, field: Field) -> Option<Self> {
+    pub(in crate::linalg) fn new(
+        ordered: &'a Ordered,
+        field: Field,
+        context: &Context,
+    ) -> Result<Option<Self>> {
         let (system, size) = (&ordered.system, ordered.system.size());
         let zero = |row: usize| {
             if system.is_short(row) {
@@ -33,15 +39,15 @@ impl<'a> General<'a> {
                 Residual::Long(Integer::new())
             }
         };
-        let factors = SparseLu::new(system, ordered.dense, field)?;
-        Some(Self {
+        let factors = SparseLu::new(system, ordered.dense, field, context)?;
+        Ok(factors.map(|factors| Self {
             ordered,
             field,
             factors,
             residual: (0..size).map(zero).collect(),
             residues: vec![0; size],
             digit: vec![0; size],
-        })
+        }))
     }
 
     /// As [`super::Bordered::step`].

@@ -330,7 +330,7 @@ mod tests {
                 [1, 2, 7].map(|step| ((row + step) % 50, Whole::Word(random.i64(1..1 << 26))));
             system.push(Whole::Word(1 << 28), Whole::ZERO, links);
         }
-        let block = Block::new(&system);
+        let block = Block::new(&system, &crate::Context::new()).unwrap();
         let rows = WordRows::new(&block.torn, block.border);
         let digits = |has_avx2: bool| {
             let mut kernel = Vectorised {

@@ -7,6 +7,8 @@ use super::dense::DenseLu;
 use super::field::Field;
 use crate::linalg::sparse::Sparse;
 use crate::linalg::system::System;
+use crate::runtime::Context;
+use crate::runtime::error::Result;
 
 /// For each sparse pivot i, `y[i] = (b[i] + Σ lower[i][j]·y[j]) / pivot` and
 /// `x[i] = y[i] + Σ upper[i][j]·x[j]`. The corner's rows have `lower` alone.
@@ -49,7 +51,12 @@ impl WorkingRow {
 
 impl SparseLu {
     /// The last `dense` unknowns form the corner. `None` if a pivot vanishes.
-    pub(super) fn new(system: &System, dense: usize, field: Field) -> Option<Self> {
+    pub(super) fn new(
+        system: &System,
+        dense: usize,
+        field: Field,
+        context: &Context,
+    ) -> Result<Option<Self>> {
         let size = system.size();
         let sparse = size - dense;
         let (mut lower, mut upper) = (Sparse::new(), Sparse::<u64>::new());
@@ -60,6 +67,7 @@ impl SparseLu {
             present: vec![false; size],
             columns: BinaryHeap::new(),
         };
+        let mut pace = context.pace();
         for row in 0..size {
             // The working row is links − diagonal, which is −A.
             *work.entry(row) = field.negate(field.of_whole(&system.diagonal[row]));
@@ -74,10 +82,16 @@ impl SparseLu {
                 }
                 Some((earlier, factor))
             }));
+            // Each earlier row that was substituted may be as long as this one.
+            pace.spend(lower.columns(row).len() * work.columns.len())?;
             let mut rest = std::iter::from_fn(|| work.take_before(size));
             if row < sparse {
-                let (_, minus_pivot) = rest.next()?;
-                let inverse = field.inverse(field.negate(minus_pivot))?;
+                let pivot = rest
+                    .next()
+                    .map(|(_, minus_pivot)| field.negate(minus_pivot));
+                let Some(inverse) = pivot.and_then(|pivot| field.inverse(pivot)) else {
+                    return Ok(None);
+                };
                 inverse_pivots.push(inverse);
                 upper.push_row(rest.map(|(column, link)| (column, field.multiply(link, inverse))));
             } else {
@@ -86,13 +100,13 @@ impl SparseLu {
                 corner.push(entries);
             }
         }
-        Some(Self {
+        Ok(DenseLu::new(corner, field, context)?.map(|corner| Self {
             field,
             lower,
             upper,
             inverse_pivots,
-            corner: DenseLu::new(corner, field)?,
-        })
+            corner,
+        }))
     }
 
     pub(super) fn solve(&self, constants: &[u64], x: &mut [u64]) {
@@ -127,8 +141,12 @@ pub(in crate::linalg) fn solve_with_determinant(
     system: &System,
     dense: usize,
     field: Field,
-) -> Option<(Vec<u64>, u64)> {
-    let (factors, mut unknowns) = (SparseLu::new(system, dense, field)?, vec![0; system.size()]);
+    context: &Context,
+) -> Result<Option<(Vec<u64>, u64)>> {
+    let Some(factors) = SparseLu::new(system, dense, field, context)? else {
+        return Ok(None);
+    };
+    let mut unknowns = vec![0; system.size()];
     factors.solve(
         &Vec::from_iter(
             system
@@ -144,5 +162,7 @@ pub(in crate::linalg) fn solve_with_determinant(
         .fold(factors.corner.inverse_determinant(), |product, &next| {
             field.multiply(product, next)
         });
-    Some((unknowns, field.inverse(inverse)?))
+    Ok(field
+        .inverse(inverse)
+        .map(|determinant| (unknowns, determinant)))
 }

@@ -19,6 +19,7 @@ use crate::number::Value;
 use crate::report::figure::Drawing;
 use crate::report::{Answer, Report, split_name, unknown_name};
 use crate::runtime::Cached;
+use crate::runtime::Context;
 use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result};
 pub(super) use route::Route;
@@ -46,7 +47,11 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    pub(in crate::commands) fn read(self, folder: &Path) -> Result<Box<dyn Answer>> {
+    pub(in crate::commands) fn read(
+        self,
+        folder: &Path,
+        context: &Context,
+    ) -> Result<Box<dyn Answer>> {
         self.steps.map_or(Ok(()), Chain::require_steps)?;
         let opened = self
             .input
@@ -62,7 +67,7 @@ impl Arguments {
                 "--steps needs a chain of numbers; add --at".into(),
             )),
             Opened::Parametric(file) => {
-                let subject = symbolic::Reaching::new(&file, route);
+                let subject = symbolic::Reaching::new(&file, route, context);
                 Ok(Box::new(Symbolic::new(file, subject, self.near.limit)?))
             }
             Opened::Plain(_) if route.origin.is_several && self.steps.is_some() => {
@@ -73,6 +78,7 @@ impl Arguments {
                 route,
                 horizon: self.steps,
                 method: self.solver.method,
+                context: context.clone(),
                 from_origin: Cached::default(),
                 from_anywhere: Cached::default(),
                 visits: Cached::default(),
@@ -93,6 +99,7 @@ struct Reaching {
     route: Route,
     horizon: Option<usize>,
     method: Method,
+    context: Context,
     from_origin: Cached<Reach>,
     /// For the states that the origin does not lead to.
     from_anywhere: Cached<Reach>,
@@ -124,6 +131,7 @@ impl Reaching {
             &self.route.target,
             sources,
             self.method,
+            &self.context,
         )
         .with_rewards(rewards))
     }
@@ -306,10 +314,10 @@ impl Answer for Reaching {
         if self.route.origin.is_several {
             return Err(needs_one_start("--plot"));
         }
-        Ok(self.timing()?.figure(
+        self.timing()?.figure(
             self.horizon
                 .map_or_else(|| self.outline().map(|outline| outline.horizon), Ok)?,
-        ))
+        )
     }
 
     fn model(&self) -> Result<Model> {
@@ -358,7 +366,7 @@ impl Answer for Reaching {
             );
         }
         let mut of_time = self.outline()?.values();
-        of_time.extend(self.timing()?.values_up_to(self.horizon));
+        of_time.extend(self.timing()?.values_up_to(self.horizon)?);
         for (name, value) in of_time {
             let proof = self.proof_of_time(certificate)?;
             certificate.claim(proof, &name.claimed(), &value);

@@ -10,6 +10,7 @@ use crate::commands::chains::reach::Route;
 use crate::formats::FamilyFile;
 use crate::number::{Approach, Function};
 use crate::report::Prose;
+use crate::runtime::Context;
 use crate::runtime::error::Result;
 
 pub(in crate::commands::chains) struct Reaching {
@@ -23,6 +24,7 @@ impl Reaching {
     pub(in crate::commands::chains) fn new(
         FamilyFile { support, family }: &FamilyFile,
         route: Route,
+        context: &Context,
     ) -> Self {
         let rewards = route
             .reward
@@ -34,6 +36,7 @@ impl Reaching {
                 &route.target,
                 start.states(),
                 rewards.clone(),
+                context,
             )
         };
         let everywhere = Start::uniform(&Vec::from_iter(0..support.model.states()));

@@ -12,6 +12,7 @@ use crate::formats::FamilyFile;
 use crate::number::{Approach, Function, Polynomial};
 use crate::report::Prose;
 use crate::runtime::Cached;
+use crate::runtime::Context;
 use crate::runtime::error::{Error, Result};
 
 pub(in crate::commands::chains) struct Stationary {
@@ -21,12 +22,14 @@ pub(in crate::commands::chains) struct Stationary {
     shares: BTreeMap<usize, Cached<Shares>>,
     /// For each closed class that the origin leads to.
     ways_in: BTreeMap<usize, FamilyReach>,
+    context: Context,
 }
 
 impl Stationary {
     pub(in crate::commands::chains) fn new(
         FamilyFile { family, .. }: &FamilyFile,
         origin: Option<Origin>,
+        context: &Context,
     ) -> Self {
         let classes = Classes::of(&family.support);
         let sources = || origin.iter().flat_map(|origin| origin.start.states());
@@ -39,6 +42,7 @@ impl Stationary {
                     &classes.members(class)[..1],
                     sources(),
                     Vec::new(),
+                    context,
                 ),
             )
         };
@@ -55,11 +59,15 @@ impl Stationary {
             classes,
             origin,
             ways_in,
+            context: context.clone(),
         }
     }
 
     fn shares(&self, file: &FamilyFile, class: usize) -> Result<&Shares> {
-        self.shares[&class].get(|| file.family.shares_in_class(self.classes.members(class)))
+        self.shares[&class].get(|| {
+            file.family
+                .shares_in_class(self.classes.members(class), &self.context)
+        })
     }
 
     /// What a class's own distribution counts for.
