@@ -51,11 +51,13 @@ mod testing;
 
 #[cfg(feature = "solver")]
 pub use {
+    certificate::{Certificate, Citation},
     chain::{Chain, Distribution},
     cli::{CommandLineAllocator, run_command_line},
     formats::ChainFile,
     games::{dice::Dice, monopoly},
     linalg::Method,
+    number::{Enclosure, Extended, Function},
     rug::{Integer, Rational},
     runtime::error::{Details, Error, ErrorKind, Place, Result},
     runtime::{Context, Notice, Remedy, progress::Progress},

@@ -10,8 +10,10 @@ use crate::number::formula::{Formula, Step};
 use crate::number::{Function, Polynomial, Value};
 use crate::runtime::error::Result;
 
-#[derive(Default)]
-pub(crate) struct Certificate {
+/// Proofs that [`check`](crate::check) can verify without the solver. The `certify` methods of the
+/// answers add to it, and what two claims share is proved once.
+#[derive(Clone, Debug, Default)]
+pub struct Certificate {
     proofs: Vec<Json>,
     /// The number of the proof that has each subject.
     by_subject: HashMap<String, usize>,
@@ -20,12 +22,36 @@ pub(crate) struct Certificate {
 
 /// A claim, by the number of its proof and its name there.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Citation {
+pub struct Citation {
     pub(super) proof: usize,
     pub(super) name: String,
 }
 
+impl Citation {
+    /// The place of its proof in the certificate, from 0.
+    pub fn proof(&self) -> usize {
+        self.proof
+    }
+
+    /// Its name in that proof.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+#[derive(serde::Serialize)]
+struct Document<'a> {
+    format: &'static str,
+    version: u32,
+    proofs: &'a [Json],
+}
+
 impl Certificate {
+    /// One with no proof yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
     /// The number of the proof about `subject`, an object with its kind and its model. A new one
     /// gets the `witness`, unless that is null.
     pub(super) fn proof(
@@ -92,15 +118,30 @@ impl Certificate {
         count.saturating_mul(bits.max(256)) <= 1 << 22
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    /// Whether it has no proof.
+    pub fn is_empty(&self) -> bool {
         self.proofs.is_empty()
     }
 
-    pub(crate) fn write(self, out: &mut dyn Write) -> io::Result<()> {
-        let mut document = json!({"format": "markovq-certificate", "version": 1});
-        document["proofs"] = Json::Array(self.proofs);
-        serde_json::to_writer_pretty(&mut *out, &document)?;
+    /// Writes it as JSON, in many small pieces.
+    ///
+    /// # Errors
+    /// Those of `out`.
+    pub fn write(&self, mut out: impl Write) -> io::Result<()> {
+        let document = Document {
+            format: "markovq-certificate",
+            version: 1,
+            proofs: &self.proofs,
+        };
+        serde_json::to_writer_pretty(&mut out, &document)?;
         writeln!(out)
+    }
+
+    /// What [`Certificate::write`] writes, and [`check::verify`](crate::check::verify) reads.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.write(&mut bytes).expect("memory can be written");
+        bytes
     }
 }
 

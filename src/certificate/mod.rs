@@ -9,6 +9,6 @@ mod formula;
 mod ladders;
 mod monopoly;
 
-pub(crate) use builder::{Certificate, Citation};
+pub use builder::{Certificate, Citation};
 pub(crate) use chain::{Journey, Question};
 pub(crate) use formula::Operand;

@@ -16,7 +16,7 @@ use std::process::ExitCode;
 use clap::error::ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand;
 use clap::{CommandFactory, Parser};
 
-use crate::commands::{flag, usage_error};
+use crate::commands::{flag, usage_error, with_values};
 use crate::report::Status;
 use crate::runtime::error::{Error, ErrorKind, Result};
 use crate::runtime::{Context, memory, process_context};
@@ -41,7 +41,11 @@ pub fn run_command_line() -> ExitCode {
         {
             Err(usage_error(&error))
         }
-        Err(help) => help.exit(),
+        // Only help needs every command's table of values, so only now are they built.
+        Err(help) => {
+            let parsed = with_values(CommandLine::command()).try_get_matches();
+            parsed.err().unwrap_or(help).exit()
+        }
     };
     monitor::finish();
     ExitCode::from(match outcome {

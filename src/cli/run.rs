@@ -3,6 +3,8 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexSet;
+
 use super::export;
 use super::options::Options;
 use super::output::{self, PendingFile};
@@ -10,7 +12,7 @@ use crate::certificate::Certificate;
 use crate::commands::{appendix, flag};
 use crate::formats::write;
 use crate::number::Value;
-use crate::report::{Answer, Format, Layout, Part, Status, USUAL_DIGITS, prose};
+use crate::report::{Answer, Format, Layout, Part, Report, Status, USUAL_DIGITS, Wanted, prose};
 use crate::runtime::Context;
 use crate::runtime::error::{Error, Result};
 
@@ -84,8 +86,12 @@ pub(super) fn answer(answer: &dyn Answer, options: &Options, context: &Context) 
         .iter()
         .map(|name| line(name, &answer.value(name)?, digits))
         .collect::<Result<Vec<_>>>()?;
+    let wanted = Wanted {
+        table: options.table.as_deref(),
+        format: Some(layout(options, digits, false).format),
+    };
     let mut report = (lines.is_empty() && !is_displaced)
-        .then(|| answer.report())
+        .then(|| answer.report_of(wanted))
         .transpose()?;
     if context.is_interrupted() {
         super::tell(
@@ -118,18 +124,7 @@ pub(super) fn answer(answer: &dyn Answer, options: &Options, context: &Context) 
         }
     }
     if let Some(file) = &mut proof {
-        let mut certificate = Certificate::default();
-        answer.certify(&mut certificate)?;
-        options
-            .get
-            .iter()
-            .try_for_each(|name| answer.certify_value(name, &mut certificate).map(drop))?;
-        if certificate.is_empty() {
-            return Err(Error::Undecided(
-                "nothing was decided, so there is nothing to certify; leave out --certificate"
-                    .into(),
-            ));
-        }
+        let certificate = certificate(answer, report.as_ref(), &options.get)?;
         file.write(|out| certificate.write(out))?;
     }
     if let Some(file) = &mut plot {
@@ -161,6 +156,32 @@ pub(super) fn answer(answer: &dyn Answer, options: &Options, context: &Context) 
         context,
     )?;
     Ok(status)
+}
+
+/// The proofs of the report and of the values `names`. It tells of any that it leaves out.
+fn certificate(
+    answer: &dyn Answer,
+    shown: Option<&Report>,
+    names: &[String],
+) -> Result<Certificate> {
+    let mut certificate = Certificate::new();
+    let mut left_out =
+        IndexSet::<String>::from_iter(answer.certify_report(shown, &mut certificate)?);
+    for name in names {
+        if answer.certify_value(name, &mut certificate)?.is_none() {
+            left_out.insert(name.clone());
+        }
+    }
+    if certificate.is_empty() {
+        return Err(Error::Undecided(
+            "nothing was decided, so there is nothing to certify; leave out --certificate".into(),
+        ));
+    }
+    if !left_out.is_empty() {
+        let names = Vec::from_iter(left_out).join(", ");
+        super::tell("note", &format!("the certificate does not cover {names}"));
+    }
+    Ok(certificate)
 }
 
 pub(super) fn appendix(

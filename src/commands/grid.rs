@@ -167,6 +167,15 @@ impl Grid {
         }
     }
 
+    pub(super) fn place(&self, name: &str) -> Result<usize> {
+        let cell = self.locate(name, false)?;
+        Ok(self
+            .cells
+            .iter()
+            .take_while(|other| !std::ptr::eq(*other, cell))
+            .count())
+    }
+
     /// The name by which [`Grid::locate`] finds the value `stem` of `cell`.
     pub(super) fn name(&self, stem: &str, cell: &Cell) -> String {
         match self.cells.len() {

@@ -1,4 +1,5 @@
 //! One file a command: arguments in, an [`Answer`] out. No mathematics, and no printing.
+//! [`driver`] tells how to write one.
 
 pub(crate) mod appendix;
 mod backgammon;
@@ -7,11 +8,13 @@ pub(crate) mod chains;
 mod check;
 mod classic;
 mod conjecture;
+mod driver;
 mod figures;
 mod grid;
 mod ladders;
+mod monopoly;
 mod places;
-mod regions;
+
 mod solver;
 mod squares;
 mod timing;
@@ -94,9 +97,7 @@ pub(crate) enum Monopoly {
     ///
     /// Exact up to 2^22 squares; past that, a proved enclosure. Time grows about in step with the
     /// board: a million squares take seconds.
-    ///
-    /// Values: upper, jail, lower; with several boards `upper[1024,2d6]` and so on.
-    Regions(regions::Arguments),
+    Regions(monopoly::regions::Arguments),
     /// The whole game, with cards, doubles and the stay in jail, beside the corner model
     ///
     /// Values: `pi[i]`, `pi[jail]`, upper, jail, lower, rolls-per-turn; and for the corner model
@@ -119,7 +120,7 @@ impl Command {
     pub(crate) fn read(self, folder: &Path, context: &Context) -> Result<Box<dyn Answer>> {
         Ok(match self {
             Self::Monopoly(Monopoly::Stationary(arguments)) => Box::new(arguments.read()?),
-            Self::Monopoly(Monopoly::Regions(arguments)) => Box::new(arguments.read()?),
+            Self::Monopoly(Monopoly::Regions(arguments)) => arguments.read(context)?,
             Self::Monopoly(Monopoly::Classic(arguments)) => Box::new(arguments.read(folder)?),
             Self::Monopoly(Monopoly::Returns(arguments)) => Box::new(arguments.read(folder)?),
             Self::Monopoly(Monopoly::Places(arguments)) => Box::new(arguments.read()?),
@@ -134,6 +135,12 @@ impl Command {
             Self::Check(arguments) => Box::new(arguments.read()?),
         })
     }
+}
+
+/// Adds each command's values to its help.
+pub(crate) fn with_values(mut line: clap::Command) -> clap::Command {
+    driver::describe::<monopoly::regions::Regions>(&mut line);
+    line
 }
 
 /// A command without the options for output, which a claim has no use for.

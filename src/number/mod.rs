@@ -1,6 +1,7 @@
 //! Reading, rounding and printing exact numbers, and formulas over them.
 
 pub(crate) mod decimal;
+mod extended;
 pub(crate) mod formula;
 mod function;
 mod literal;
@@ -12,11 +13,14 @@ mod simplest;
 mod value;
 mod whole;
 
-pub(crate) use function::{Approach, Function};
+pub use extended::Extended;
+pub(crate) use function::Approach;
+pub use function::Function;
 pub(crate) use literal::Literal;
 pub(crate) use lowest_terms::lowest_terms;
 pub(crate) use polynomial::Polynomial;
 pub(crate) use positivity::{Stretch, where_positive};
 pub(crate) use simplest::evident_fraction;
-pub(crate) use value::{Enclosure, Value};
+pub use value::Enclosure;
+pub(crate) use value::Value;
 pub(crate) use whole::{Ratio, Whole};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use rug::{Integer, Rational};
 
-use super::{Function, decimal};
+use super::{Extended, Function, decimal};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Value {
@@ -20,13 +20,31 @@ pub(crate) enum Value {
 
 /// A number that is proved to lie within 10^`radius_exponent` of `centre`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Enclosure {
+pub struct Enclosure {
     pub(crate) centre: Rational,
     /// It can be as low as −10^16, so the radius itself is not a number to compute.
     pub(crate) radius_exponent: Integer,
 }
 
 impl Enclosure {
+    /// The middle of the interval.
+    pub fn centre(&self) -> &Rational {
+        &self.centre
+    }
+
+    /// The k for which the number is within 10^k of the centre.
+    pub fn radius_exponent(&self) -> &Integer {
+        &self.radius_exponent
+    }
+
+    /// The number rounded to `digits` decimals, with ties to even, if the interval settles them.
+    pub fn decimal(&self, digits: usize) -> Option<String> {
+        // A centre p/q that is no tie is at least 10^−digits / 2q from one.
+        let enough = digits + decimal::digit_count(self.centre.denom()) + 1;
+        let [low, high] = self.ends(enough).map(|end| decimal::fixed(&end, digits));
+        (low == high).then_some(low)
+    }
+
     /// The ends, widened if need be to a radius of 10^−`digits`.
     pub(crate) fn ends(&self, digits: usize) -> [Rational; 2] {
         let exponent = rug::az::SaturatingAs::saturating_as::<i64>(&self.radius_exponent);
@@ -64,14 +82,7 @@ impl Value {
     pub(crate) fn decimal(&self, digits: usize) -> Option<String> {
         match self {
             Self::Exact(value) => Some(decimal::fixed(value, digits)),
-            Self::Enclosed(enclosure) => {
-                // A centre p/q that is no tie is at least 10^−digits / 2q from one.
-                let enough = digits + decimal::digit_count(enclosure.centre.denom()) + 1;
-                let [low, high] = enclosure
-                    .ends(enough)
-                    .map(|end| decimal::fixed(&end, digits));
-                (low == high).then_some(low)
-            }
+            Self::Enclosed(enclosure) => enclosure.decimal(digits),
             Self::Infinite { .. } | Self::Text(_) | Self::Function(..) => Some(self.to_string()),
         }
     }
@@ -80,6 +91,15 @@ impl Value {
 impl From<Rational> for Value {
     fn from(value: Rational) -> Self {
         Self::Exact(value)
+    }
+}
+
+impl From<Extended> for Value {
+    fn from(value: Extended) -> Self {
+        match value {
+            Extended::Finite(value) => Self::Exact(value),
+            Extended::Infinite => Self::Infinite { negative: false },
+        }
     }
 }
 

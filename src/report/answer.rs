@@ -1,12 +1,13 @@
 //! A question that has been read and is answered on demand.
 
-use super::Report;
 use super::figure::Drawing;
+use super::{Format, Report};
 use crate::certificate::{Certificate, Citation};
 use crate::chain::Model;
 use crate::number::Value;
 use crate::number::formula::suggestion;
 use crate::runtime::Notice;
+use crate::runtime::Remedy;
 use crate::runtime::error::{Error, Result, quoted};
 
 /// How the claims in an answer came out. The greater of two is that of both together.
@@ -15,6 +16,13 @@ pub(crate) enum Status {
     Holds,
     Undecided,
     Refuted,
+}
+
+/// What will be printed of a report. By default, all of it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Wanted<'a> {
+    pub(crate) table: Option<&'a str>,
+    pub(crate) format: Option<Format>,
 }
 
 /// What every command returns. Making one only validates the arguments: each method then does
@@ -33,6 +41,11 @@ pub(crate) trait Answer: Send + Sync {
 
     fn report(&self) -> Result<Report<'_>>;
 
+    /// A report that may lack what is not `wanted`.
+    fn report_of(&self, _wanted: Wanted) -> Result<Report<'_>> {
+        self.report()
+    }
+
     /// What the user should know, whichever output was asked for.
     fn notices(&self) -> Vec<Notice> {
         Vec::new()
@@ -43,23 +56,26 @@ pub(crate) trait Answer: Send + Sync {
     }
 
     fn figure(&self) -> Result<Drawing> {
-        Err(Error::Input(
-            "this command has no figure; leave out --plot".into(),
-        ))
+        Err(no_figure())
     }
 
     /// The chain that the command is about, for `--export`.
     fn model(&self) -> Result<Model> {
-        Err(Error::Input(
-            "this command builds no one chain; leave out --export".into(),
-        ))
+        Err(no_model())
     }
 
     /// Adds proofs of all that the report says.
     fn certify(&self, _certificate: &mut Certificate) -> Result<()> {
-        Err(Error::Input(
-            "this command has no certificate; leave out --certificate".into(),
-        ))
+        Err(no_certificate())
+    }
+
+    /// As [`Answer::certify`]. Returns the names of the values in `shown` that it leaves out.
+    fn certify_report(
+        &self,
+        _shown: Option<&Report>,
+        certificate: &mut Certificate,
+    ) -> Result<Vec<String>> {
+        self.certify(certificate).map(|()| Vec::new())
     }
 
     /// Adds a proof of one value. `None` if it is not of a kind that certificates hold.
@@ -70,6 +86,20 @@ pub(crate) trait Answer: Send + Sync {
     ) -> Result<Option<Citation>> {
         Ok(None)
     }
+}
+
+pub(crate) fn no_figure() -> Error {
+    Error::Input("this command has no figure".into()).with(Remedy::new("leave out {}", "plot"))
+}
+
+pub(crate) fn no_model() -> Error {
+    Error::Input("this command builds no one chain".into())
+        .with(Remedy::new("leave out {}", "export"))
+}
+
+pub(crate) fn no_certificate() -> Error {
+    Error::Input("this command has no certificate".into())
+        .with(Remedy::new("leave out {}", "certificate"))
 }
 
 /// `pi[3]` is `("pi", Some("3"))`.

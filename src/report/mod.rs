@@ -14,7 +14,9 @@ mod text;
 
 use std::io::{self, Write};
 
-pub(crate) use answer::{Answer, Status, split_name, unknown_name};
+pub(crate) use answer::{
+    Answer, Status, Wanted, no_certificate, no_figure, no_model, split_name, unknown_name,
+};
 pub(crate) use listed::Listed;
 pub(crate) use prose::{Prose, counted, prose};
 pub(crate) use strings::on_one_line;
@@ -86,13 +88,10 @@ impl<'a> Report<'a> {
     /// Drops every part but the table `name`, which is then shown whole in any format.
     pub(crate) fn keep_only(&mut self, name: &str) -> Result<()> {
         let names: Vec<&'static str> = self.data_tables().map(|table| table.name).collect();
-        self.main_table = names.iter().find(|known| **known == name).ok_or_else(|| {
-            Error::Input(format!(
-                "there is no table {}; the tables are {}",
-                quoted(name),
-                names.join(", ")
-            ))
-        })?;
+        self.main_table = names
+            .iter()
+            .find(|known| **known == name)
+            .ok_or_else(|| unknown_table(name, &names))?;
         self.parts.retain_mut(|part| match part {
             Part::Table(table) if table.name == name && table.audience != Audience::Readers => {
                 table.audience = Audience::Everyone;
@@ -136,4 +135,12 @@ impl<'a> Report<'a> {
         let is_for_programs = |part: &&Part| matches!(part, Part::Table(table) if table.audience == Audience::Programs);
         self.parts.iter().filter(move |part| !is_for_programs(part))
     }
+}
+
+pub(crate) fn unknown_table(name: &str, names: &[&str]) -> Error {
+    Error::Input(format!(
+        "there is no table {}; the tables are {}",
+        quoted(name),
+        names.join(", ")
+    ))
 }

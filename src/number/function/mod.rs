@@ -10,11 +10,12 @@ use rug::ops::Pow;
 
 use super::{Polynomial, Value};
 
-/// A ratio of polynomials that share no factor, not even a number. The bottom leads with a plus,
-/// unless it is only for show.
+/// A rational function of one variable: a ratio of polynomials that share no factor, not even a
+/// number.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Function {
+pub struct Function {
     top: Polynomial,
+    /// It leads with a plus, unless the function is only for show.
     bottom: Polynomial,
 }
 
@@ -108,8 +109,8 @@ impl Function {
         })
     }
 
-    /// `None` at a pole.
-    pub(crate) fn at(&self, x: &Rational) -> Option<Rational> {
+    /// The value at `x`; `None` at a pole.
+    pub fn at(&self, x: &Rational) -> Option<Rational> {
         Some(self.bottom.at(x))
             .filter(|bottom| !bottom.is_zero())
             .map(|bottom| self.top.at(x) / bottom)
@@ -141,7 +142,7 @@ impl Function {
     }
 
     /// As a formula that can be read back: `7w/(14w-2)`.
-    pub(crate) fn typed(&self, variable: &str) -> String {
+    pub fn typed(&self, variable: &str) -> String {
         let (top, bottom) = (self.top.typed(variable), self.bottom.typed(variable));
         let bracketed =
             |text: String, is_needed: bool| if is_needed { format!("({text})") } else { text };

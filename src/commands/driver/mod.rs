@@ -1,0 +1,187 @@
+//! How a command is written, and the driver that makes an [`Answer`] of it.
+//!
+//! A command is three things; `monopoly/regions.rs` is a short example.
+//!
+//! 1. **Its arguments**: a clap struct whose `read` checks them and builds the library's lazy
+//!    answer. It solves nothing. It returns [`answer`] of a type that implements [`Command`].
+//! 2. **Its table of values**, in [`Command::values`]. A row has a name, an [`Index`] if it takes
+//!    one, a line of help, the call that computes the value and the call that certifies it.
+//! 3. **Its report**: [`Command::headline`] names the main values, and [`Command::report`] fills a
+//!    [`Page`], which computes only the parts that will be printed.
+//!
+//! From the table come `--get`, the names in claims, the errors for unknown names, the citations,
+//! the values in `--help`, and the notice of what a certificate leaves out. So a new value is one
+//! row. A new command is also a variant of the clap enum, and a line in `commands::with_values`.
+//!
+//! Quantities are defined in the library. A command only names and arranges them.
+
+mod help;
+mod page;
+#[cfg(test)]
+mod tests;
+mod values;
+
+pub(crate) use help::describe;
+pub(crate) use page::Page;
+pub(crate) use values::{Index, Name, Values};
+
+use crate::certificate::{Certificate, Citation};
+use crate::chain::Model;
+use crate::number::Value;
+use crate::report::figure::Drawing;
+use crate::report::{self, Answer, Part, Report, Status, Wanted, split_name};
+use crate::runtime::error::Result;
+use crate::runtime::{Context, Notice};
+
+/// A command whose arguments have been read.
+pub(crate) trait Command: Sized + Send + Sync + 'static {
+    /// The words that run it, such as `monopoly regions`.
+    const NAME: &'static str;
+    /// Above its values in `--help`. It tells apart two that share a name.
+    const HEADING: &'static str = "Values";
+    /// Whether it takes `--certificate`.
+    const CERTIFIES: bool = true;
+
+    /// Adds a row for each value, in the order of the help.
+    fn values(values: &mut Values<Self>);
+
+    /// The names of the main values. JSON holds them, and every certificate proves them.
+    fn headline(&self) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
+    fn report<'a>(&'a self, page: &mut Page<'a>) -> Result<()>;
+
+    /// Adds the proofs of what the report shows beyond the headline.
+    fn certify_tables(&self, _certificate: &mut Certificate) -> Result<()> {
+        Ok(())
+    }
+
+    /// What the user should know, whichever output was asked for.
+    fn notices(&self) -> Vec<Notice> {
+        Vec::new()
+    }
+
+    fn status(&self) -> Result<Status> {
+        Ok(Status::Holds)
+    }
+
+    fn figure(&self) -> Result<Drawing> {
+        Err(report::no_figure())
+    }
+
+    /// The chain that the command is about, for `--export`.
+    fn model(&self) -> Result<Model> {
+        Err(report::no_model())
+    }
+
+    /// Told before any work, so that an enclosure can be made narrow enough for its decimals.
+    fn aim_for_digits(&mut self, _digits: usize) {}
+}
+
+pub(crate) fn answer<C: Command>(command: C, context: &Context) -> Box<dyn Answer> {
+    Box::new(Driver {
+        command,
+        values: Values::of(C::values),
+        context: context.clone(),
+    })
+}
+
+struct Driver<C> {
+    command: C,
+    values: Values<C>,
+    context: Context,
+}
+
+impl<C: Command> Answer for Driver<C> {
+    fn stems(&self) -> Vec<String> {
+        self.values.stems(&self.command)
+    }
+
+    fn require_name(&self, name: &str) -> Result<()> {
+        self.values.require(&self.command, name)
+    }
+
+    fn aim_for_digits(&mut self, digits: usize) {
+        self.command.aim_for_digits(digits);
+    }
+
+    fn value(&self, name: &str) -> Result<Value> {
+        self.context.poll()?;
+        self.values.compute(&self.command, name)
+    }
+
+    fn report(&self) -> Result<Report<'_>> {
+        self.report_of(Wanted::default())
+    }
+
+    fn report_of(&self, wanted: Wanted) -> Result<Report<'_>> {
+        let mut page = Page::new(C::NAME, wanted, self);
+        self.command.report(&mut page)?;
+        let has_values = page.has_values();
+        let mut report = page.finish()?;
+        if has_values {
+            for name in self.command.headline()? {
+                let value = self.value(&name)?;
+                report.values.push((name, value));
+            }
+        }
+        report.put_under(&self.context);
+        Ok(report)
+    }
+
+    fn notices(&self) -> Vec<Notice> {
+        self.command.notices()
+    }
+
+    fn status(&self) -> Result<Status> {
+        self.command.status()
+    }
+
+    fn figure(&self) -> Result<Drawing> {
+        self.command.figure()
+    }
+
+    fn model(&self) -> Result<Model> {
+        self.command.model()
+    }
+
+    fn certify(&self, certificate: &mut Certificate) -> Result<()> {
+        self.certify_report(None, certificate).map(drop)
+    }
+
+    /// A column shows a value if its key is that value's name.
+    fn certify_report(
+        &self,
+        shown: Option<&Report>,
+        certificate: &mut Certificate,
+    ) -> Result<Vec<String>> {
+        if !C::CERTIFIES {
+            return Err(report::no_certificate());
+        }
+        let mut left_out = Vec::new();
+        for name in self.command.headline()? {
+            if self.certify_value(&name, certificate)?.is_none() {
+                let stem = split_name(&name).0;
+                let is_never_certified = self.values.is_never_certified(stem);
+                left_out.push(if is_never_certified { stem } else { &name }.to_owned());
+            }
+        }
+        self.command.certify_tables(certificate)?;
+        let Some(report) = shown else {
+            return Ok(Vec::new());
+        };
+        for part in &report.parts {
+            let Part::Table(table) = part else { continue };
+            let keys = table.columns.iter().map(|column| column.key);
+            let uncertified = keys.filter(|key| self.values.is_never_certified(key));
+            left_out.extend(uncertified.map(String::from));
+        }
+        Ok(left_out)
+    }
+
+    fn certify_value(&self, name: &str, certificate: &mut Certificate) -> Result<Option<Citation>> {
+        self.context.poll()?;
+        self.values.certify(&self.command, name, certificate)
+    }
+}

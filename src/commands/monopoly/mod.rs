@@ -1,0 +1,3 @@
+//! The commands on Monopoly.
+
+pub(super) mod regions;
