@@ -1,5 +1,7 @@
 //! Seeded inputs for the unit tests.
 
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use rug::Integer;
 
 use crate::Dice;
@@ -10,11 +12,26 @@ pub(crate) fn random_integer(random: &mut fastrand::Rng, bits: usize) -> Integer
     Integer::from_digits(&words, rug::integer::Order::Lsf).keep_bits(bits as u32)
 }
 
+/// The same `cases` on every run, with nothing written to disk.
+pub(crate) fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
 /// A loaded die with faces up to `largest`, sometimes with a fair one beside it.
-pub(crate) fn random_dice(random: &mut fastrand::Rng, largest: u32) -> Dice {
-    let faces: Vec<String> = (0..random.usize(1..6))
-        .map(|_| format!("{}:{}", random.u32(0..=largest), random.u32(1..10)))
-        .collect();
-    let fair = if random.usize(..4) == 0 { "+d3" } else { "" };
-    format!("d{{{}}}{fair}", faces.join(",")).parse().unwrap()
+pub(crate) fn any_dice(largest: u32) -> impl Strategy<Value = Dice> {
+    let faces = prop::collection::vec((0..=largest, 1..10u32), 1..6);
+    (faces, prop::bool::weighted(0.25)).prop_map(|(faces, has_fair)| {
+        let faces = faces
+            .iter()
+            .map(|(face, weight)| format!("{face}:{weight}"));
+        let fair = if has_fair { "+d3" } else { "" };
+        format!("d{{{}}}{fair}", Vec::from_iter(faces).join(","))
+            .parse()
+            .unwrap()
+    })
 }

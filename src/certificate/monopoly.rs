@@ -1,4 +1,4 @@
-//! The proofs about Monopoly's corner model. Each method returns its proof's number.
+//! The proofs about Monopoly's corner model.
 
 use std::borrow::Borrow;
 
@@ -8,14 +8,21 @@ use serde_json::{Value as Json, json};
 use super::builder::{Certificate, Citation, integer, postfix};
 use crate::chain::{Chain, Distribution};
 use crate::games::dice::Dice;
-use crate::games::monopoly::polynomial::Identity;
-use crate::games::monopoly::trend::Threshold;
-use crate::games::monopoly::{Bound, CornerBoard};
-use crate::number::formula::Formula;
-use crate::runtime::error::Result;
+use crate::games::monopoly::{
+    Asymptotics, BoardSeries, Conjecture, CornerBoard, Identity, Opening, Place, PlaceShares,
+    Region, RegionShares, SquareShares, Stretch, Threshold,
+};
+use crate::linalg::Method;
+use crate::number::Value;
+use crate::runtime::Context;
+use crate::runtime::error::{Error, ErrorKind, Result};
 
 fn about(kind: &str, board: &CornerBoard) -> Json {
-    let model = json!({"game": "monopoly-corners", "squares": integer(board.squares()), "dice": board.dice().to_string()});
+    let model = json!({
+        "game": "monopoly-corners",
+        "squares": integer(board.squares()),
+        "dice": board.dice().to_string(),
+    });
     json!({"kind": kind, "model": model})
 }
 
@@ -39,66 +46,228 @@ fn identity_witness(identity: &Identity) -> Json {
 }
 
 impl Certificate {
-    pub(crate) fn stationary<Shares: Borrow<Distribution>>(
+    /// The proof of every square's share. `shares` are asked for only if it is new.
+    fn stationary<Shares: Borrow<Distribution>>(
         &mut self,
         board: &CornerBoard,
+        context: &Context,
         shares: impl FnOnce() -> Result<Shares>,
     ) -> Result<usize> {
         self.proof(about("stationary", board), || {
-            Ok(shares_witness(&board.chain_in()?, shares()?.borrow()))
+            Ok(shares_witness(
+                &board.chain_in(context)?,
+                shares()?.borrow(),
+            ))
         })
     }
 
-    pub(crate) fn after(&mut self, board: &CornerBoard) -> Result<usize> {
-        self.proof(about("after", board), no_witness)
+    /// The same, for an answer that does not keep every square's share.
+    fn stationary_afresh(&mut self, board: &CornerBoard, context: &Context) -> Result<usize> {
+        self.stationary(board, context, || {
+            board.stationary_in(Method::Auto, context)
+        })
+    }
+}
+
+impl SquareShares {
+    fn proof(&self, certificate: &mut Certificate) -> Result<usize> {
+        certificate.stationary(self.board(), &self.context, || self.distribution())
     }
 
-    pub(crate) fn regions(&mut self, board: &CornerBoard, identity: &Identity) -> Result<usize> {
-        self.proof(about("regions", board), || Ok(identity_witness(identity)))
+    /// Proves [`SquareShares::square`].
+    pub fn certify_square(&self, square: usize, certificate: &mut Certificate) -> Result<Citation> {
+        let (share, proof) = (self.square(square)?, self.proof(certificate)?);
+        Ok(certificate.claim(proof, &format!("pi[{square}]"), &share.into()))
     }
 
-    pub(crate) fn threshold(&mut self, dice: &Dice, threshold: &Threshold) -> Result<usize> {
-        self.proof(
-            json!({"kind": "threshold", "dice": dice.to_string(), "trend": threshold.trend.word()}),
-            || {
-                let boards: Vec<Json> = threshold.boards.iter().map(identity_witness).collect();
-                Ok(json!({"stride": threshold.stride, "boards": boards}))
-            },
-        )
+    /// Proves [`SquareShares::region`].
+    pub fn certify_region(
+        &self,
+        region: Region,
+        certificate: &mut Certificate,
+    ) -> Result<Citation> {
+        let (share, proof) = (self.region(region)?, self.proof(certificate)?);
+        Ok(certificate.claim(proof, region.name(), &share.into()))
     }
 
-    pub(crate) fn limit(&mut self, dice: &Dice) -> Result<usize> {
-        self.proof(
-            json!({"kind": "limit", "dice": dice.to_string()}),
-            no_witness,
-        )
-    }
-
-    /// `exact` is the claim of the same board's exact `upper`, for the checker to compare.
-    pub(crate) fn bound(
-        &mut self,
-        board: &CornerBoard,
-        bound: &Bound,
-        exact: Option<&Citation>,
-    ) -> Result<usize> {
-        let mut subject = about("bound", board);
-        subject["witness"] = json!({"stride": bound.stride});
-        if let Some(citation) = exact {
-            subject["witness"]["exact"] = citation.proof.into();
+    /// Adds the witness that implies every share, and claims each unless they would fill megabytes.
+    pub fn certify_all(&self, certificate: &mut Certificate) -> Result<()> {
+        let (shares, proof) = (self.distribution()?, self.proof(certificate)?);
+        if Certificate::has_room_for(self.squares(), shares.bits()) {
+            for (square, share) in shares.probabilities().into_iter().enumerate() {
+                certificate.claim(proof, &format!("pi[{square}]"), &share.into());
+            }
         }
-        self.proof(subject, no_witness)
+        Ok(())
+    }
+}
+
+impl Opening {
+    fn proof(&self, certificate: &mut Certificate) -> Result<usize> {
+        certificate.proof(about("after", self.board()), no_witness)
     }
 
-    pub(crate) fn conjecture(
-        &mut self,
-        dice: &Dice,
-        formula: &Formula,
-        verdict: &str,
-    ) -> Result<usize> {
-        let formula = postfix(formula, |name| name.into());
-        self.proof(
-            json!({"kind": "conjecture", "dice": dice.to_string(), "formula": formula, "verdict": verdict}),
-            no_witness,
+    /// Proves [`Opening::probability`].
+    pub fn certify(
+        &self,
+        rolls: usize,
+        square: usize,
+        certificate: &mut Certificate,
+    ) -> Result<Citation> {
+        let (chance, proof) = (self.probability(rolls, square)?, self.proof(certificate)?);
+        Ok(certificate.claim(proof, &format!("p[{rolls},{square}]"), &chance.into()))
+    }
+
+    /// Proves the last distribution, and the earlier ones unless they would fill megabytes.
+    pub fn certify_all(&self, certificate: &mut Certificate) -> Result<()> {
+        let (last, proof) = (self.last()?, self.proof(certificate)?);
+        let mut claim = |rolls: usize, chances: &Distribution| {
+            for (square, chance) in chances.probabilities().into_iter().enumerate() {
+                certificate.claim(proof, &format!("p[{rolls},{square}]"), &chance.into());
+            }
+        };
+        if Certificate::has_room_for(last.states() * self.rolls(), last.bits()) {
+            let mut walk = self.walk()?.skip(1);
+            for rolls in 1..self.rolls() {
+                let Some(chances) = walk.next() else {
+                    self.context.poll()?;
+                    return Err(Error::new(ErrorKind::Cancelled, "the walk was stopped"));
+                };
+                claim(rolls, &chances);
+            }
+        }
+        claim(self.rolls(), last);
+        Ok(())
+    }
+}
+
+impl RegionShares {
+    /// Proves [`RegionShares::share`].
+    pub fn certify(&self, region: Region, certificate: &mut Certificate) -> Result<Citation> {
+        let (board, share) = (self.board(), self.share(region)?);
+        let proof = if !self.is_exact() {
+            self.proof_of_bound(certificate)?
+        } else if let Some(identity) = self.identity()? {
+            certificate.proof(about("regions", board), || Ok(identity_witness(identity)))?
+        } else {
+            certificate.stationary_afresh(board, &self.context)?
+        };
+        Ok(certificate.claim(proof, region.name(), &share.into()))
+    }
+
+    /// Proves [`RegionShares::bound_exponent`]. The checker also compares it with any exact share.
+    pub fn certify_bound_exponent(&self, certificate: &mut Certificate) -> Result<Citation> {
+        let proof = self.proof_of_bound(certificate)?;
+        Ok(certificate.claim(proof, "bound-exponent", &self.bound()?.exponent_as_value()))
+    }
+
+    /// Proves [`RegionShares::error`].
+    pub fn certify_error(&self, certificate: &mut Certificate) -> Result<Citation> {
+        let (error, proof) = (self.error()?, self.proof_of_bound(certificate)?);
+        Ok(certificate.claim(proof, "error", &error.into()))
+    }
+
+    fn proof_of_bound(&self, certificate: &mut Certificate) -> Result<usize> {
+        let mut subject = about("bound", self.board());
+        subject["witness"] = json!({"stride": self.bound()?.stride});
+        if self.is_exact() {
+            subject["witness"]["exact"] = self.certify(Region::Upper, certificate)?.proof.into();
+        }
+        certificate.proof(subject, no_witness)
+    }
+}
+
+impl PlaceShares {
+    /// Proves [`PlaceShares::share`].
+    pub fn certify_share(&self, place: Place, certificate: &mut Certificate) -> Result<Citation> {
+        let proof = certificate.stationary_afresh(self.board(), &self.context)?;
+        let name = format!("pi[{}]", self.square(place));
+        Ok(certificate.claim(proof, &name, &self.share(place)?.into()))
+    }
+
+    /// Proves [`PlaceShares::rate`].
+    pub fn certify_rate(&self, place: Place, certificate: &mut Certificate) -> Result<Citation> {
+        let proof = certificate.stationary_afresh(self.board(), &self.context)?;
+        let name = format!("rate[{}]", self.square(place));
+        Ok(certificate.claim(proof, &name, &self.rate(place)?.into()))
+    }
+}
+
+impl Asymptotics {
+    fn claim(&self, name: &str, value: Value, certificate: &mut Certificate) -> Result<Citation> {
+        let subject = json!({"kind": "limit", "dice": self.dice().to_string()});
+        let proof = certificate.proof(subject, no_witness)?;
+        Ok(certificate.claim(proof, name, &value))
+    }
+
+    /// Proves [`Asymptotics::limit`].
+    pub fn certify_limit(&self, certificate: &mut Certificate) -> Result<Citation> {
+        self.claim("limit", self.limit().clone().into(), certificate)
+    }
+
+    /// Proves [`Asymptotics::slope`].
+    pub fn certify_slope(&self, certificate: &mut Certificate) -> Result<Citation> {
+        self.claim("slope", self.slope().clone().into(), certificate)
+    }
+
+    /// Proves [`Asymptotics::rate`].
+    pub fn certify_rate(&self, place: Place, certificate: &mut Certificate) -> Result<Citation> {
+        let stretch = match place.stretch() {
+            Stretch::Within(region) => region.name(),
+            Stretch::GoToJail => "go-to-jail",
+        };
+        self.claim(
+            &format!("{stretch}-rate"),
+            self.rate(place).into(),
+            certificate,
         )
+    }
+}
+
+impl Threshold {
+    /// Proves the trend on every board [from](Threshold::from) its size on, and that the size is
+    /// the least where that is known.
+    pub fn certify(&self, certificate: &mut Certificate) -> Result<Citation> {
+        let trend = self.trend().word();
+        let subject = json!({"kind": "threshold", "dice": self.dice.to_string(), "trend": trend});
+        let proof = certificate.proof(subject, || {
+            let boards: Vec<Json> = self.boards.iter().map(identity_witness).collect();
+            Ok(json!({"stride": self.stride, "boards": boards}))
+        })?;
+        let name = format!(
+            "{trend}-from{}",
+            if self.is_least() { "" } else { "-at-most" }
+        );
+        Ok(certificate.claim(proof, &name, &Value::whole(self.from())))
+    }
+}
+
+impl BoardSeries {
+    /// Proves [`BoardSeries::leads_from`].
+    pub fn certify_leads_from(&self, certificate: &mut Certificate) -> Result<Citation> {
+        self.leads_from()?;
+        self.lead()?.certify(certificate)
+    }
+
+    /// Proves [`BoardSeries::rises_from`].
+    pub fn certify_rises_from(&self, certificate: &mut Certificate) -> Result<Citation> {
+        let size = self.rises_from()?;
+        let proof = self.monotony()?.certify(certificate)?.proof;
+        Ok(certificate.claim(proof, "rises-from", &size.into()))
+    }
+}
+
+impl Conjecture {
+    /// Proves the [verdict](Conjecture::verdict) for `dice`, and cites what the formula
+    /// [predicts](Conjecture::predicted).
+    pub fn certify(&self, dice: &Dice, certificate: &mut Certificate) -> Result<Citation> {
+        let subject = json!({
+            "kind": "conjecture",
+            "dice": dice.to_string(),
+            "formula": postfix(&self.formula, |name| name.into()),
+            "verdict": self.verdict(dice)?.word(),
+        });
+        let proof = certificate.proof(subject, no_witness)?;
+        Ok(certificate.claim(proof, "predicted", &self.predicted(dice)?.into()))
     }
 }

@@ -3,20 +3,17 @@
 
 pub(crate) mod appendix;
 mod backgammon;
-mod boards;
+
 pub(crate) mod chains;
 mod check;
-mod classic;
-mod conjecture;
+
 mod driver;
-mod figures;
-mod grid;
+
 mod ladders;
 mod monopoly;
-mod places;
 
 mod solver;
-mod squares;
+
 mod timing;
 mod verify;
 
@@ -34,7 +31,7 @@ use crate::runtime::error::{Error, Result, quoted};
 pub(crate) enum Command {
     /// Monopoly: shares of the time on each square and region
     #[command(subcommand)]
-    Monopoly(Monopoly),
+    Monopoly(monopoly::Monopoly),
     /// Chutes and Ladders: lengths, limits, races and the best use of a coin
     #[command(subcommand)]
     Ladders(ladders::Ladders),
@@ -45,11 +42,7 @@ pub(crate) enum Command {
     ///
     /// With no arguments this tests the paper's conjecture on its whole table. The verdict is
     /// proved (exit 0), refuted (exit 1), or outside the theorem (exit 3).
-    ///
-    /// Values: limit, slope, predicted, verdict, leads-from, rises-from, guess; for a board also
-    /// upper, error, bound-exponent.
-    /// With several dice or boards, add an index: `limit[2d6]`, `bound-exponent[1024,2d6]`.
-    Conjecture(conjecture::Arguments),
+    Conjecture(monopoly::conjecture::Arguments),
     /// Any chain: its classes, their periods, and reversibility
     ///
     /// Values: classes (the closed ones), communicating, states, transitions, transient,
@@ -84,47 +77,12 @@ pub(crate) enum Command {
     Check(check::Arguments),
 }
 
-#[derive(Subcommand)]
-pub(crate) enum Monopoly {
-    /// Every square's long-run share in the corner model
-    ///
-    /// Time and memory grow with the square of the board: 16384 squares with 3d6 take about a
-    /// second and 200 MB, and their fractions fill 626 MB of CSV.
-    ///
-    /// Values: `pi[i]`, upper, jail, lower; with --after also `p[t,i]`, and `p[i]` at the last step.
-    Stationary(squares::Arguments),
-    /// The shares of upper, jail and lower, over many sizes and dice
-    ///
-    /// Exact up to 2^22 squares; past that, a proved enclosure. Time grows about in step with the
-    /// board: a million squares take seconds.
-    Regions(monopoly::regions::Arguments),
-    /// The whole game, with cards, doubles and the stay in jail, beside the corner model
-    ///
-    /// Values: `pi[i]`, `pi[jail]`, upper, jail, lower, rolls-per-turn; and for the corner model
-    /// `corner-pi[i]`, corner-upper and so on.
-    Classic(classic::shares::Arguments),
-    /// The rent of each property and group at each level of building, and the rolls that repay it
-    ///
-    /// Values: `rent[24,hotel]` or `rent[Orange,3h]`, per opponent roll; likewise turn-rent, outlay,
-    /// recoup, house-recoup and rank. The levels are single, group, 1h to 4h, hotel; and own1 to own4.
-    Returns(classic::returns::Arguments),
-    /// In the corner model, how the return of a place changes with the board and the dice
-    ///
-    /// Values: `share[24,160,2d6]` for the place, the size and the dice; likewise rate and recoup;
-    /// `limit[24,2d6]`.
-    Places(places::Arguments),
-}
-
 impl Command {
     /// Validates the arguments, and reads any file from `folder`. The work is left to the answer.
     pub(crate) fn read(self, folder: &Path, context: &Context) -> Result<Box<dyn Answer>> {
         Ok(match self {
-            Self::Monopoly(Monopoly::Stationary(arguments)) => Box::new(arguments.read()?),
-            Self::Monopoly(Monopoly::Regions(arguments)) => arguments.read(context)?,
-            Self::Monopoly(Monopoly::Classic(arguments)) => Box::new(arguments.read(folder)?),
-            Self::Monopoly(Monopoly::Returns(arguments)) => Box::new(arguments.read(folder)?),
-            Self::Monopoly(Monopoly::Places(arguments)) => Box::new(arguments.read()?),
-            Self::Conjecture(arguments) => Box::new(arguments.read()?),
+            Self::Monopoly(command) => command.read(folder, context)?,
+            Self::Conjecture(arguments) => arguments.read(context)?,
             Self::Classify(arguments) => Box::new(arguments.read(folder)?),
             Self::Stationary(arguments) => arguments.read(folder, context)?,
             Self::Reach(arguments) => arguments.read(folder, context)?,
@@ -139,7 +97,7 @@ impl Command {
 
 /// Adds each command's values to its help.
 pub(crate) fn with_values(mut line: clap::Command) -> clap::Command {
-    driver::describe::<monopoly::regions::Regions>(&mut line);
+    monopoly::describe_values(&mut line);
     line
 }
 

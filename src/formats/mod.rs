@@ -6,6 +6,7 @@ mod detect;
 mod draft;
 mod drn;
 mod entries;
+mod games;
 mod json;
 mod labels;
 pub(crate) mod ladders;

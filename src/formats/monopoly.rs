@@ -8,8 +8,8 @@ use toml::Spanned;
 
 use super::source::Source;
 use super::toml_file::TomlFile;
-use crate::games::classic::{Board, Card, Deck, Effect, Kind, Property, Rent, Square};
 use crate::games::dice::Dice;
+use crate::games::monopoly::classic::{Board, Card, Deck, Effect, Kind, Property, Rent, Square};
 use crate::runtime::error::{Error, Result, quoted};
 
 const VERSION: i64 = 1;

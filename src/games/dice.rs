@@ -116,6 +116,10 @@ impl Dice {
         )
     }
 
+    pub(crate) fn notation(&self) -> &str {
+        &self.notation
+    }
+
     pub(crate) fn law(&self) -> &Law {
         &self.law
     }

@@ -1,7 +1,7 @@
 //! Dice, and a folder for each game: rules in, a chain or an answer out.
 
 pub(crate) mod backgammon;
-pub(crate) mod classic;
+
 pub(crate) mod dice;
 pub(crate) mod ladders;
 pub mod monopoly;

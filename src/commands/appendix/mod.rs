@@ -112,7 +112,7 @@ fn boards(folder: &mut Folder, context: &Context) -> Result<()> {
             folder.section("The model");
             folder.fragment(
                 "model",
-                vec![Part::Paragraph(super::boards::model_in_words())],
+                vec![Part::Paragraph(super::monopoly::model_in_words())],
             )?;
         }
         folder.section(heading);
@@ -186,7 +186,7 @@ fn conjecture(folder: &mut Folder, context: &Context) -> Result<()> {
                 .collect::<Result<Vec<_>>>()?,
         );
     }
-    for dice in super::conjecture::fair_dice()? {
+    for dice in super::monopoly::conjecture::fair_dice()? {
         let limit =
             run(&format!("conjecture --squares 4 --dice {dice}"), context)?.value("limit")?;
         folder.values("limits", [(format!("limit[{dice}]"), limit)]);

@@ -1,10 +1,9 @@
 //! `monopoly regions`
 
-use crate::commands::boards::{self, Edition};
+use super::grid::{Cell, Grid};
+use super::{boards, figures};
 use crate::commands::driver::{self, Command, Index, Page, Values};
-use crate::commands::figures;
-use crate::commands::grid::{Cell, Grid};
-use crate::games::monopoly::Region;
+use crate::games::monopoly::{Edition, Region, RegionShares};
 use crate::number::Value;
 use crate::report::figure::Drawing;
 use crate::report::{Answer, Column, Row, Style, prose};
@@ -21,35 +20,31 @@ pub(crate) struct Arguments {
     dice: Vec<String>,
     /// Published boards, in place of --squares and --dice
     #[arg(long, value_name = "NAME", num_args = 1.., ignore_case = true, conflicts_with_all = ["squares", "dice"])]
+    #[arg(value_parser = boards::edition_parser())]
     edition: Vec<Edition>,
 }
 
 impl Arguments {
-    pub(in crate::commands) fn read(self, context: &Context) -> Result<Box<dyn Answer>> {
+    pub(super) fn read(self, context: &Context) -> Result<Box<dyn Answer>> {
         let grid = if self.edition.is_empty() {
-            Grid::new(&self.squares, &self.dice)?
+            Grid::new(&self.squares, &self.dice, context)?
         } else {
-            Grid::of_editions(&self.edition)?
+            Grid::of_editions(&self.edition, context)?
         };
-        Ok(driver::answer(
-            Regions {
-                grid,
-                arguments: self,
-            },
-            context,
-        ))
+        let arguments = self;
+        Ok(driver::answer(Regions { arguments, grid }, context))
     }
 }
 
-pub(in crate::commands) struct Regions {
+pub(super) struct Regions {
     arguments: Arguments,
     grid: Grid,
 }
 
-const BOARD: Index<Regions, usize> = Index {
+const BOARD: Index<Regions, Cell> = Index {
     form: "BOARD",
     help: "A size, dice, both as in 1024,2d6, or an edition. One board needs no brackets",
-    read: |this, name| this.grid.place(name.whole),
+    read: |this, name| this.grid.find_board(name),
 };
 
 impl Command for Regions {
@@ -57,23 +52,21 @@ impl Command for Regions {
 
     fn values(values: &mut Values<Self>) {
         for region in Region::ALL {
-            let help = format!("The long-run share of {}", region.name());
+            let share = move |this: &Self, cell: &Cell| this.grid.at(cell).share(region);
             values
-                .indexed(region.name(), BOARD, help, move |this, &board| {
-                    this.grid.cells[board].share(region)
-                })
-                .certified(move |this, &board, certificate| {
-                    this.grid.cells[board].certify_share(region, certificate)
-                });
+                .indexed(region.name(), BOARD, boards::share_of(region), share)
+                .certified(move |this, cell, proofs| this.grid.at(cell).certify(region, proofs));
         }
     }
 
     fn headline(&self) -> Result<Vec<String>> {
         // The boards are solved in parallel, before their values are asked for one by one.
-        self.grid.map(|cell| cell.share(Region::Upper))?;
+        self.grid
+            .survey
+            .map(|shares| shares.share(Region::Upper).map(drop))?;
         let mut names = Vec::new();
-        for cell in &self.grid.cells {
-            names.extend(Region::ALL.map(|region| self.grid.name(region.name(), cell)));
+        for shares in self.grid.survey.boards() {
+            names.extend(Region::ALL.map(|region| self.grid.name(region.name(), shares)));
         }
         Ok(names)
     }
@@ -90,42 +83,43 @@ impl Command for Regions {
             Column::new("jail", Style::Fraction),
             Column::new("lower", Style::Decimal),
         ];
-        let Arguments {
-            squares,
-            dice,
-            edition,
-        } = &self.arguments;
-        if edition.is_empty() {
-            page.parameter("squares", squares.join(" "));
-            page.parameter("dice", dice.join(" "));
+        if self.arguments.edition.is_empty() {
+            page.parameter("squares", self.arguments.squares.join(" "));
+            page.parameter("dice", self.arguments.dice.join(" "));
         } else {
-            let names = Vec::from_iter(edition.iter().map(|edition| format!("{edition:?}")));
-            page.parameter("edition", names.join(" ").to_lowercase());
+            let names = self.arguments.edition.iter().map(|edition| edition.name());
+            page.parameter("edition", Vec::from_iter(names).join(" "));
             columns.insert(0, Column::new("edition", Style::Label));
         }
         page.paragraph(boards::model_in_words());
-        let title = prose!("Long-run shares of the time");
-        page.table("regions", title, columns, || self.grid.map(row))
+        page.table(
+            "regions",
+            prose!("Long-run shares of the time"),
+            columns,
+            || {
+                let mut rows = self.grid.survey.map(row)?;
+                for (row, edition) in rows.iter_mut().zip(&self.grid.editions) {
+                    row.insert(0, Value::text(format!("{edition:?}")));
+                }
+                Ok(rows)
+            },
+        )
     }
 
     fn notices(&self) -> Vec<Notice> {
-        Notice::each(self.grid.notices())
+        self.grid.notices()
     }
 
     fn figure(&self) -> Result<Drawing> {
-        figures::shares(&self.grid)
+        figures::shares(&self.grid.survey)
     }
 }
 
-fn row(cell: &Cell) -> Result<Row> {
-    let mut row = Row::new();
-    if let Some(edition) = cell.edition {
-        row.push(Value::text(format!("{edition:?}")));
-    }
-    row.push(Value::whole(cell.board.squares()));
-    row.push(Value::text(cell.board.dice()));
+fn row(shares: &RegionShares) -> Result<Row> {
+    let board = shares.board();
+    let mut row = vec![Value::whole(board.squares()), Value::text(board.dice())];
     for region in Region::ALL {
-        row.push(cell.share(region)?);
+        row.push(shares.share(region)?.into());
     }
     Ok(row)
 }

@@ -1,15 +1,15 @@
 //! The theorem: the limit of the upper half's share, its 1/n term, and a bound on the rest.
 
-use std::sync::OnceLock;
-
 use rug::ops::DivRounding;
 use rug::{Integer, Rational};
 
-use super::board::{common_factor, moving_law};
-use super::contraction;
+use super::steps::steps_within_theorem;
+use super::{CornerBoard, contraction};
 use crate::games::dice::{Dice, Law};
+use crate::number::Value;
 use crate::number::decimal::scale_of_ten;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::{Cached, Context};
 
 /// At this stride the bound's exponent is within 3% of the true error's on 16384 squares with 3d6.
 const USUAL_STRIDE: u64 = 1024;
@@ -36,7 +36,7 @@ pub struct Asymptotics {
     pub(super) steps: Law,
     limit: Rational,
     slope: Rational,
-    longest_stride: OnceLock<Option<u64>>,
+    longest_stride: Cached<Option<u64>>,
 }
 
 /// |upper − limit − slope/n| ≤ ((m + 3d − 4)/n) · τ^⌊(m−1)/stride⌋ ≤ 10^exponent
@@ -47,11 +47,21 @@ pub(crate) struct Bound {
     pub(crate) exponent: Option<Integer>,
 }
 
+impl Bound {
+    /// The bound 0 is 10^−∞.
+    pub(crate) fn exponent_as_value(&self) -> Value {
+        match &self.exponent {
+            Some(exponent) => Value::whole(exponent),
+            None => Value::Infinite { negative: true },
+        }
+    }
+}
+
 impl Asymptotics {
     /// # Errors
     /// [`Error::Undecided`] if the dice are outside the theorem: their faces share a factor.
     pub fn new(dice: &Dice) -> Result<Self> {
-        let steps = Self::steps_within_theorem(dice).map_err(|reason| {
+        let steps = steps_within_theorem(dice).map_err(|reason| {
             Error::Undecided(format!("the dice {dice} are outside the theorem: {reason}"))
         })?;
         let mean = steps.moment(1);
@@ -62,17 +72,13 @@ impl Asymptotics {
             limit: mean.clone() / &odd,
             slope: (variance + &mean - mean.clone().square() * 3u32) / (mean * odd),
             steps,
-            longest_stride: OnceLock::new(),
+            longest_stride: Cached::default(),
         })
     }
 
-    /// The law of a roll that is not 0, or why the theorem does not apply.
-    pub(crate) fn steps_within_theorem(dice: &Dice) -> std::result::Result<Law, String> {
-        let steps = moving_law(dice).ok_or("the token never moves")?;
-        match common_factor(&steps) {
-            1 => Ok(steps),
-            factor => Err(format!("every roll is a multiple of {factor}")),
-        }
+    /// The dice.
+    pub fn dice(&self) -> &Dice {
+        &self.dice
     }
 
     /// The limit of the upper half's share as the board grows.
@@ -89,19 +95,20 @@ impl Asymptotics {
     /// the difference is proved to be 0. The cost hardly depends on the board.
     ///
     /// # Errors
-    /// As for [`CornerBoard::new`](super::CornerBoard::new).
+    /// As for [`CornerBoard::new`].
     pub fn bound_exponent(&self, squares: impl Into<Integer>) -> Result<Option<Integer>> {
-        let board = super::CornerBoard::new(squares, self.dice.clone())?;
-        Ok(self.bound(board.squares()).exponent)
+        let board = CornerBoard::new(squares, self.dice.clone())?;
+        let bound = self.bound(board.squares(), &Context::new());
+        Ok(bound.map_err(Error::flattened)?.exponent)
     }
 
     /// limit + slope/n
-    pub(crate) fn approximation(&self, squares: &Integer) -> Rational {
+    pub(super) fn approximation(&self, squares: &Integer) -> Rational {
         self.slope.clone() / squares + &self.limit
     }
 
     /// `upper` − limit − slope/n, if that lies within the board's `bound`, as it must.
-    pub(crate) fn checked_error(
+    pub(super) fn checked_error(
         &self,
         squares: &Integer,
         upper: &Rational,
@@ -121,41 +128,45 @@ impl Asymptotics {
         Ok(error)
     }
 
-    pub(crate) fn bound(&self, squares: &Integer) -> Bound {
+    pub(super) fn bound(&self, squares: &Integer, context: &Context) -> Result<Bound> {
         let distance = squares.clone() / 2u32 - 1u32;
         let factor = Rational::from((distance.clone() + 3 * (self.steps.largest() - 1), squares));
-        let Some(longest) = self.longest_stride() else {
+        let Some(longest) = self.longest_stride(context)? else {
+            // Without a contraction, the factor alone is the bound.
             let exponent = Some(contraction::exponent_of_bound(
                 &factor,
                 &1.into(),
-                &Integer::new(),
+                &0.into(),
             ));
-            return Bound {
+            return Ok(Bound {
                 stride: 0,
                 exponent,
-            };
+            });
         };
         // Equal strides that cover the distance leave almost nothing to the floor.
         let stride = (&distance / distance.clone().div_ceil(longest)).to_u64_wrapping();
-        let coefficient = contraction::coefficient(&self.steps, stride);
+        let coefficient = contraction::coefficient(&self.steps, stride, context)?;
         let exponent = (!coefficient.is_zero())
             .then(|| contraction::exponent_of_bound(&factor, &coefficient, &(distance / stride)));
-        Bound { stride, exponent }
+        Ok(Bound { stride, exponent })
     }
 
     /// The usual stride, doubled for dice that mix slowly. `None` if none is affordable.
-    fn longest_stride(&self) -> Option<u64> {
-        *self.longest_stride.get_or_init(|| {
-            let affordable = |stride: &u64| contraction::is_affordable(&self.steps, *stride);
-            let mut stride = (0..=USUAL_STRIDE.ilog2())
-                .map(|halvings| USUAL_STRIDE >> halvings)
-                .find(affordable)?;
-            while affordable(&(2 * stride))
-                && contraction::coefficient(&self.steps, stride) > Rational::from((1, 1_000_000))
+    fn longest_stride(&self, context: &Context) -> Result<Option<u64>> {
+        let is_affordable = |stride: u64| contraction::is_affordable(&self.steps, stride);
+        let longest = self.longest_stride.get(|| {
+            let mut halved = (0..=USUAL_STRIDE.ilog2()).map(|halvings| USUAL_STRIDE >> halvings);
+            let Some(mut stride) = halved.find(|&stride| is_affordable(stride)) else {
+                return Ok(None);
+            };
+            let small = Rational::from((1, 1_000_000));
+            while is_affordable(2 * stride)
+                && contraction::coefficient(&self.steps, stride, context)? > small
             {
                 stride *= 2;
             }
-            Some(stride)
-        })
+            Ok(Some(stride))
+        });
+        longest.copied()
     }
 }

@@ -2,14 +2,16 @@
 
 use rug::Integer;
 
-use crate::chain::{Chain, Distribution};
+use super::Region;
+use super::steps::{common_factor, moving_law};
+use crate::chain::{Chain, Distribution, Model};
 use crate::games::dice::{Dice, Law};
 use crate::linalg::Method;
 use crate::linalg::sparse::MOST_ROWS;
 use crate::number::Whole;
 use crate::number::decimal::{in_brief, power_of_ten};
+use crate::runtime::Context;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::memory;
 
 const MOST_SIZE_EXPONENT: usize = 100;
 
@@ -18,61 +20,6 @@ const MOST_SIZE_EXPONENT: usize = 100;
 pub struct CornerBoard {
     squares: Integer,
     dice: Dice,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Region {
-    Upper,
-    Jail,
-    Lower,
-}
-
-impl Region {
-    pub(crate) const ALL: [Self; 3] = [Self::Upper, Self::Jail, Self::Lower];
-
-    pub(crate) fn of(square: usize, squares: usize) -> Self {
-        let jail = squares / 4;
-        match square {
-            _ if square == jail => Self::Jail,
-            _ if jail < square && square < 3 * jail => Self::Upper,
-            _ => Self::Lower,
-        }
-    }
-
-    pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|region| region.name() == name)
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Upper => "upper",
-            Self::Jail => "jail",
-            Self::Lower => "lower",
-        }
-    }
-}
-
-/// The law of a roll that is not 0. A roll of 0 only delays the token, so the long-run shares
-/// depend on this law alone. `None` if the token never moves.
-pub(super) fn moving_law(dice: &Dice) -> Option<Law> {
-    Law::new(
-        dice.law()
-            .weights
-            .iter()
-            .filter(|(step, _)| *step > 0)
-            .cloned(),
-    )
-}
-
-/// The greatest common divisor of the steps.
-pub(super) fn common_factor(steps: &Law) -> u64 {
-    let common = steps
-        .weights
-        .iter()
-        .fold(Integer::new(), |common, (step, _)| {
-            common.gcd(&(*step).into())
-        });
-    common.to_u64_wrapping()
 }
 
 impl CornerBoard {
@@ -112,16 +59,23 @@ impl CornerBoard {
         self.squares >= 2 * self.dice.max()
     }
 
+    pub(super) fn require_square(&self, square: usize) -> Result<()> {
+        if self.squares > square {
+            return Ok(());
+        }
+        let last = self.squares.clone() - 1u32;
+        Err(Error::Input(format!(
+            "there is no square {square}; the squares are 0 to {last}"
+        )))
+    }
+
     /// The number of squares, if a chain of that size can be held.
-    pub(crate) fn states(&self) -> Result<usize> {
-        let moves = self
-            .squares
-            .clone()
-            .min(self.dice.law().weights.len().into())
-            * &self.squares;
+    pub(super) fn states(&self, context: &Context) -> Result<usize> {
+        let outcomes = Integer::from(self.dice.law().weights.len());
+        let moves = outcomes.min(self.squares.clone()) * &self.squares;
         // A move is a column and a weight, held by rows and by columns.
         let bytes = moves * (2 * (4 + size_of::<Whole>()));
-        memory::require(bytes.to_u128().unwrap_or(u128::MAX), || {
+        context.require_memory(bytes.to_u128().unwrap_or(u128::MAX), || {
             self.describe_work()
         })?;
         let too_many = || {
@@ -144,38 +98,44 @@ impl CornerBoard {
     /// # Errors
     /// [`Error::Limit`] if it does not fit in memory.
     pub fn chain(&self) -> Result<Chain> {
-        self.chain_in().map_err(Error::flattened)
+        self.chain_in(&Context::new()).map_err(Error::flattened)
     }
 
-    pub(crate) fn chain_in(&self) -> Result<Chain> {
-        let squares = self.states()?;
-        let laps_removed = self
-            .dice
-            .law()
-            .weights
-            .iter()
-            .map(|(step, weight)| (step % squares as u64, weight.clone()));
-        let steps = Law::new(laps_removed).expect("the dice have an outcome");
+    pub(crate) fn chain_in(&self, context: &Context) -> Result<Chain> {
+        let squares = self.states(context)?;
         let (jail, go_to_jail) = (squares / 4, squares / 4 * 3);
-        let weights: Vec<Whole> = steps
-            .weights
-            .iter()
-            .map(|(_, weight)| weight.clone().into())
-            .collect();
-        let (mut chain, mut row) = (Chain::empty(), Vec::new());
+        let steps = self.steps_without_laps(squares);
+        let (mut chain, mut row, mut pace) = (Chain::empty(), Vec::new(), context.pace());
         for square in 0..squares {
-            let landings = steps
-                .weights
-                .iter()
-                .map(|(step, _)| (square + *step as usize) % squares);
-            row.extend(
-                landings
-                    .map(|to| if to == go_to_jail { jail } else { to })
-                    .zip(weights.iter().cloned()),
-            );
+            pace.spend(steps.len())?;
+            for (step, weight) in &steps {
+                let landing = (square + step) % squares;
+                let end = if landing == go_to_jail { jail } else { landing };
+                row.push((end, weight.clone()));
+            }
             chain.push_weights(&mut row);
         }
         Ok(chain)
+    }
+
+    /// The rolls modulo the number of `squares`, with their weights.
+    fn steps_without_laps(&self, squares: usize) -> Vec<(usize, Whole)> {
+        let rolls = self.dice.law().weights.iter();
+        let steps = Law::new(rolls.map(|(roll, weight)| (roll % squares as u64, weight.clone())));
+        let weights = steps.expect("the dice have an outcome").weights.into_iter();
+        weights
+            .map(|(step, weight)| (step as usize, weight.into()))
+            .collect()
+    }
+
+    /// The chain, with a label for each region.
+    pub(crate) fn model(&self, context: &Context) -> Result<Model> {
+        let mut model = Model::of(self.chain_in(context)?);
+        for region in Region::ALL {
+            let squares = region.members(model.states()).collect();
+            model.labels.push((region.name().into(), squares));
+        }
+        Ok(model)
     }
 
     /// Each square's long-run share of the time, for a token that starts on Go. Unless the faces
@@ -193,19 +153,20 @@ impl CornerBoard {
     /// # Errors
     /// [`Error::Limit`] if the answer does not fit in memory.
     pub fn stationary(&self, method: Method) -> Result<Distribution> {
-        self.stationary_in(method).map_err(Error::flattened)
+        self.stationary_in(method, &Context::new())
+            .map_err(Error::flattened)
     }
 
-    pub(crate) fn stationary_in(&self, method: Method) -> Result<Distribution> {
-        self.require_room_for_shares()?;
-        let chain = self.chain_in()?;
+    pub(crate) fn stationary_in(&self, method: Method, context: &Context) -> Result<Distribution> {
+        self.require_room_for_shares(context)?;
+        let chain = self.chain_in(context)?;
         // Modulo n/2 the token makes a plain walk on a subgroup. If that holds the jail, every
         // square that it visits leads to the jail; if not, it never jumps. So Go leads to one class.
         let reached = chain.reachable_from([0]);
         let mut classes = chain.closed_classes();
         classes.retain(|class| reached[class[0]]);
         match &classes[..] {
-            [class] => chain.stationary_of_class(class, method, crate::runtime::process_context()),
+            [class] => chain.stationary_of_class(class, method, context),
             _ => Err(Error::FailedCheck(
                 "Go leads to several closed classes".into(),
             )),
@@ -225,8 +186,8 @@ impl CornerBoard {
 
     /// The denominator is about W^(n/2), for dice with W equally likely ways. Cancellation can
     /// shorten it, so only half of that length is counted, and none where the walk is degenerate.
-    pub(crate) fn require_room_for_shares(&self) -> Result<()> {
-        let states = self.states()?;
+    pub(super) fn require_room_for_shares(&self, context: &Context) -> Result<()> {
+        let states = self.states(context)?;
         let lattice = self.lattice().to_usize_wrapping();
         let reaches_jail = (states / 4).is_multiple_of(lattice);
         let Some(steps) =
@@ -236,6 +197,6 @@ impl CornerBoard {
         };
         let visited = (states / lattice) as u128;
         let bits = visited / 2 * (steps.total.significant_digits::<bool>() as u128 - 1);
-        memory::require(visited * bits / 16, || self.describe_work())
+        context.require_memory(visited * bits / 16, || self.describe_work())
     }
 }

@@ -5,6 +5,8 @@ use rug::{Integer, Rational};
 
 use crate::games::dice::Law;
 use crate::number::decimal::{digit_count, power_of_ten};
+use crate::runtime::Context;
+use crate::runtime::error::Result;
 
 /// The bound on the bit operations that one coefficient may cost, which take a second or two.
 const MOST_WORK: u128 = 1 << 38;
@@ -17,17 +19,21 @@ pub(super) fn is_affordable(steps: &Law, stride: u64) -> bool {
 
 /// τ = 1 − Σ_k min_j T^t[j][k], where T advances a window by one square and t is the `stride`.
 /// In t steps the spread of a window shrinks to at most τ times itself.
-pub(super) fn coefficient(steps: &Law, stride: u64) -> Rational {
+pub(super) fn coefficient(steps: &Law, stride: u64, context: &Context) -> Result<Rational> {
     let longest = steps.largest() as usize;
     // row[k] / W^rounds is the weight of e(−k) in e(j), starting from j = 1 − d.
     let mut row = vec![Integer::new(); longest];
     row[longest - 1] = Integer::from(1);
     let mut least = row.clone();
     let rounds = stride + steps.largest() - 1;
+    let mut pace = context.pace();
     for round in 1..=rounds {
+        pace.spend(longest * (1 + row[0].significant_digits::<u64>()))?;
         let newest = std::mem::take(&mut row[0]);
         row.rotate_left(1);
-        row.iter_mut().for_each(|entry| *entry *= &steps.total);
+        for entry in &mut row {
+            *entry *= &steps.total;
+        }
         for (step, weight) in &steps.weights {
             row[*step as usize - 1] += &newest * weight;
         }
@@ -43,10 +49,8 @@ pub(super) fn coefficient(steps: &Law, stride: u64) -> Rational {
             }
         }
     }
-    1u32 - Rational::from((
-        least.into_iter().sum::<Integer>(),
-        steps.total.clone().pow(rounds as u32),
-    ))
+    let shared: Integer = least.into_iter().sum();
+    Ok(1u32 - Rational::from((shared, steps.total.clone().pow(rounds as u32))))
 }
 
 /// A whole k with `factor · base^exponent ≤ 10^k`: the least, unless rounding upwards costs one.
@@ -98,6 +102,8 @@ impl RoundedUp {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
     use crate::number::decimal::scale_of_ten;
 
@@ -106,24 +112,25 @@ mod tests {
         let steps = Law::new([(1, 1.into()), (2, 1.into())]).unwrap();
         for stride in 1..20 {
             assert_eq!(
-                coefficient(&steps, stride),
+                coefficient(&steps, stride, &Context::new()).unwrap(),
                 Rational::from((1, 1u32 << stride))
             );
         }
     }
 
-    #[test]
-    fn the_exponent_is_the_least_that_bounds() {
-        let mut random = fastrand::Rng::with_seed(9);
-        for _ in 0..500 {
-            let factor = Rational::from((random.u32(1..200), random.u32(1..200)));
-            let base = Rational::from((random.u32(1..=10), [10, 17, 1000][random.usize(..3)]));
-            let exponent = random.u32(0..300);
-            let k = exponent_of_bound(&factor, &base, &exponent.into())
-                .to_i64()
-                .unwrap();
+    proptest! {
+        #![proptest_config(crate::testing::seeded(500))]
+
+        #[test]
+        fn the_exponent_is_the_least_that_bounds(
+            factor in (1..200u32, 1..200u32),
+            base in (1..=10u32, prop_oneof![Just(10u32), Just(17), Just(1000)]),
+            exponent in 0..300u32,
+        ) {
+            let (factor, base) = (Rational::from(factor), Rational::from(base));
+            let k = exponent_of_bound(&factor, &base, &exponent.into()).to_i64().unwrap();
             let exact = factor * base.pow(exponent);
-            assert!(scale_of_ten(k - 1) < exact && exact <= scale_of_ten(k));
+            prop_assert!(scale_of_ten(k - 1) < exact && exact <= scale_of_ten(k));
         }
     }
 }

@@ -3,27 +3,51 @@
 use super::Asymptotics;
 use crate::games::dice::Dice;
 use crate::number::Function;
+use crate::runtime::Context;
 use crate::runtime::error::Result;
 
-/// The limits for 1 to this many dice are fitted.
-pub(crate) const MOST_COPIES: usize = 8;
 /// A fit counts only if this many limits confirm it beyond those that determine it.
 const SPARE_LIMITS: usize = 3;
 
-/// What w counts: the single die of `wds`, or else all of `dice`.
-pub(crate) fn unit(dice: &Dice) -> String {
-    dice.count_and_sides()
-        .map_or_else(|| dice.to_string(), |(_, sides)| format!("d{sides}"))
+/// A rational function of w that fits the limits for w copies of a die. A fit is no proof.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Guess {
+    function: Function,
 }
 
-/// The rational function of w that gives the limit for w copies of the unit, if a short one does.
-pub(crate) fn limit_in_w(dice: &Dice) -> Result<Option<Function>> {
-    let point = |copies: usize| {
-        let theorem = Asymptotics::new(&vec![unit(dice); copies].join("+").parse()?)?;
-        Ok((copies.into(), theorem.limit().clone()))
-    };
-    Ok(Function::fit(
-        &(1..=MOST_COPIES).map(point).collect::<Result<Vec<_>>>()?,
-        SPARE_LIMITS,
-    ))
+impl Guess {
+    /// The limits for 1 to this many copies are fitted.
+    pub(crate) const MOST_COPIES: usize = 8;
+
+    /// What w counts: the single die of `wds`, or else all of `dice`.
+    pub fn unit(dice: &Dice) -> String {
+        match dice.count_and_sides() {
+            Some((_, sides)) => format!("d{sides}"),
+            None => dice.to_string(),
+        }
+    }
+
+    /// The guess for the [unit](Guess::unit) of `dice`, if a short function fits.
+    ///
+    /// # Errors
+    /// If the copies are outside the theorem, or past the limits on dice.
+    pub fn find(dice: &Dice, context: &Context) -> Result<Option<Self>> {
+        let mut points = Vec::new();
+        for copies in 1..=Self::MOST_COPIES {
+            context.poll()?;
+            let sum: Dice = vec![Self::unit(dice); copies].join("+").parse()?;
+            points.push((copies.into(), Asymptotics::new(&sum)?.limit().clone()));
+        }
+        Ok(Function::fit(&points, SPARE_LIMITS).map(|function| Self { function }))
+    }
+
+    /// The function of w.
+    pub fn function(&self) -> &Function {
+        &self.function
+    }
+
+    /// How many of the limits determine it. The others confirm it.
+    pub fn determined_by(&self) -> usize {
+        self.function.unknowns()
+    }
 }

@@ -1,8 +1,9 @@
-//! The corner model of Monopoly: a ring of n squares on which only Go To Jail has any effect.
+//! Monopoly: the corner model and the theorem on its limit, and in [`classic`] the whole game.
 //!
-//! Go is square 0, the jail n/4 and Go To Jail 3n/4. A step is one roll, and a token that lands
-//! on Go To Jail moves to the jail. *Upper* is the squares strictly between those two corners;
-//! *lower* is the rest, without the jail.
+//! The corner model is a ring of n squares on which only Go To Jail has any effect. Go is square
+//! 0, the jail n/4 and Go To Jail 3n/4. A step is one roll, and a token that lands on Go To Jail
+//! moves to the jail. *Upper* is the squares strictly between those two corners; *lower* is the
+//! rest, without the jail.
 //!
 //! ```
 //! use markovq::monopoly::{Asymptotics, CornerBoard};
@@ -17,20 +18,51 @@
 //! assert!(regions.upper < *theorem.limit());
 //! # Ok::<(), markovq::Error>(())
 //! ```
+//!
+//! The answers below keep a [`Context`](crate::Context), compute each value when it is first asked
+//! for, and prove it with their `certify` methods.
+//!
+//! | answer | holds |
+//! |---|---|
+//! | [`SquareShares`] | Every square's long-run share |
+//! | [`Opening`] | The distributions after the first rolls |
+//! | [`RegionShares`] | The three regions on a board of any size, beside the theorem |
+//! | [`PlaceShares`] | The return of a place, as a fraction of the ring |
+//! | [`Survey`], [`BoardSeries`] | Many boards, and what is proved for every size |
 
 mod asymptotics;
 mod board;
+pub mod classic;
+mod conjecture;
 mod contraction;
-pub(crate) mod extrapolation;
-pub(crate) mod guess;
-pub(crate) mod polynomial;
-pub(crate) mod regions;
+mod edition;
+mod extrapolation;
+mod guess;
+mod opening;
+mod places;
+mod polynomial;
+mod region;
+mod regions;
+mod squares;
+mod steps;
+mod survey;
 #[cfg(test)]
 mod tests;
-pub(crate) mod trend;
+mod trend;
 
 pub use asymptotics::Asymptotics;
-pub(crate) use asymptotics::Bound;
 pub use board::CornerBoard;
-pub(crate) use board::Region;
-pub use regions::Regions;
+pub use conjecture::{Conjecture, Verdict};
+pub use edition::Edition;
+pub use extrapolation::Extrapolation;
+pub use guess::Guess;
+pub use opening::Opening;
+pub(crate) use places::Stretch;
+pub use places::{Place, PlaceShares};
+pub(crate) use polynomial::Identity;
+pub use region::Region;
+pub use regions::{RegionShares, Regions, Share};
+pub use squares::SquareShares;
+pub(crate) use steps::steps_within_theorem;
+pub use survey::{BoardSeries, Survey};
+pub use trend::{Threshold, Trend};

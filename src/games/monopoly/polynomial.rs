@@ -18,9 +18,8 @@ use rug::{Integer, Rational};
 use crate::games::dice::Law;
 use crate::linalg::modular::polynomial::Quotient;
 use crate::linalg::modular::{Crt, Field, MOST_BITS, PRIME_BITS};
+use crate::runtime::Context;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::memory;
-use crate::runtime::progress::Task;
 
 /// R and V, which have passed the exact check.
 #[derive(Clone, Debug)]
@@ -58,50 +57,69 @@ fn coefficients(steps: &Law) -> Vec<Integer> {
 impl Identity {
     /// Finds R and V modulo many primes, and combines them. The steps are positive and share no
     /// factor, which makes R positive; `half` is even.
-    pub(super) fn find(steps: &Law, half: u64) -> Result<Self> {
+    pub(super) fn find(steps: &Law, half: u64, context: &Context) -> Result<Self> {
         let q = coefficients(steps);
         let bits = identity_bits(steps, half);
         // The residues, and the numbers that they make.
-        memory::require(u128::from(bits) * q.len() as u128 / 4, || {
+        context.require_memory(u128::from(bits) * q.len() as u128 / 4, || {
             format!("the exact share for {} squares", 2 * half)
         })?;
         // All the primes together fall short of a power of 2^60 by less than one bit.
         let needed = (bits as usize + 1).div_ceil(PRIME_BITS);
-        let task = Task::start("primes", Some(needed));
-        let (mut images, mut primes, mut tried) = (Vec::new(), Vec::new(), 0);
-        while images.len() < needed {
-            let batch = tried..tried + (needed - images.len()).min(4096);
-            tried = batch.end;
-            let fields = batch.map(Field::nth).collect::<Result<Vec<_>>>()?;
-            let image = |field: Field| {
-                task.advance(1).ok();
-                Some((Integer::from(field.prime()), Self::modulo(&q, half, field)?))
-            };
-            let found: (Vec<_>, Vec<_>) = fields.into_par_iter().filter_map(image).unzip();
-            primes.extend(found.0);
-            images.extend(found.1);
-        }
-        drop(task);
-
-        let task = Task::start("coefficients combined", Some(q.len()));
-        let crt = Crt::new(&primes);
-        let combine = |index: usize| crt.combine(&|prime| Integer::from(images[prime][index]));
-        let mut cofactor: Vec<Integer> = (0..q.len())
-            .into_par_iter()
-            .map(combine)
-            .inspect(|_| drop(task.advance(1)))
-            .collect();
-        drop(task);
-        let identity = Self {
-            resultant: cofactor.pop().expect("R comes last"),
-            cofactor,
-        };
-        if !identity.holds(&q, half) {
+        let (primes, images) = Self::images(&q, half, needed, context)?;
+        let identity = Self::combined(&primes, &images, context)?;
+        if !identity.holds(&q, half, context)? {
             return Err(Error::FailedCheck(
                 "the polynomial identity does not hold".into(),
             ));
         }
         Ok(identity)
+    }
+
+    /// The first `needed` primes that are not unlucky, and the identity modulo each.
+    fn images(
+        q: &[Integer],
+        half: u64,
+        needed: usize,
+        context: &Context,
+    ) -> Result<(Vec<Integer>, Vec<Vec<u64>>)> {
+        let task = context.task("primes", Some(needed));
+        let (mut primes, mut images, mut tried) = (Vec::new(), Vec::new(), 0);
+        while images.len() < needed {
+            let batch = tried..tried + (needed - images.len()).min(4096);
+            tried = batch.end;
+            let fields = batch.map(Field::nth).collect::<Result<Vec<_>>>()?;
+            let image = |&field: &Field| task.advance(1).map(|()| Self::modulo(q, half, field));
+            let found = fields.par_iter().map(image).collect::<Result<Vec<_>>>()?;
+            for (field, image) in fields.into_iter().zip(found) {
+                if let Some(image) = image {
+                    primes.push(field.prime().into());
+                    images.push(image);
+                }
+            }
+        }
+        Ok((primes, images))
+    }
+
+    fn combined(primes: &[Integer], images: &[Vec<u64>], context: &Context) -> Result<Self> {
+        let count = images[0].len();
+        let (task, crt) = (
+            context.task("coefficients combined", Some(count)),
+            Crt::new(primes),
+        );
+        let combine = |index: usize| {
+            let coefficient = crt.combine(&|prime| Integer::from(images[prime][index]));
+            task.advance(1).map(|()| coefficient)
+        };
+        let mut cofactor = (0..count)
+            .into_par_iter()
+            .map(combine)
+            .collect::<Result<Vec<_>>>()?;
+        let resultant = cofactor.pop().expect("R comes last");
+        Ok(Self {
+            resultant,
+            cofactor,
+        })
     }
 
     /// V's coefficients and then R, or `None` if the prime divides R or Q's leading coefficient.
@@ -115,33 +133,28 @@ impl Identity {
         element[0] = field.multiply_add(1, 1, element[0]);
         let (norm, inverse) = ring.norm_and_inverse(element)?;
         let resultant = field.multiply(norm, field.power(*q.last()?, half));
-        Some(
-            inverse
-                .into_iter()
-                .chain([1])
-                .map(|term| field.multiply(term, resultant))
-                .collect(),
-        )
+        let terms = inverse.into_iter().chain([1]);
+        Some(terms.map(|term| field.multiply(term, resultant)).collect())
     }
 
     /// Whether V·(z^m + 1) ≡ R modulo Q, in exact integers, with R ≠ 0.
-    fn holds(&self, q: &[Integer], half: u64) -> bool {
-        let task = Task::start("products checked", Some(half.ilog2() as usize + 2));
+    fn holds(&self, q: &[Integer], half: u64, context: &Context) -> Result<bool> {
+        let task = context.task("products checked", Some(half.ilog2() as usize + 2));
         // z^k ≡ power / scale
         let (mut power, mut scale) = (vec![Integer::from(1)], Integer::from(1));
         for bit in (0..=half.ilog2()).rev() {
-            power = product(&power, &power);
+            power = product(&power, &power, context)?;
             if half >> bit & 1 == 1 {
                 power.insert(0, Integer::new());
             }
-            scale = scale.square() * pseudo_reduce(&mut power, q);
-            task.advance(1).ok();
+            scale = scale.square() * pseudo_reduce(&mut power, q, context)?;
+            task.advance(1)?;
         }
         power[0] += &scale;
-        let mut excess = product(&self.cofactor, &power);
+        let mut excess = product(&self.cofactor, &power, context)?;
         excess[0] -= scale * &self.resultant;
-        pseudo_reduce(&mut excess, q);
-        !self.resultant.is_zero() && excess.iter().all(Integer::is_zero)
+        pseudo_reduce(&mut excess, q, context)?;
+        Ok(!self.resultant.is_zero() && excess.iter().all(Integer::is_zero))
     }
 
     /// upper = (m − 2 + U(1)/U(0)) / n
@@ -160,41 +173,44 @@ impl Identity {
     }
 }
 
-fn product(left: &[Integer], right: &[Integer]) -> Vec<Integer> {
+fn product(left: &[Integer], right: &[Integer], context: &Context) -> Result<Vec<Integer>> {
     let coefficient = |k: usize| {
-        let mut sum = Integer::new();
+        let (mut sum, mut pace) = (Integer::new(), context.pace());
+        context.poll()?;
         for i in k.saturating_sub(right.len() - 1)..left.len().min(k + 1) {
+            pace.spend(left[i].significant_digits::<u64>())?;
             sum += &left[i] * &right[k - i];
         }
-        sum
+        Ok(sum)
     };
-    (0..left.len() + right.len() - 1)
-        .into_par_iter()
-        .map(coefficient)
-        .collect()
+    let degrees = 0..left.len() + right.len() - 1;
+    degrees.into_par_iter().map(coefficient).collect()
 }
 
 /// Reduces `polynomial` modulo Q without fractions. Returns the factor that this multiplied it by.
-fn pseudo_reduce(polynomial: &mut Vec<Integer>, q: &[Integer]) -> Integer {
+fn pseudo_reduce(
+    polynomial: &mut Vec<Integer>,
+    q: &[Integer],
+    context: &Context,
+) -> Result<Integer> {
     let degree = q.len() - 1;
     let lead = Integer::from(-&q[degree]);
     let mut factor = Integer::from(1);
     while polynomial.len() > degree {
+        context.poll()?;
         // lead·z^d ≡ Q's other terms
         let top = polynomial.pop().expect("it is longer than the degree");
         if lead != 1 {
-            polynomial
-                .iter_mut()
-                .chain([&mut factor])
-                .for_each(|term| *term *= &lead);
+            for term in polynomial.iter_mut().chain([&mut factor]) {
+                *term *= &lead;
+            }
         }
         let shift = polynomial.len() - degree;
-        polynomial[shift..]
-            .iter_mut()
-            .zip(q)
-            .for_each(|(term, coefficient)| *term += &top * coefficient);
+        for (term, coefficient) in polynomial[shift..].iter_mut().zip(q) {
+            *term += &top * coefficient;
+        }
     }
-    factor
+    Ok(factor)
 }
 
 #[cfg(test)]
@@ -204,14 +220,18 @@ mod tests {
     #[test]
     fn the_exact_check_rejects_a_wrong_identity() {
         let steps = Law::new([(1, 2.into()), (3, 5.into())]).unwrap();
-        let right = Identity::find(&steps, 22).unwrap();
+        let right = Identity::find(&steps, 22, &Context::new()).unwrap();
         let zero = Identity {
             resultant: 0.into(),
             cofactor: vec![0.into(); 3],
         };
         let mut wrong = right.clone();
         wrong.cofactor[2] += 1;
-        let holds = |identity: &Identity| identity.holds(&coefficients(&steps), 22);
+        let holds = |identity: &Identity| {
+            identity
+                .holds(&coefficients(&steps), 22, &Context::new())
+                .unwrap()
+        };
         assert!(holds(&right) && !holds(&wrong) && !holds(&zero));
     }
 
@@ -222,7 +242,9 @@ mod tests {
         // On four squares, upper = 1 / (2·(2 − p)), where p is the chance of a 1.
         let expected = (4u32 - Rational::from((2, prime + 1u32))).recip();
         assert_eq!(
-            Identity::find(&steps, 2).unwrap().upper(&steps, 2),
+            Identity::find(&steps, 2, &Context::new())
+                .unwrap()
+                .upper(&steps, 2),
             expected
         );
     }

@@ -7,13 +7,17 @@ use rug::Rational;
 
 use super::polynomial::Identity;
 use super::{Asymptotics, contraction};
+use crate::games::dice::Dice;
+use crate::runtime::Context;
 use crate::runtime::error::{Error, Result};
 
 /// The exact check may cost this many products modulo a prime, which take a few seconds.
 const MOST_WORK: u128 = 1 << 32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Trend {
+/// A statement about the board of n squares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Trend {
     /// upper(n) > lower(n)
     Leads,
     /// upper(n + 4) > upper(n)
@@ -22,44 +26,77 @@ pub(crate) enum Trend {
     Falls,
 }
 
-/// A trend that is proved for every board of at least `from` squares.
-#[derive(Clone, Debug)]
-pub(crate) struct Threshold {
-    pub(crate) trend: Trend,
-    pub(crate) from: u64,
-    /// Whether the trend fails on the next smaller board, or there is none.
-    pub(crate) is_least: bool,
-    /// The bound with this stride settles every board from `settled_from` on.
-    pub(crate) stride: u64,
-    pub(crate) settled_from: u64,
-    /// The witnesses of the boards that were computed, ascending and ending at `settled_from`.
-    pub(crate) boards: Vec<Identity>,
-}
-
 impl Trend {
-    pub(crate) fn word(self) -> &'static str {
+    /// `leads`, `rises` or `falls`.
+    pub fn word(self) -> &'static str {
         match self {
             Self::Leads => "leads",
             Self::Rises => "rises",
             Self::Falls => "falls",
         }
     }
+
+    /// Whether it holds on n `squares`, given upper(n) and upper(n + 4).
+    fn holds(self, squares: u64, upper: &Rational, next: &Rational) -> bool {
+        match self {
+            // lower = 1 − 2/n − upper
+            Self::Leads => *upper > Rational::from((squares - 2, 2 * squares)),
+            Self::Rises => next > upper,
+            Self::Falls => next < upper,
+        }
+    }
+}
+
+/// A trend that is proved for every board from some size on.
+#[derive(Clone, Debug)]
+pub struct Threshold {
+    pub(crate) dice: Dice,
+    trend: Trend,
+    from: u64,
+    is_least: bool,
+    /// The bound with this stride settles every board from `settled_from` on.
+    pub(crate) stride: u64,
+    settled_from: u64,
+    /// The witnesses of the boards that were computed, ascending and ending at `settled_from`.
+    pub(crate) boards: Vec<Identity>,
 }
 
 impl Threshold {
-    /// The name of `from` in a certificate.
-    pub(crate) fn name(&self) -> String {
-        format!(
-            "{}-from{}",
-            self.trend.word(),
-            if self.is_least { "" } else { "-at-most" }
-        )
+    /// What is proved.
+    pub fn trend(&self) -> Trend {
+        self.trend
+    }
+
+    /// It holds on every board of at least this many squares.
+    pub fn from(&self) -> u64 {
+        self.from
+    }
+
+    /// Whether it is known to fail on the next smaller board, or there is none.
+    pub fn is_least(&self) -> bool {
+        self.is_least
+    }
+
+    /// From this size on the theorem's bound proves it. Below, exact values do.
+    pub fn settled_from(&self) -> u64 {
+        self.settled_from
+    }
+
+    pub(super) fn least(&self) -> Result<u64> {
+        if !self.is_least {
+            return Err(Error::Undecided(format!(
+                "{}-from is at most {}, and the smaller boards are too many to try",
+                self.trend.word(),
+                self.from
+            )));
+        }
+        Ok(self.from)
     }
 }
 
 impl Asymptotics {
     /// Whether upper rises or falls on large boards, which the sign of the slope decides.
-    pub(crate) fn direction(&self) -> Result<Trend> {
+    pub(super) fn direction(&self) -> Result<Trend> {
         match self.slope().cmp0() {
             Ordering::Less => Ok(Trend::Rises),
             Ordering::Greater => Ok(Trend::Falls),
@@ -70,21 +107,11 @@ impl Asymptotics {
     }
 
     /// `trend` is `Leads`, or the [`Asymptotics::direction`].
-    pub(crate) fn threshold(&self, trend: Trend) -> Result<Threshold> {
-        let strides = std::iter::successors(Some(1), |stride| Some(stride + 1 + stride / 8));
-        let mut affordable =
-            strides.take_while(|&stride| contraction::is_affordable(&self.steps, 2 * stride));
-        let too_slow = || {
-            Error::Undecided(format!(
-                "these dice mix too slowly for the bound to show that upper {}",
-                trend.word()
-            ))
-        };
-        let stride = affordable
-            .find(|&stride| self.settles(trend, stride))
-            .ok_or_else(too_slow)?;
+    pub(super) fn threshold(&self, trend: Trend, context: &Context) -> Result<Threshold> {
+        let stride = self.settling_stride(trend, context)?;
         let settled_from = (2 * stride + 2).next_multiple_of(4);
         let mut threshold = Threshold {
+            dice: self.dice().clone(),
             trend,
             from: settled_from,
             is_least: settled_from == 4,
@@ -92,47 +119,64 @@ impl Asymptotics {
             settled_from,
             boards: Vec::new(),
         };
-
-        // There are n/4 boards; each needs about n·log(W)/120 primes, at some 30·d² products each.
-        let bits = self.steps.total.significant_digits::<bool>() as u128;
-        if (u128::from(settled_from) * u128::from(self.steps.largest())).pow(2) * bits / 32
-            > MOST_WORK
-        {
+        if !self.can_solve_all_up_to(settled_from) {
             return Ok(threshold);
         }
-        let exact = |quarter: u64| {
-            let identity = Identity::find(&self.steps, 2 * quarter)?;
-            Ok((identity.upper(&self.steps, 2 * quarter), identity))
+
+        // Entry k belongs to 4(k + 1) squares.
+        let size = |k: usize| 4 * (k as u64 + 1);
+        let solve = |k: usize| {
+            let identity = Identity::find(&self.steps, size(k) / 2, context)?;
+            Ok((identity.upper(&self.steps, size(k) / 2), identity))
         };
-        let (uppers, boards): (Vec<Rational>, Vec<Identity>) = (1..=settled_from / 4)
+        let count = (settled_from / 4) as usize;
+        let (uppers, mut boards): (Vec<Rational>, Vec<Identity>) = (0..count)
             .into_par_iter()
-            .map(exact)
+            .map(solve)
             .collect::<Result<_>>()?;
-        // uppers[k] belongs to 4(k + 1) squares.
-        let fails = |&k: &usize| match trend {
-            Trend::Leads => uppers[k] <= Rational::from((2 * k + 1, 4 * (k + 1))),
-            Trend::Rises => uppers[k + 1] <= uppers[k],
-            Trend::Falls => uppers[k + 1] >= uppers[k],
-        };
-        let last_failure = (0..uppers.len() - 1).rfind(fails);
-        threshold.from = last_failure.map_or(4, |k| 4 * (k as u64 + 2));
+        let fails = |&k: &usize| !trend.holds(size(k), &uppers[k], &uppers[k + 1]);
+        let last_failure = (0..count - 1).rfind(fails);
+        threshold.from = last_failure.map_or(4, |k| size(k + 1));
         threshold.is_least = true;
-        threshold.boards = boards[last_failure.unwrap_or(0)..].to_vec();
+        threshold.boards = boards.split_off(last_failure.unwrap_or(0));
         Ok(threshold)
     }
 
-    /// The test of the proof's corollary on trends: if it passes, the trend holds for n ≥ 2t + 2.
-    fn settles(&self, trend: Trend, stride: u64) -> bool {
-        let coefficient = contraction::coefficient(&self.steps, stride);
-        let error = coefficient.clone() * (2 * stride + 3 * self.steps.largest());
-        coefficient <= Rational::from((4, 9))
-            && match trend {
-                Trend::Leads => {
-                    error
-                        < (self.limit().clone() * 2u32 - 1u32) * (stride + 1) + self.slope() + 1u32
-                }
-                Trend::Rises => error * (2 * stride + 1) < -self.slope().clone(),
-                Trend::Falls => error * (2 * stride + 1) < *self.slope(),
+    /// There are n/4 boards; each needs about n·log(W)/120 primes, at some 30·d² products each.
+    fn can_solve_all_up_to(&self, squares: u64) -> bool {
+        let bits = self.steps.total.significant_digits::<bool>() as u128;
+        (u128::from(squares) * u128::from(self.steps.largest())).pow(2) * bits / 32 <= MOST_WORK
+    }
+
+    /// A short stride that [settles](Asymptotics::settles) the trend. They are tried an eighth apart.
+    fn settling_stride(&self, trend: Trend, context: &Context) -> Result<u64> {
+        let mut stride = 1;
+        while contraction::is_affordable(&self.steps, 2 * stride) {
+            if self.settles(trend, stride, context)? {
+                return Ok(stride);
             }
+            stride += 1 + stride / 8;
+        }
+        Err(Error::Undecided(format!(
+            "these dice mix too slowly for the bound to show that upper {}",
+            trend.word()
+        )))
+    }
+
+    /// The test of the proof's corollary on trends: if it passes, the trend holds for n ≥ 2t + 2.
+    fn settles(&self, trend: Trend, stride: u64, context: &Context) -> Result<bool> {
+        let coefficient = contraction::coefficient(&self.steps, stride, context)?;
+        if coefficient > Rational::from((4, 9)) {
+            return Ok(false);
+        }
+        let error = coefficient * (2 * stride + 3 * self.steps.largest());
+        Ok(match trend {
+            Trend::Leads => {
+                let lead = self.limit().clone() * 2u32 - 1u32;
+                error < lead * (stride + 1) + self.slope() + 1u32
+            }
+            Trend::Rises => error * (2 * stride + 1) < -self.slope().clone(),
+            Trend::Falls => error * (2 * stride + 1) < *self.slope(),
+        })
     }
 }

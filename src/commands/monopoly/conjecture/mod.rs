@@ -1,0 +1,265 @@
+//! `conjecture`
+
+mod report;
+
+use indexmap::IndexMap;
+
+pub(in crate::commands) use report::fair_dice;
+
+use super::figures;
+use super::grid::{Cell, Grid};
+use crate::certificate::Certificate;
+use crate::commands::driver::{self, Command, Index, Page, Values};
+use crate::games::dice::Dice;
+use crate::games::monopoly::{Asymptotics, BoardSeries, Conjecture, Guess, Region, Verdict};
+use crate::number::Value;
+use crate::report::figure::Drawing;
+use crate::report::{Answer, Status};
+use crate::runtime::error::{Error, ErrorKind, Result};
+use crate::runtime::{Context, Notice};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Dice: 2d6, d20+d4, d{1,1,2,3} or d{1:7,3:2,6}
+    #[arg(long, value_name = "D", num_args = 1.., default_values = ["1d6", "2d6", "3d6"])]
+    dice: Vec<String>,
+    /// The boards whose exact values are set beside the theorem
+    #[arg(long, value_name = "N", num_args = 1.., default_value = "2^6..2^14", allow_negative_numbers = true)]
+    squares: Vec<String>,
+    /// The conjectured limit, in w and s (for w dice of s sides) and the roll's mean, min and max
+    #[arg(
+        long,
+        value_name = "F",
+        default_value = "mean/(min+max-1)",
+        allow_hyphen_values = true
+    )]
+    formula: String,
+    /// Also fit a rational function of w to the limits for w dice
+    #[arg(long)]
+    guess: bool,
+}
+
+impl Arguments {
+    pub(in crate::commands) fn read(self, context: &Context) -> Result<Box<dyn Answer>> {
+        let conjecture = Conjecture::new(&self.formula)?;
+        let grid = Grid::new(&self.squares, &self.dice, context)?;
+        for series in grid.series() {
+            conjecture.predicted(series.dice())?;
+        }
+        let command = Testing {
+            arguments: self,
+            conjecture,
+            grid,
+            context: context.clone(),
+        };
+        Ok(driver::answer(command, context))
+    }
+}
+
+pub(super) struct Testing {
+    arguments: Arguments,
+    conjecture: Conjecture,
+    grid: Grid,
+    context: Context,
+}
+
+const DICE: Index<Testing, usize> = Index {
+    form: "DICE",
+    help: "One of --dice, such as 2d6. One dice needs no brackets",
+    read: |this, name| this.grid.find_series(name),
+};
+
+/// 1d6 and 2d6 have the same guess, so it needs no brackets to tell them apart.
+const KIND_OF_DICE: Index<Testing, usize> = Index {
+    read: |this, name| match (name.index, &this.one_of_each_unit()[..]) {
+        (None, &[series]) => Ok(series),
+        _ => this.grid.find_series(name),
+    },
+    ..DICE
+};
+
+const BOARD: Index<Testing, Cell> = Index {
+    form: "BOARD",
+    help: "A size, dice, or both as in 1024,2d6",
+    read: |this, name| this.grid.find_board(name),
+};
+
+/// `None` for what the methods do not settle. A report does without it.
+fn if_decided<T>(outcome: Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(error) if error.kind() == ErrorKind::Undecided => Ok(None),
+        outcome => outcome.map(Some),
+    }
+}
+
+impl Testing {
+    fn series(&self, number: &usize) -> &BoardSeries {
+        &self.grid.series()[*number]
+    }
+
+    fn dice(&self, series: &usize) -> &Dice {
+        self.series(series).dice()
+    }
+
+    /// The first series within the theorem for each kind of die.
+    fn one_of_each_unit(&self) -> Vec<usize> {
+        let mut firsts = IndexMap::new();
+        for (number, series) in self.grid.series().iter().enumerate() {
+            if series.theorem().is_ok() {
+                firsts.entry(Guess::unit(series.dice())).or_insert(number);
+            }
+        }
+        firsts.into_values().collect()
+    }
+
+    fn guess(&self, dice: &Dice) -> Result<Value> {
+        match Guess::find(dice, &self.context)? {
+            Some(guess) => Ok(Value::text(guess.function().typed("w"))),
+            None => Err(Error::Undecided(format!(
+                "no short rational function of w fits the limits for {dice}"
+            ))),
+        }
+    }
+
+    /// The values of a series that are decided.
+    fn stems_of(&self, series: &BoardSeries) -> Result<Vec<&'static str>> {
+        if series.theorem().is_err() {
+            return Ok(vec!["predicted", "verdict"]);
+        }
+        let mut stems = vec!["limit", "slope", "predicted", "verdict"];
+        stems.extend(if_decided(series.leads_from())?.map(|_| "leads-from"));
+        stems.extend(if_decided(series.rises_from())?.map(|_| "rises-from"));
+        if self.arguments.guess {
+            stems.extend(if_decided(self.guess(series.dice()))?.map(|_| "guess"));
+        }
+        Ok(stems)
+    }
+}
+
+impl Command for Testing {
+    const NAME: &'static str = "conjecture";
+
+    fn values(values: &mut Values<Self>) {
+        let help = "The limit of upper as the board grows, by the theorem";
+        values
+            .indexed("limit", DICE, help, |this, own| {
+                Ok(this.series(own).theorem()?.limit().clone())
+            })
+            .certified(|this, own, proofs| this.series(own).theorem()?.certify_limit(proofs));
+        let help = "The coefficient of 1/n in upper";
+        values
+            .indexed("slope", DICE, help, |this, own| {
+                Ok(this.series(own).theorem()?.slope().clone())
+            })
+            .certified(|this, own, proofs| this.series(own).theorem()?.certify_slope(proofs));
+        let help = "The value of --formula";
+        values
+            .indexed("predicted", DICE, help, |this, own| {
+                this.conjecture.predicted(this.dice(own))
+            })
+            .certified(|this, own, proofs| this.conjecture.certify(this.dice(own), proofs));
+        let help = "One of proved, refuted and outside";
+        values
+            .indexed("verdict", DICE, help, |this, own| {
+                Ok(Value::text(this.conjecture.verdict(this.dice(own))?.word()))
+            })
+            .certified(|this, own, proofs| this.conjecture.certify(this.dice(own), proofs));
+        let help = "The least size from which upper always leads lower";
+        values
+            .indexed("leads-from", DICE, help, |this, own| {
+                this.series(own).leads_from().map(Value::whole)
+            })
+            .certified(|this, own, proofs| this.series(own).certify_leads_from(proofs));
+        let help = "The least size from which upper always rises with the board";
+        values
+            .indexed("rises-from", DICE, help, |this, own| {
+                this.series(own).rises_from()
+            })
+            .certified(|this, own, proofs| this.series(own).certify_rises_from(proofs));
+        let help = "A rational function of w that fits the limits for w dice";
+        values.indexed("guess", KIND_OF_DICE, help, |this, own| {
+            this.guess(this.dice(own))
+        });
+        let help = super::boards::share_of(Region::Upper);
+        values
+            .indexed("upper", BOARD, help, |this, cell| {
+                this.grid.at(cell).share(Region::Upper)
+            })
+            .certified(|this, cell, proofs| this.grid.at(cell).certify(Region::Upper, proofs));
+        let help = "The difference upper - limit - slope/n";
+        values
+            .indexed("error", BOARD, help, |this, cell| {
+                this.grid.at(cell).error()
+            })
+            .certified(|this, cell, proofs| this.grid.at(cell).certify_error(proofs));
+        let help = "A whole k such that the error is at most 10^k in size";
+        values
+            .indexed("bound-exponent", BOARD, help, |this, cell| {
+                Ok(this.grid.at(cell).bound()?.exponent_as_value())
+            })
+            .certified(|this, cell, proofs| this.grid.at(cell).certify_bound_exponent(proofs));
+    }
+
+    fn headline(&self) -> Result<Vec<String>> {
+        // The boards are solved in parallel, before their values are asked for one by one.
+        self.grid.survey.map(|shares| {
+            if_decided(shares.bound())?;
+            shares.share(Region::Upper).map(drop)
+        })?;
+        let mut names = Vec::new();
+        for series in self.grid.series() {
+            for stem in self.stems_of(series)? {
+                names.push(match self.grid.series() {
+                    [_] => stem.into(),
+                    _ => format!("{stem}[{}]", series.dice()),
+                });
+            }
+            for shares in series.boards() {
+                names.push(self.grid.name("upper", shares));
+                if series.theorem().is_ok() {
+                    names.push(self.grid.name("bound-exponent", shares));
+                }
+            }
+        }
+        Ok(names)
+    }
+
+    fn report<'a>(&'a self, page: &mut Page<'a>) -> Result<()> {
+        report::fill(self, page)
+    }
+
+    fn certify_tables(&self, certificate: &mut Certificate) -> Result<()> {
+        // A size that is only known to suffice is in the table of trends, and is no value.
+        for series in self.grid.series() {
+            for threshold in [series.lead(), series.monotony()] {
+                if let Some(threshold) = if_decided(threshold)? {
+                    threshold.certify(certificate)?;
+                }
+            }
+        }
+        for dice in fair_dice()? {
+            Asymptotics::new(&dice)?.certify_limit(certificate)?;
+        }
+        Ok(())
+    }
+
+    fn notices(&self) -> Vec<Notice> {
+        self.grid.notices()
+    }
+
+    fn status(&self) -> Result<Status> {
+        let mut status = Status::Holds;
+        for series in self.grid.series() {
+            status = status.max(match self.conjecture.verdict(series.dice())? {
+                Verdict::Proved => Status::Holds,
+                Verdict::Refuted => Status::Refuted,
+                Verdict::Outside => Status::Undecided,
+            });
+        }
+        Ok(status)
+    }
+
+    fn figure(&self) -> Result<Drawing> {
+        figures::errors(&self.grid.survey)
+    }
+}

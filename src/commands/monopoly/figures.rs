@@ -1,0 +1,164 @@
+//! The figures of Monopoly's boards.
+
+use rug::{Integer, Rational};
+
+use crate::chain::Distribution;
+use crate::games::monopoly::classic::{Game, Spot, Unit};
+use crate::games::monopoly::{Region, RegionShares, Share, SquareShares, Survey};
+use crate::number::decimal;
+use crate::report::figure::{Bars, Chart, Drawing, HeatRing, Scale, Series, Tile};
+use crate::runtime::error::Result;
+
+/// A side of a larger board is drawn as this many groups of squares.
+const MOST_TILES_A_SIDE: usize = 64;
+
+fn regions_in_words(share: impl Fn(Region) -> Result<Rational>) -> Result<String> {
+    let mut words = Vec::new();
+    for region in Region::ALL {
+        words.push(format!(
+            "{} {}",
+            region.name(),
+            decimal::fixed(&share(region)?, 5)
+        ));
+    }
+    Ok(words.join(", "))
+}
+
+pub(super) fn heat_map(shares: &SquareShares) -> Result<Drawing> {
+    let (squares, side) = (shares.squares(), shares.squares() / 4);
+    let legend = vec![
+        format!("{squares} squares, {}", shares.board().dice()),
+        regions_in_words(|region| shares.region(region))?,
+    ];
+    Ok(ring(shares.distribution()?, [side, 3 * side], legend).draw())
+}
+
+/// A heat map, or bars for a board that is not a square.
+pub(super) fn classic(game: &Game) -> Result<Drawing> {
+    let (board, shares) = (game.board(), game.by_square()?);
+    let size = board.squares().len();
+    if size % 4 != 0 {
+        let mut bars = Vec::new();
+        for (square, share) in board.squares().iter().zip(shares.probabilities()) {
+            bars.push((
+                square.name().into(),
+                share.to_f64(),
+                decimal::fixed(&share, 5),
+            ));
+        }
+        let title = "The share of the rolls".into();
+        return Ok(Bars { title, bars }.draw());
+    }
+    let legend = vec![
+        format!("{}, 2d{}, per roll", board.name(), game.rules().sides()),
+        regions_in_words(|region| game.share(Spot::Region(region), Unit::Roll))?,
+        "The jail's tile counts the token in jail too".into(),
+    ];
+    let mut ring = ring(&shares, [board.jail(), board.go_to_jail()], legend);
+    ring.corners = [0, 1, 2, 3].map(|corner| board.squares()[corner * size / 4].name().into());
+    Ok(ring.draw())
+}
+
+/// `shares` are those of a multiple of 4 squares. The two `jumps` are kept off the scale.
+fn ring(shares: &Distribution, jumps: [usize; 2], mut legend: Vec<String>) -> HeatRing {
+    let (squares, side) = (shares.states(), shares.states() / 4);
+    let groups = (side - 1).min(MOST_TILES_A_SIDE - 1);
+    let mut tiles = Vec::new();
+    for corner in (0..squares).step_by(side) {
+        let edge = |group: usize| corner + 1 + group * (side - 1) / groups;
+        let between = (0..groups).map(|group| edge(group)..edge(group + 1));
+        for span in std::iter::once(corner..corner + 1).chain(between) {
+            let mean = shares.total(span.clone()) / span.len();
+            tiles.push(Tile {
+                number: span.start,
+                caption: format!("{}%", decimal::fixed(&(mean.clone() * 100u32), 2)),
+                heat: (mean * squares).to_f64(),
+                is_off_scale: jumps.iter().any(|square| span.contains(square)),
+            });
+        }
+    }
+    if groups < side - 1 {
+        legend.push("A tile is the mean of neighbouring squares".into());
+    }
+    HeatRing {
+        tiles,
+        corners: ["Go", "Jail", "Free Parking", "Go To Jail"].map(String::from),
+        legend,
+        scale_name: "long-run share × squares",
+    }
+}
+
+/// A line for each dice, through the boards for which `height` has a value.
+fn lines(
+    survey: &Survey,
+    is_dashed: bool,
+    suffix: &str,
+    height: impl Fn(&RegionShares) -> Result<Option<f64>> + Sync,
+) -> Result<Vec<Series>> {
+    let mut heights = survey.map(height)?.into_iter();
+    let mut lines = Vec::new();
+    for (colour, series) in survey.series().iter().enumerate() {
+        let mut points = Vec::new();
+        for (shares, height) in series.boards().iter().zip(&mut heights) {
+            points.extend(height.map(|height| (shares.board().squares().to_f64(), height)));
+        }
+        let name = format!("{}{suffix}", series.dice());
+        lines.push(Series {
+            name,
+            points,
+            colour,
+            is_dashed,
+        });
+    }
+    Ok(lines)
+}
+
+pub(super) fn against_size(y_name: &'static str, y_scale: Scale, series: Vec<Series>) -> Drawing {
+    let x_name = "squares n";
+    Chart {
+        x_name,
+        y_name,
+        y_scale,
+        series,
+    }
+    .draw()
+}
+
+pub(super) fn shares(survey: &Survey) -> Result<Drawing> {
+    let upper = |shares: &RegionShares| match shares.share(Region::Upper)? {
+        Share::Exact(share) => Ok(Some(share.to_f64())),
+        Share::Enclosed(near) => Ok(Some(near.centre().to_f64())),
+    };
+    let series = lines(survey, false, "", upper)?;
+    Ok(against_size("share of upper", Scale::Linear, series))
+}
+
+/// An error or a bound of exactly 0 has no place on the scale, and is left out.
+pub(super) fn errors(survey: &Survey) -> Result<Drawing> {
+    let bounds = lines(survey, true, " bound", |shares| match shares.theorem() {
+        Ok(_) => Ok(shares.bound_exponent()?.map(Integer::to_f64)),
+        Err(_) => Ok(None),
+    })?;
+    let errors = lines(survey, false, " error", |shares| {
+        if !shares.is_exact() || shares.theorem().is_err() {
+            return Ok(None);
+        }
+        let error = shares.error()?;
+        Ok((!error.is_zero()).then(|| log10(&error)))
+    })?;
+    let series = bounds.into_iter().zip(errors).flat_map(<[Series; 2]>::from);
+    Ok(against_size(
+        "|upper − limit − slope/n|",
+        Scale::Exponent,
+        series.collect(),
+    ))
+}
+
+/// For drawing only. It is finite for numbers of any length but 0.
+fn log10(value: &Rational) -> f64 {
+    let of_integer = |number: &Integer| {
+        let (mantissa, exponent) = number.to_f64_exp();
+        mantissa.abs().log10() + f64::from(exponent) * std::f64::consts::LOG10_2
+    };
+    of_integer(value.numer()) - of_integer(value.denom())
+}

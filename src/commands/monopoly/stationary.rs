@@ -1,0 +1,287 @@
+//! `monopoly stationary`
+
+use std::ops::Range;
+
+use super::{boards, figures};
+use crate::certificate::Certificate;
+use crate::chain::{Distribution, Model};
+use crate::commands::driver::{self, Command, Index, Name, Page, Values};
+use crate::commands::solver::Solver;
+use crate::games::monopoly::{CornerBoard, Edition, Opening, Region, SquareShares};
+use crate::number::Value;
+use crate::report::figure::Drawing;
+use crate::report::{Answer, Audience, Column, Prose, Row, Style, Table, prose};
+use crate::runtime::error::{Error, Result, quoted};
+use crate::runtime::{Context, Notice};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// The board's size, a multiple of 4: 40 or 2^14
+    #[arg(
+        long,
+        value_name = "N",
+        default_value = "40",
+        allow_negative_numbers = true
+    )]
+    squares: String,
+    /// Dice: 2d6, d20+d4, d{1,1,2,3} or d{1:7,3:2,6}
+    #[arg(long, value_name = "D", default_value = "2d6")]
+    dice: String,
+    /// A published board, in place of --squares and --dice
+    #[arg(long, value_name = "NAME", ignore_case = true, conflicts_with_all = ["squares", "dice"])]
+    #[arg(value_parser = boards::edition_parser())]
+    edition: Option<Edition>,
+    /// Also the distributions after 1 to T rolls from Go
+    #[arg(long, value_name = "T", allow_negative_numbers = true, value_parser = clap::value_parser!(u64).range(1..))]
+    after: Option<u64>,
+    #[command(flatten)]
+    solver: Solver,
+}
+
+impl Arguments {
+    pub(super) fn read(self, context: &Context) -> Result<Box<dyn Answer>> {
+        let board = match (self.edition, &boards::sizes(&self.squares)?[..]) {
+            (Some(edition), _) => edition.board(),
+            (None, [size]) => CornerBoard::new(size, self.dice.parse()?)?,
+            (None, _) => {
+                let sizes = quoted(&self.squares);
+                return Err(Error::Input(format!(
+                    "--squares {sizes} is several sizes; give one, or use monopoly regions"
+                )));
+            }
+        };
+        let rolls = usize::try_from(self.after.unwrap_or(0)).unwrap_or(usize::MAX);
+        let opening = Opening::new(board.clone(), rolls, context)?;
+        let shares = SquareShares::new(board, self.solver.method, context)?;
+        Ok(driver::answer(Stationary { shares, opening }, context))
+    }
+}
+
+pub(super) struct Stationary {
+    shares: SquareShares,
+    /// It has no rolls without `--after`.
+    opening: Opening,
+}
+
+const SQUARE: Index<Stationary, usize> = Index {
+    form: "SQUARE",
+    help: "A square's number; Go is 0",
+    read: |this, name| {
+        let last = this.shares.squares() - 1;
+        let square = name.number().filter(|square| *square <= last);
+        square.ok_or_else(|| name.unknown(format!("write pi[0] to pi[{last}]")))
+    },
+};
+
+const MOMENT: Index<Stationary, (usize, usize)> = Index {
+    form: "T,SQUARE",
+    help: "A number of rolls, and a square. Without T, all the rolls of --after",
+    read: read_moment,
+};
+
+fn read_moment(this: &Stationary, name: Name) -> Result<(usize, usize)> {
+    let (rolls, last) = (this.opening.rolls(), this.shares.squares() - 1);
+    let words = name.index.unwrap_or_default().split(',');
+    let numbers: Option<Vec<usize>> = words.map(|word| word.trim().parse().ok()).collect();
+    match numbers.as_deref() {
+        Some(&[square]) if square <= last => Ok((rolls, square)),
+        Some(&[time, square]) if time <= rolls && square <= last => Ok((time, square)),
+        _ => Err(name.unknown(format!(
+            "write p[t,i] with t up to {rolls} and i up to {last}"
+        ))),
+    }
+}
+
+impl Command for Stationary {
+    const NAME: &'static str = "monopoly stationary";
+
+    fn values(values: &mut Values<Self>) {
+        for region in Region::ALL {
+            values
+                .plain(region.name(), boards::share_of(region), move |this| {
+                    this.shares.region(region)
+                })
+                .certified(move |this, (), proofs| this.shares.certify_region(region, proofs));
+        }
+        values
+            .indexed(
+                "pi",
+                SQUARE,
+                "The long-run share of a square",
+                |this, &square| this.shares.square(square),
+            )
+            .certified(|this, &square, proofs| this.shares.certify_square(square, proofs));
+        let help = "The chance of a square after T rolls from Go; it needs --after";
+        values
+            .indexed("p", MOMENT, help, |this, &(rolls, square)| {
+                this.opening.probability(rolls, square)
+            })
+            .certified(|this, &(rolls, square), proofs| this.opening.certify(rolls, square, proofs))
+            .requires(|this, name| match this.opening.rolls() {
+                0 => Err(name.unknown("write --after T to have it")),
+                _ => Ok(()),
+            });
+    }
+
+    fn headline(&self) -> Result<Vec<String>> {
+        Ok(Region::ALL.map(|region| region.name().into()).into())
+    }
+
+    fn report<'a>(&'a self, page: &mut Page<'a>) -> Result<()> {
+        let (squares, dice) = (self.shares.squares(), self.shares.board().dice());
+        let rolls = self.opening.rolls();
+        let title = prose!("Monopoly's corner model: {} squares with {}", squares, dice);
+        page.begin(title, if rolls > 0 { "after" } else { "squares" });
+        page.parameter("squares", squares);
+        page.parameter("dice", dice);
+        page.paragraph(boards::model_in_words());
+        page.table_for(Audience::Everyone, "squares", || {
+            Ok(table_of_squares(self.shares.distribution()?))
+        })?;
+
+        let columns = vec![
+            Column::new("region", Style::Label),
+            Column::new("share", Style::Number),
+        ];
+        let row = |region: Region| {
+            Ok(vec![
+                Value::text(region.name()),
+                self.shares.region(region)?.into(),
+            ])
+        };
+        let rows = || Region::ALL.into_iter().map(row).collect();
+        page.table(
+            "regions",
+            prose!("Long-run share of each region"),
+            columns,
+            rows,
+        )?;
+        if rolls == 0 {
+            return Ok(());
+        }
+        page.parameter("after", rolls);
+        if squares > 4 {
+            return page.table_for(Audience::Everyone, "after", || self.row_for_each_square());
+        }
+        // The smallest board has the paper's layout.
+        page.table_for(Audience::Programs, "after", || self.row_for_each_square())?;
+        page.table_for(Audience::Readers, "after", || self.row_for_each_roll())
+    }
+
+    fn certify_tables(&self, certificate: &mut Certificate) -> Result<()> {
+        self.shares.certify_all(certificate)?;
+        if self.opening.rolls() > 0 {
+            self.opening.certify_all(certificate)?;
+        }
+        Ok(())
+    }
+
+    fn notices(&self) -> Vec<Notice> {
+        boards::notices(std::iter::once(self.shares.board()))
+    }
+
+    fn figure(&self) -> Result<Drawing> {
+        figures::heat_map(&self.shares)
+    }
+
+    fn model(&self) -> Result<Model> {
+        self.shares.board().model(&self.shares.context)
+    }
+}
+
+fn table_of_squares(shares: &Distribution) -> Table<'_> {
+    /// The shares that are put in lowest terms together.
+    const BATCH: usize = 512;
+    let squares = shares.states();
+    let row = move |(square, share): (usize, rug::Rational)| {
+        let region = Region::of(square, squares).name();
+        vec![Value::whole(square), Value::text(region), share.into()]
+    };
+    let rows = move |range: Range<usize>| {
+        range.clone().step_by(BATCH).flat_map(move |first| {
+            let batch = first..range.end.min(first + BATCH);
+            batch.clone().zip(shares.probabilities_of(batch)).map(row)
+        })
+    };
+    let columns = vec![
+        Column::new("square", Style::Count),
+        Column::new("region", Style::Label),
+        Column::new("share", Style::Number),
+    ];
+    let near = |corner: usize| corner.saturating_sub(2)..corner + 9;
+    let corners = vec![
+        0..3,
+        near(squares / 4),
+        near(squares / 4 * 3),
+        squares - 2..squares,
+    ];
+    let title = prose!("Long-run share of each square");
+    Table::lazy("squares", title, columns, squares, rows).highlighting(corners)
+}
+
+fn title_of_opening() -> Prose {
+    prose!("The chance of each square after $t$ rolls from Go")
+}
+
+impl Stationary {
+    fn row_for_each_square(&self) -> Result<Table<'_>> {
+        let (squares, walk) = (self.shares.squares(), self.opening.walk()?);
+        let rows_of = |(time, chances): (usize, Distribution)| {
+            let chances = chances.probabilities().into_iter().enumerate();
+            chances.map(move |(square, chance)| {
+                vec![Value::whole(time), Value::whole(square), chance.into()]
+            })
+        };
+        let rows = move |range: Range<usize>| {
+            let times = walk.clone().enumerate().skip(1 + range.start / squares);
+            times
+                .flat_map(rows_of)
+                .skip(range.start % squares)
+                .take(range.len())
+        };
+        let columns = vec![
+            Column::headed("step", prose!("$t$"), Style::Count),
+            Column::new("square", Style::Count),
+            Column::new("probability", Style::Number),
+        ];
+        let length = self.opening.rolls() * squares;
+        Ok(Table::lazy(
+            "after",
+            title_of_opening(),
+            columns,
+            length,
+            rows,
+        ))
+    }
+
+    fn row_for_each_roll(&self) -> Result<Table<'_>> {
+        let walk = self.opening.walk()?;
+        let row = |(time, chances): (usize, Distribution)| {
+            let mut row: Row = vec![Value::whole(time)];
+            row.extend(chances.probabilities().into_iter().map(Value::from));
+            row
+        };
+        let rows = move |range: Range<usize>| {
+            walk.clone()
+                .enumerate()
+                .skip(1 + range.start)
+                .take(range.len())
+                .map(row)
+        };
+        let mut columns = vec![Column::headed("step", prose!("$t$"), Style::Count)];
+        for square in 0..self.shares.squares() {
+            columns.push(Column::headed(
+                "square",
+                prose!("square {}", square),
+                Style::Fraction,
+            ));
+        }
+        Ok(Table::lazy(
+            "after",
+            title_of_opening(),
+            columns,
+            self.opening.rolls(),
+            rows,
+        ))
+    }
+}

@@ -1,0 +1,233 @@
+//! The chain of one token, and its long run. A step is one roll.
+
+use std::collections::BTreeMap;
+
+use rug::{Integer, Rational};
+
+use super::draws::{End, Ends};
+use super::states::{Move, States};
+use super::{Board, Rules};
+use crate::chain::{Chain, Distribution, Model, Names};
+use crate::games::monopoly::Region;
+use crate::linalg::Method;
+use crate::number::Ratio;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::{Cached, Context, Remedy};
+
+/// Where a roll can end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Spot {
+    /// On a square. On the jail's, that is only visiting.
+    Square(usize),
+    /// In jail.
+    InJail,
+    /// In a region. The jail's has both the visitors and the token in jail.
+    Region(Region),
+}
+
+/// What a share counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Unit {
+    /// The share of the rolls that end there.
+    Roll,
+    /// How many rolls of an average turn end there.
+    Turn,
+}
+
+/// One token on a board, in the long run from the first square.
+#[derive(Debug)]
+pub struct Game {
+    board: Board,
+    pub(super) states: States,
+    /// By the square that the token lands on.
+    pub(super) ends: Vec<Ends>,
+    pub(super) context: Context,
+    chain: Cached<Chain>,
+    shares: Cached<Distribution>,
+    rolls_per_turn: Cached<Rational>,
+    corner_model: Cached<Box<Game>>,
+}
+
+impl Game {
+    /// It solves nothing yet.
+    ///
+    /// # Errors
+    /// If cards send the token round for ever, or the chain cannot fit in memory.
+    pub fn new(board: Board, rules: Rules, context: &Context) -> Result<Self> {
+        let moves = rules.sides().min(board.squares.len());
+        let states = States::new(rules, board.squares.len(), board.jail);
+        let ends = board.ends(context)?;
+        let bytes = 20 * states.count() as u128 * moves as u128;
+        context.require_memory(bytes, || "the game".into())?;
+        Ok(Self {
+            board,
+            states,
+            ends,
+            context: context.clone(),
+            chain: Cached::default(),
+            shares: Cached::default(),
+            rolls_per_turn: Cached::default(),
+            corner_model: Cached::default(),
+        })
+    }
+
+    /// The board.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The rules.
+    pub fn rules(&self) -> &Rules {
+        &self.states.rules
+    }
+
+    /// The same board and dice, with every rule off but Go To Jail.
+    pub fn corner_model(&self) -> Result<&Self> {
+        let game = self.corner_model.get(|| {
+            let board = self.board.clone().without_cards();
+            Self::new(board, self.rules().of_corner_model(), &self.context).map(Box::new)
+        })?;
+        Ok(game)
+    }
+
+    /// The chain. On n squares, state d·n + s is resting on s after d doubles in this turn, and
+    /// any states in jail come last.
+    pub fn chain(&self) -> Result<&Chain> {
+        self.chain.get(|| {
+            let (mut chain, mut scratch) = (Chain::empty(), Vec::new());
+            for state in 0..self.states.count() {
+                self.context.poll()?;
+                let row = self.row(state);
+                let moves = row.iter().map(|(next, chance)| (*next, chance));
+                if chain.push_proportions(moves, &mut scratch) != Ratio::ONE {
+                    let why = "the chances of a roll do not sum to 1";
+                    return Err(Error::FailedCheck(why.into()));
+                }
+            }
+            Ok(chain)
+        })
+    }
+
+    /// The chance of each successor of `state`.
+    fn row(&self, state: usize) -> Vec<(usize, Ratio)> {
+        let mut row: BTreeMap<usize, Rational> = BTreeMap::new();
+        let rolls = self.states.totals();
+        for (chance, step) in rolls.flat_map(|pips| self.states.moves(state, pips)) {
+            match step {
+                Move::Becomes(next) => *row.entry(next).or_default() += chance,
+                Move::Lands { square, doubles } => {
+                    for (end, own) in &self.ends[square] {
+                        let next = match *end {
+                            End::Rest(square, _) => self.states.resting(square, doubles),
+                            End::Jail => self.states.jailed(),
+                        };
+                        *row.entry(next).or_default() += chance.clone() * own;
+                    }
+                }
+            }
+        }
+        let entries = row.into_iter();
+        entries
+            .map(|(next, chance)| (next, chance.into()))
+            .collect()
+    }
+
+    /// The long-run share of each state of the [chain](Game::chain).
+    ///
+    /// # Errors
+    /// If the start leads to several closed classes, as dice with one side can.
+    pub fn distribution(&self) -> Result<&Distribution> {
+        self.shares.get(|| {
+            let chain = self.chain()?;
+            let reached = chain.reachable_from([0]);
+            let mut classes = chain.closed_classes();
+            classes.retain(|class| reached[class[0]]);
+            let [class] = &classes[..] else {
+                let why = "with these dice the long run depends on luck";
+                let mend = "write the chain with {}, and ask for its long run from a start";
+                return Err(Error::Undecided(why.into()).with(Remedy::new(mend, "export")));
+            };
+            chain.stationary_of_class(class, Method::Auto, &self.context)
+        })
+    }
+
+    fn states_at(&self, spot: Spot) -> Vec<usize> {
+        match spot {
+            Spot::Square(square) => self.states.on(square).collect(),
+            Spot::InJail => self.states.in_jail().collect(),
+            Spot::Region(region) => (0..self.states.count())
+                .filter(|&state| self.board.region(self.states.square(state)) == region)
+                .collect(),
+        }
+    }
+
+    /// How often a roll ends at `spot`, in the long run.
+    ///
+    /// # Errors
+    /// If the board has no such square; and per turn, as for [`Game::rolls_per_turn`].
+    pub fn share(&self, spot: Spot, unit: Unit) -> Result<Rational> {
+        let last = self.board.squares.len() - 1;
+        if let Spot::Square(square) = spot
+            && square > last
+        {
+            let why = format!("there is no square {square}; the squares are 0 to {last}");
+            return Err(Error::Input(why));
+        }
+        let per_roll = self.distribution()?.total(self.states_at(spot));
+        Ok(match unit {
+            Unit::Roll => per_roll,
+            Unit::Turn => per_roll * self.rolls_per_turn()?,
+        })
+    }
+
+    /// The shares of the squares per roll, with the token in jail counted on the jail's.
+    pub fn by_square(&self) -> Result<Distribution> {
+        let shares = self.distribution()?;
+        let mut numerators = vec![Integer::new(); self.board.squares.len()];
+        for (state, numerator) in shares.numerators.iter().enumerate() {
+            numerators[self.states.square(state)] += numerator;
+        }
+        Ok(Distribution {
+            numerators,
+            denominator: shares.denominator.clone(),
+        })
+    }
+
+    /// The mean number of rolls in a turn.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Input`](crate::ErrorKind::Input) if a turn never ends.
+    pub fn rolls_per_turn(&self) -> Result<&Rational> {
+        self.rolls_per_turn.get(|| {
+            let last_rolls = self.distribution()?.total(self.states.between_turns());
+            if last_rolls.is_zero() {
+                let why = "with these dice every roll is a double, and a turn never ends";
+                return Err(Error::Input(why.into()).with(Remedy::new("add {}", "no-doubles")));
+            }
+            Ok(last_rolls.recip())
+        })
+    }
+
+    /// The labels are the regions, `in-jail`, and `square-24` and so on.
+    pub(crate) fn model(&self) -> Result<Model> {
+        let mut labels = Vec::new();
+        for region in Region::ALL {
+            labels.push((region.name().into(), self.states_at(Spot::Region(region))));
+        }
+        labels.push(("in-jail".into(), self.states_at(Spot::InJail)));
+        for square in 0..self.board.squares.len() {
+            labels.push((
+                format!("square-{square}"),
+                self.states_at(Spot::Square(square)),
+            ));
+        }
+        let names = (0..self.states.count()).map(|state| self.states.name(state).into());
+        Ok(Model {
+            names: Names::given(names.collect()),
+            labels,
+            ..Model::of(self.chain()?.clone())
+        })
+    }
+}

@@ -1,0 +1,138 @@
+//! The rules for the dice and the jail.
+
+use rug::Rational;
+
+use crate::games::dice::Dice;
+use crate::number::decimal::in_brief;
+use crate::runtime::error::{Error, Result};
+
+const MOST_SIDES: u64 = 200;
+const MOST_PAY_BITS: usize = 1000;
+
+/// What a double does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Doubles {
+    /// It is like any roll.
+    Ordinary,
+    /// It gives another roll, however many came before.
+    RollAgain,
+    /// It gives another roll, and a third jails.
+    ThirdJails,
+}
+
+/// How a token leaves the jail.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Jail {
+    /// It only visits, as in the corner model.
+    Visit,
+    /// It pays at once, and rolls as usual.
+    Short,
+    /// It tries for a double, up to three times.
+    Long,
+    /// It pays with this chance before each of its three tries.
+    Pay(Rational),
+}
+
+/// The rules of a game. By default 2d6, a third double jails, and the stay in jail is short.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rules {
+    sides: usize,
+    doubles: Doubles,
+    pay: Option<Rational>,
+    rerolls_after_jail: bool,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            sides: 6,
+            doubles: Doubles::ThirdJails,
+            pay: Some(1.into()),
+            rerolls_after_jail: false,
+        }
+    }
+}
+
+impl Rules {
+    /// # Errors
+    /// Unless `dice` are two fair dice of at most 200 sides.
+    pub fn with_dice(self, dice: &Dice) -> Result<Self> {
+        let sides = match dice.count_and_sides() {
+            Some((2, sides @ ..=MOST_SIDES)) => sides as usize,
+            Some((2, _)) => {
+                let why = format!("the dice have at most {MOST_SIDES} sides here");
+                return Err(Error::Limit(why));
+            }
+            _ => {
+                let why = format!("doubles need two fair dice, such as 2d6, and not {dice}");
+                return Err(Error::Input(why));
+            }
+        };
+        Ok(Self { sides, ..self })
+    }
+
+    /// Sets what a double does.
+    pub fn with_doubles(self, doubles: Doubles) -> Self {
+        Self { doubles, ..self }
+    }
+
+    /// # Errors
+    /// If a chance to pay is not from 0 to 1, or is longer than 1000 bits.
+    pub fn with_jail(self, jail: Jail) -> Result<Self> {
+        let pay = match jail {
+            Jail::Visit => None,
+            Jail::Short => Some(1.into()),
+            Jail::Long => Some(0.into()),
+            Jail::Pay(chance) if !(0..=1).contains(&chance) => {
+                let why = format!("{} is not a chance from 0 to 1", in_brief(&chance));
+                return Err(Error::Input(why));
+            }
+            Jail::Pay(chance) if chance.denom().significant_digits::<bool>() > MOST_PAY_BITS => {
+                let why = format!("the chance is a fraction of at most {MOST_PAY_BITS} bits");
+                return Err(Error::Limit(why));
+            }
+            Jail::Pay(chance) => Some(chance),
+        };
+        Ok(Self { pay, ..self })
+    }
+
+    /// Sets whether a double that frees counts as a first double, as in Collins' tables.
+    pub fn with_reroll_after_jail(self, rerolls_after_jail: bool) -> Self {
+        Self {
+            rerolls_after_jail,
+            ..self
+        }
+    }
+
+    /// The same dice, with every rule off but Go To Jail.
+    pub(super) fn of_corner_model(&self) -> Self {
+        Self {
+            sides: self.sides,
+            doubles: Doubles::Ordinary,
+            pay: None,
+            rerolls_after_jail: false,
+        }
+    }
+
+    /// The sides of each of the two dice.
+    pub fn sides(&self) -> usize {
+        self.sides
+    }
+
+    /// What a double does.
+    pub fn doubles(&self) -> Doubles {
+        self.doubles
+    }
+
+    /// The chance of paying to leave before each try. `None` if the jail is only visited.
+    pub fn chance_to_pay(&self) -> Option<&Rational> {
+        self.pay.as_ref()
+    }
+
+    /// Whether a double that frees counts as a first double.
+    pub fn rerolls_after_jail(&self) -> bool {
+        self.rerolls_after_jail
+    }
+}

@@ -1,0 +1,82 @@
+//! What a square's owner can charge for, in an average roll of one opponent.
+
+use rug::Rational;
+
+use super::draws::End;
+use super::states::Move;
+use super::{Game, Kind, Rent};
+use crate::runtime::error::Result;
+
+/// The rent on a square is `per_unit` times that on its deed, plus `fixed`.
+#[derive(Debug)]
+pub(super) struct Traffic {
+    /// The landings, each counted as often as a card multiplies its rent; for a utility, their pips.
+    pub(super) per_unit: Rational,
+    /// What cards that replace the rent make the token pay.
+    pub(super) fixed: Rational,
+}
+
+/// The rolls that land on a square before any card, times the denominator of the shares.
+#[derive(Default)]
+struct Arrivals {
+    count: Rational,
+    pips: Rational,
+}
+
+impl Game {
+    /// It looks only at the rolls that can end on `square`.
+    pub(super) fn traffic(&self, square: usize) -> Result<Traffic> {
+        self.context.poll()?;
+        let board = self.board();
+        let property = board.squares[square].property();
+        let is_utility = property.is_some_and(|own| own.kind == Kind::Utility);
+        let mean_roll = self.rules().sides() + 1;
+
+        // A roll ends here if it lands here, or on a square whose cards lead here.
+        let mut landings = vec![square];
+        landings.extend(board.decks.iter().flat_map(|deck| &deck.squares));
+        landings.sort_unstable();
+        landings.dedup();
+        let here = End::Rest(square, Rent::Times(0))..=End::Rest(square, Rent::Dice(u64::MAX));
+        let (mut per_unit, mut fixed) = (Rational::new(), Rational::new());
+        for landing in landings {
+            for (end, chance) in self.ends[landing].range(here.clone()) {
+                let Arrivals { count, pips } = self.arrivals(landing)?;
+                match *end {
+                    End::Rest(_, Rent::Times(factor)) if is_utility => {
+                        per_unit += pips * chance * factor
+                    }
+                    End::Rest(_, Rent::Times(factor)) => per_unit += count * chance * factor,
+                    End::Rest(_, Rent::Dice(factor)) => {
+                        fixed += count * chance * factor * mean_roll
+                    }
+                    End::Jail => {}
+                }
+            }
+        }
+        let denominator = &self.distribution()?.denominator;
+        Ok(Traffic {
+            per_unit: per_unit / denominator,
+            fixed: fixed / denominator,
+        })
+    }
+
+    fn arrivals(&self, landing: usize) -> Result<Arrivals> {
+        let (shares, size) = (self.distribution()?, self.board().squares.len());
+        let mut arrivals = Arrivals::default();
+        for pips in self.states.totals() {
+            let from = (landing + size - pips % size) % size;
+            let jailed = self.states.in_jail().filter(|_| from == self.board().jail);
+            let mut flow = Rational::new();
+            for state in self.states.on(from).chain(jailed) {
+                let moves = self.states.moves(state, pips).into_iter();
+                let landed = moves.filter(|(_, step)| matches!(step, Move::Lands { .. }));
+                let chance: Rational = landed.map(|(chance, _)| chance).sum();
+                flow += chance * &shares.numerators[state];
+            }
+            arrivals.count += &flow;
+            arrivals.pips += flow * pips;
+        }
+        Ok(arrivals)
+    }
+}
