@@ -1,189 +1,82 @@
-//! Comparing what a proof claims with what the checker derived.
+//! Comparing what a proof claims with what a rule derived.
 
-use std::fmt;
-use std::sync::Arc;
+use super::document;
+use super::limits::Budget;
+use super::notation::{fraction, integer};
+use super::rejection::{Rejection, Result, malformed, quoted, refuted};
+use super::statement::{Claim, Value, words};
+use super::symbolic::polynomial::Function;
 
-use num_bigint::BigInt;
-
-use super::document::Claim;
-use super::fraction::{Fraction, integer};
-use super::model::Described;
-use super::polynomial::Function;
-use super::{Rejection, Result, quoted, require, safe};
-
-/// What is known of a value.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Known {
-    Exact(Fraction),
-    /// Within 10^k of the fraction.
-    Near(Fraction, BigInt),
-    Infinite {
-        negative: bool,
-    },
-    Function(Function),
-}
-
-pub(super) const INFINITE: Known = Known::Infinite { negative: false };
-
-impl Known {
-    pub(super) fn read(claim: &Claim) -> Result<Self> {
-        Ok(match (claim.value.as_str(), &claim.radius_exponent) {
-            ("inf" | "-inf", None) => Self::Infinite {
-                negative: claim.value != "inf",
+/// Reads a proof's claims, of which there is at least one.
+pub fn read(written: &[document::Claim], budget: &Budget) -> Result<Vec<Claim>> {
+    if written.is_empty() {
+        return Err(malformed("it claims nothing"));
+    }
+    let mut claims = Vec::new();
+    for claim in written {
+        budget.spend(claim.value.len() as u64)?;
+        let value = match (claim.value.as_str(), &claim.radius_exponent) {
+            ("inf", None) => Value::Infinity,
+            ("-inf", None) => Value::NegativeInfinity,
+            (text, None) if text.contains(',') => Value::Function(Function::read(text)?),
+            (text, None) => Value::Exact(fraction(text)?),
+            (text, Some(exponent)) => Value::Enclosure {
+                centre: fraction(text)?,
+                exponent: integer(exponent)?,
             },
-            (value, None) if value.contains(',') => Self::Function(Function::read(value)?),
-            (value, None) => Self::Exact(Fraction::read(value)?),
-            (value, Some(exponent)) => Self::Near(Fraction::read(value)?, integer(exponent)?),
-        })
-    }
-
-    pub(super) fn whole(number: impl Into<BigInt>) -> Self {
-        Self::Exact(Fraction::whole(number))
-    }
-
-    fn follows_from(&self, derived: &Self) -> bool {
-        match (self, derived) {
-            (Self::Near(centre, radius), Self::Near(true_centre, true_radius)) => {
-                centre == true_centre && radius >= true_radius
-            }
-            (Self::Exact(value), Self::Function(function)) => {
-                Function::constant(value) == *function
-            }
-            _ => self == derived,
-        }
-    }
-}
-
-impl fmt::Display for Known {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Exact(value) => write!(out, "{value}"),
-            Self::Function(function) => write!(out, "{function}"),
-            Self::Near(centre, exponent) => {
-                write!(out, "{centre} ± 10^{}", Fraction::whole(exponent.clone()))
-            }
-            Self::Infinite { negative } => out.write_str(if *negative { "-inf" } else { "inf" }),
-        }
-    }
-}
-
-/// An accepted proof. Later proofs may cite its values.
-pub(super) struct Proved {
-    pub(super) statement: String,
-    /// Names the model exactly, in a few words.
-    pub(super) subject: String,
-    pub(super) values: Vec<(String, Known)>,
-    /// The chain that it built, if any.
-    pub(super) chain: Option<Arc<Described>>,
-}
-
-impl Proved {
-    /// A statement with no values to cite.
-    pub(super) fn saying(statement: String) -> Self {
-        Self {
-            statement,
-            subject: String::new(),
-            values: Vec::new(),
-            chain: None,
-        }
-    }
-
-    pub(super) fn about(self, chain: Described) -> Self {
-        Self {
-            chain: Some(Arc::new(chain)),
-            ..self
-        }
-    }
-
-    /// The chain that the earlier proof with this `index` built.
-    pub(super) fn chain(earlier: &[Self], index: usize) -> Result<&Described> {
-        let chain = earlier
-            .get(index)
-            .and_then(|proof| proof.chain.as_deref())
-            .filter(|model| model.family.is_none());
-        chain.ok_or_else(|| {
-            Rejection::Refuted(format!("no earlier proof {index} has a chain of numbers"))
-        })
-    }
-
-    /// Tests each claim against the value that `derive` gives its name, and appends the claims
-    /// to `opening` to make the statement.
-    pub(super) fn from_claims(
-        opening: String,
-        subject: String,
-        claims: &[Claim],
-        mut derive: impl FnMut(&str) -> Result<Option<Known>>,
-    ) -> Result<Self> {
-        const MOST_SHOWN: usize = 8;
-        let mut values = Vec::new();
-        for claim in claims {
-            let unknown = || {
-                Rejection::Malformed(format!(
-                    "this proof has no value named {}",
-                    quoted(&claim.name)
-                ))
-            };
-            let (claimed, derived) = (
-                Known::read(claim)?,
-                derive(&claim.name)?.ok_or_else(unknown)?,
-            );
-            require(claimed.follows_from(&derived), || {
-                format!(
-                    "{} is {derived}, which is not the claimed {claimed}",
-                    safe(&claim.name)
-                )
-            })?;
-            values.push((claim.name.clone(), claimed));
-        }
-        if values.is_empty() {
-            return Err(Rejection::Malformed("it claims nothing".into()));
-        }
-        let shown: Vec<String> = values
-            .iter()
-            .take(MOST_SHOWN)
-            .map(|(name, value)| format!("{} = {value}", safe(name)))
-            .collect();
-        let rest = match values.len().saturating_sub(MOST_SHOWN) {
-            0 => String::new(),
-            more => format!(", and {more} more as claimed"),
         };
-        Ok(Self {
-            statement: format!("{opening} {}{rest}.", shown.join(", ")),
-            subject,
-            values,
-            chain: None,
-        })
+        let name = claim.name.clone();
+        claims.push(Claim { name, value });
     }
-
-    /// The value `name` of the earlier proof with this `index`.
-    pub(super) fn cited<'a>(
-        earlier: &'a [Self],
-        index: usize,
-        name: &str,
-    ) -> Result<(&'a Self, &'a Known)> {
-        let found = earlier.get(index).and_then(|proof| {
-            Some((
-                proof,
-                &proof.values.iter().find(|(claimed, _)| claimed == name)?.1,
-            ))
-        });
-        found.ok_or_else(|| {
-            Rejection::Refuted(format!("no earlier proof {index} claims {}", quoted(name)))
-        })
-    }
+    Ok(claims)
 }
 
-/// `pi[sun]` is `("pi", Some("sun"))`.
-pub(super) fn split(name: &str) -> (&str, Option<&str>) {
-    let indexed = name.strip_suffix(']').and_then(|rest| rest.split_once('['));
-    indexed.map_or((name, None), |(stem, index)| (stem, Some(index)))
+/// The claims, once each follows from the value that `derive` gives it. `derive` gives `None` for
+/// a name that its rule does not define.
+pub fn prove(
+    written: &[document::Claim],
+    budget: &Budget,
+    mut derive: impl FnMut(&Claim) -> Result<Option<Value>>,
+) -> Result<Vec<Claim>> {
+    let claims = read(written, budget)?;
+    for claim in &claims {
+        let derived = derive(claim)?.ok_or_else(|| unknown(claim))?;
+        require_follows(claim, &derived, budget)?;
+    }
+    Ok(claims)
 }
 
-/// The numbers in `stem[1,2]`.
-pub(super) fn indices(name: &str, stem: &str) -> Option<Vec<usize>> {
-    let inside = name
-        .strip_prefix(stem)?
-        .strip_prefix('[')?
-        .strip_suffix(']')?;
-    inside.split(',').map(|index| index.parse().ok()).collect()
+/// Rejects the claim unless it follows from the value that was `derived` for its name.
+pub fn require_follows(claim: &Claim, derived: &Value, budget: &Budget) -> Result<()> {
+    budget.poll()?;
+    if !follows(&claim.value, derived, budget)? {
+        return Err(refuted(words::mismatch(claim, derived, budget)));
+    }
+    Ok(())
+}
+
+/// The rejection of a claim whose name the rule does not define.
+pub fn unknown(claim: &Claim) -> Rejection {
+    let name = quoted(&claim.name);
+    malformed(format!("this proof has no value named {name}"))
+}
+
+fn follows(claimed: &Value, derived: &Value, budget: &Budget) -> Result<bool> {
+    use Value::{Enclosure, Exact, Infinity, NegativeInfinity};
+    Ok(match (claimed, derived) {
+        (Exact(claimed), Exact(derived)) => claimed == derived,
+        (Infinity, Infinity) | (NegativeInfinity, NegativeInfinity) => true,
+        (
+            Enclosure { centre, exponent },
+            Enclosure {
+                centre: true_centre,
+                exponent: least_exponent,
+            },
+        ) => centre == true_centre && exponent >= least_exponent,
+        (Exact(claimed), Value::Function(derived)) => {
+            Function::constant(claimed).equals(derived, budget)?
+        }
+        (Value::Function(claimed), Value::Function(derived)) => claimed.equals(derived, budget)?,
+        _ => false,
+    })
 }

@@ -3,7 +3,11 @@
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Rejection, Result, quoted};
+use super::limits::Budget;
+use super::rejection::{Result, malformed, quoted};
+
+/// What the parser may need for one value, in lists that grow by doubling.
+const BYTES_PER_VALUE: u128 = 128;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -15,18 +19,18 @@ struct Document<Proofs> {
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
-pub(super) enum Proof {
+pub enum Proof {
     Stationary {
-        model: Model,
+        model: CornerModel,
         witness: Shares,
         claims: Vec<Claim>,
     },
     After {
-        model: Model,
+        model: CornerModel,
         claims: Vec<Claim>,
     },
     Regions {
-        model: Model,
+        model: CornerModel,
         witness: Identity,
         claims: Vec<Claim>,
     },
@@ -35,7 +39,7 @@ pub(super) enum Proof {
         claims: Vec<Claim>,
     },
     Bound {
-        model: Model,
+        model: CornerModel,
         witness: Stride,
         claims: Vec<Claim>,
     },
@@ -56,30 +60,11 @@ pub(super) enum Proof {
         holds: bool,
     },
     Chain(Listing),
-    Classes {
-        chain: usize,
-        claims: Vec<Claim>,
-    },
-    LongRun {
-        chain: usize,
-        from: Option<Start>,
-        limit: Option<String>,
-        witness: Vec<Solution>,
-        claims: Vec<Claim>,
-    },
-    Convergence {
-        chain: usize,
-        from: Start,
-        witness: Vec<Solution>,
-        claims: Vec<Claim>,
-    },
-    Reach(Journey),
-    Distribution {
-        chain: usize,
-        from: Start,
-        steps: usize,
-        claims: Vec<Claim>,
-    },
+    Classes(Classes),
+    LongRun(LongRun),
+    Convergence(Convergence),
+    Reach(Reach),
+    Distribution(After),
     Ladders(Ladders),
     Race(Race),
     Classic(Classic),
@@ -97,59 +82,59 @@ pub(super) enum Proof {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub(super) struct Classic {
-    pub(super) squares: usize,
-    pub(super) jail: usize,
-    pub(super) go_to_jail: usize,
-    pub(super) utilities: String,
-    pub(super) decks: Vec<Deck>,
-    pub(super) sides: usize,
-    pub(super) doubles: bool,
-    pub(super) three_doubles: bool,
-    pub(super) reroll: bool,
+pub struct Classic {
+    pub squares: usize,
+    pub jail: usize,
+    pub go_to_jail: usize,
+    pub utilities: String,
+    pub decks: Vec<Deck>,
+    pub sides: usize,
+    pub doubles: bool,
+    pub three_doubles: bool,
+    pub reroll: bool,
     /// Without it, the jail is only visited.
-    pub(super) pay: Option<String>,
-    pub(super) witness: Shares,
-    pub(super) claims: Vec<Claim>,
+    pub pay: Option<String>,
+    pub witness: Shares,
+    pub claims: Vec<Claim>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Deck {
-    pub(super) squares: String,
-    pub(super) cards: Vec<Card>,
+pub struct Deck {
+    pub squares: String,
+    pub cards: Vec<Card>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub(super) struct Card {
-    pub(super) count: u32,
-    pub(super) next: Option<String>,
+pub struct Card {
+    pub count: u32,
+    pub next: Option<String>,
     #[serde(rename = "move")]
-    pub(super) steps: Option<usize>,
+    pub steps: Option<usize>,
     #[serde(default)]
-    pub(super) jail: bool,
-    pub(super) rent_times: Option<u32>,
-    pub(super) rent_dice: Option<u32>,
+    pub jail: bool,
+    pub rent_times: Option<u32>,
+    pub rent_dice: Option<u32>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Ladders {
-    pub(super) last: usize,
-    pub(super) dice: String,
-    pub(super) overshoot: Overshoot,
-    pub(super) jumps: String,
-    pub(super) coin: String,
-    pub(super) face: Option<usize>,
+pub struct Ladders {
+    pub last: usize,
+    pub dice: String,
+    pub overshoot: Overshoot,
+    pub jumps: String,
+    pub coin: String,
+    pub face: Option<usize>,
     /// The mean from every square, to show that no other use of the coin is better.
-    pub(super) best: Option<Solution>,
-    pub(super) claims: Option<Vec<Claim>>,
+    pub best: Option<Solution>,
+    pub claims: Option<Vec<Claim>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Overshoot {
+pub enum Overshoot {
     Stay,
     Win,
     Bounce,
@@ -157,91 +142,122 @@ pub(super) enum Overshoot {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Race {
-    pub(super) chain: usize,
-    pub(super) from: Start,
-    pub(super) target: String,
-    pub(super) players: usize,
-    pub(super) claims: Vec<Claim>,
+pub struct Race {
+    pub chain: usize,
+    pub from: Start,
+    pub target: String,
+    pub players: usize,
+    pub claims: Vec<Claim>,
 }
 
 /// A chain written out.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Listing {
-    pub(super) names: Names,
-    pub(super) parameter: Option<String>,
+pub struct Listing {
+    pub names: Names,
+    pub parameter: Option<String>,
     /// A value of the parameter at which every probability is positive.
-    pub(super) sample: Option<String>,
-    pub(super) rows: Vec<String>,
-    pub(super) labels: Vec<Label>,
-    pub(super) rewards: Vec<Reward>,
-    pub(super) reading: Reading,
+    pub sample: Option<String>,
+    pub rows: Vec<String>,
+    pub labels: Vec<Label>,
+    pub rewards: Vec<Reward>,
+    pub reading: Reading,
 }
 
 #[derive(Deserialize)]
 #[serde(untagged)]
-pub(super) enum Names {
+pub enum Names {
     NumberedFrom(u8),
     Given(Vec<String>),
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Label {
-    pub(super) name: String,
-    pub(super) states: String,
+pub struct Label {
+    pub name: String,
+    pub states: String,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Reward {
-    pub(super) name: String,
-    pub(super) values: String,
-    pub(super) outside: bool,
+pub struct Reward {
+    pub name: String,
+    pub values: String,
+    pub outside: bool,
 }
 
 /// How the chain is said to differ from its file. Only the file can confirm it.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub(crate) struct Reading {
-    pub(crate) by_columns: bool,
-    pub(crate) repairs: Vec<[String; 2]>,
-    pub(crate) normalized: bool,
-    pub(crate) absorbing: usize,
+pub struct Reading {
+    pub by_columns: bool,
+    pub repairs: Vec<[String; 2]>,
+    pub normalized: bool,
+    pub absorbing: usize,
     /// The options that it was read with.
-    #[cfg_attr(
-        not(feature = "solver"),
-        expect(dead_code, reason = "only the solver reads files to compare")
-    )]
-    pub(crate) options: Vec<String>,
+    pub options: Vec<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Start {
-    pub(super) states: String,
+pub struct Start {
+    pub states: String,
     /// Without them, each state is as likely.
-    pub(super) weights: Option<Vec<String>>,
+    pub weights: Option<Vec<String>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Journey {
-    pub(super) chain: usize,
-    pub(super) from: Start,
-    pub(super) target: String,
-    pub(super) label: Option<String>,
-    pub(super) quantity: Quantity,
-    pub(super) reward: Option<String>,
-    pub(super) limit: Option<String>,
-    pub(super) witness: Vec<Solution>,
-    pub(super) claims: Vec<Claim>,
+pub struct Classes {
+    pub chain: usize,
+    pub claims: Vec<Claim>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LongRun {
+    pub chain: usize,
+    pub from: Option<Start>,
+    pub limit: Option<String>,
+    pub witness: Vec<Solution>,
+    pub claims: Vec<Claim>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Convergence {
+    pub chain: usize,
+    pub from: Start,
+    pub witness: Vec<Solution>,
+    pub claims: Vec<Claim>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct After {
+    pub chain: usize,
+    pub from: Start,
+    pub steps: usize,
+    pub claims: Vec<Claim>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Reach {
+    pub chain: usize,
+    pub from: Start,
+    pub target: String,
+    pub label: Option<String>,
+    pub quantity: Quantity,
+    pub reward: Option<String>,
+    pub limit: Option<String>,
+    pub witness: Vec<Solution>,
+    pub claims: Vec<Claim>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Quantity {
+pub enum Quantity {
     Probability,
     Steps,
     Variance,
@@ -253,57 +269,57 @@ pub(super) enum Quantity {
 /// The unknowns of a cut, each times `scale`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Solution {
-    pub(super) scale: String,
-    pub(super) cut: Vec<String>,
+pub struct Solution {
+    pub scale: String,
+    pub cut: Vec<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(tag = "game", rename_all = "kebab-case", deny_unknown_fields)]
-pub(super) enum Model {
+pub enum CornerModel {
     MonopolyCorners { squares: String, dice: String },
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub(super) struct Claim {
-    pub(super) name: String,
-    pub(super) value: String,
-    pub(super) radius_exponent: Option<String>,
+pub struct Claim {
+    pub name: String,
+    pub value: String,
+    pub radius_exponent: Option<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Shares {
-    pub(super) denominator: String,
-    pub(super) cut: Vec<CutState>,
+pub struct Shares {
+    pub denominator: String,
+    pub cut: Vec<CutState>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct CutState {
-    pub(super) state: usize,
-    pub(super) numerator: String,
+pub struct CutState {
+    pub state: usize,
+    pub numerator: String,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Identity {
-    pub(super) resultant: String,
-    pub(super) cofactor: Vec<String>,
+pub struct Identity {
+    pub resultant: String,
+    pub cofactor: Vec<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Stride {
-    pub(super) stride: u32,
+pub struct Stride {
+    pub stride: u32,
     /// An earlier proof of the exact share, to be compared with the bound.
-    pub(super) exact: Option<usize>,
+    pub exact: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Conclusion {
+pub enum Conclusion {
     Proved,
     Refuted,
     Outside,
@@ -311,7 +327,7 @@ pub(super) enum Conclusion {
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Trend {
+pub enum Trend {
     Leads,
     Rises,
     Falls,
@@ -319,52 +335,77 @@ pub(super) enum Trend {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Tail {
-    pub(super) stride: u32,
+pub struct Tail {
+    pub stride: u32,
     /// For consecutive boards, of which the last is the first that the bound settles.
-    pub(super) boards: Vec<Identity>,
+    pub boards: Vec<Identity>,
 }
 
 #[derive(Deserialize)]
 #[serde(untagged)]
-pub(super) enum Token {
+pub enum Token {
     Word(String),
     Cited(Citation),
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Citation {
-    pub(super) proof: usize,
-    pub(super) name: String,
+pub struct Citation {
+    pub proof: usize,
+    pub name: String,
 }
 
-pub(super) fn read(certificate: &[u8]) -> Result<Vec<Proof>> {
+/// The proofs of a certificate, of which there is at least one.
+pub fn read(certificate: &[u8], budget: &Budget) -> Result<Vec<Proof>> {
     // Editors on Windows add a byte-order mark.
-    let json = certificate
-        .strip_prefix("\u{feff}".as_bytes())
-        .unwrap_or(certificate);
-    let malformed = |error: serde_json::Error| {
-        let reason: String = error
-            .to_string()
-            .chars()
-            .take(300)
-            .filter(|c| !c.is_control())
-            .collect();
-        Rejection::Malformed(reason)
-    };
+    let mark = "\u{feff}".as_bytes();
+    let json = certificate.strip_prefix(mark).unwrap_or(certificate);
+
     // The version decides how the rest is read, so it is looked at first.
-    let header: Document<IgnoredAny> = serde_json::from_slice(json).map_err(malformed)?;
+    let header: Document<IgnoredAny> = parse(json)?;
     if (header.format.as_str(), header.version) != ("markovq-certificate", 1) {
-        return Err(Rejection::Malformed(format!(
+        return Err(malformed(format!(
             "it is version {} of {}, and this checker reads version 1 of \"markovq-certificate\"",
             header.version,
             quoted(&header.format)
         )));
     }
-    let document: Document<Vec<Proof>> = serde_json::from_slice(json).map_err(malformed)?;
+
+    // The parser cannot be stopped, so there must be room for all that it may build.
+    budget.make_room(json.len() as u128 + BYTES_PER_VALUE * count_values(json))?;
+    let document: Document<Vec<Proof>> = parse(json)?;
     if document.proofs.is_empty() {
-        return Err(Rejection::Malformed("it holds no proof".into()));
+        return Err(malformed("it holds no proof"));
     }
     Ok(document.proofs)
+}
+
+/// About how many keys and values there are in `json`, which is well formed.
+fn count_values(json: &[u8]) -> u128 {
+    let (mut values, mut in_string, mut is_escaped) = (0u64, false, false);
+    for &byte in json {
+        match byte {
+            _ if is_escaped => is_escaped = false,
+            b'\\' => is_escaped = true,
+            b'"' => in_string = !in_string,
+            b',' | b':' | b'[' if !in_string => values += 1,
+            _ => {}
+        }
+    }
+    values.into()
+}
+
+fn parse<'a, T: Deserialize<'a>>(json: &'a [u8]) -> Result<T> {
+    serde_json::from_slice(json).map_err(|error| {
+        // The parser's message may repeat text from the certificate.
+        let mut reason = String::new();
+        for letter in error.to_string().chars().take(300) {
+            if letter == ' ' || letter.is_ascii_graphic() {
+                reason.push(letter);
+            } else {
+                reason.extend(letter.escape_unicode());
+            }
+        }
+        malformed(reason)
+    })
 }

@@ -1,156 +1,166 @@
-//! Fractions that are reduced only on request: num-bigint's gcd is too slow for long ones.
+//! Fractions that may be long, and so are reduced only on request: num-bigint's gcd takes
+//! quadratic time. Numbers that are known to be short are num-rational's `BigRational`.
 
 use std::cmp::Ordering;
-use std::fmt;
 use std::ops::{Add, Mul, Neg, Sub};
 
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::{Pow, Signed, Zero};
+use num_rational::BigRational;
+use num_traits::{One, Pow, Signed, ToPrimitive, Zero};
 
-use super::{Rejection, Result, quoted};
+use super::limits::Budget;
+use super::rejection::{Result, refuted, require, within_limit};
 
-/// Reading decimals takes quadratic time; longer integers are written in hexadecimal.
-const MOST_DECIMAL_DIGITS: usize = 1000;
+/// Up to this length, num-bigint's gcd ends too soon to need a look at the clock.
+const QUICK_GCD_BITS: u64 = 1 << 17;
 
-/// Reads `-12` or `0x1f`.
-pub(super) fn integer(text: &str) -> Result<BigInt> {
-    let unsigned = text.strip_prefix('-').unwrap_or(text);
-    let (digits, radix) = unsigned
-        .strip_prefix("0x")
-        .map_or((unsigned, 10), |digits| (digits, 16));
-    let is_plain = digits.chars().all(|c| c.is_digit(radix))
-        && (radix == 16 || digits.len() <= MOST_DECIMAL_DIGITS);
-    match is_plain
-        .then(|| BigInt::parse_bytes(digits.as_bytes(), radix))
-        .flatten()
-    {
-        Some(number) => Ok(if text.starts_with('-') {
-            -number
-        } else {
-            number
-        }),
-        None => Err(Rejection::Malformed(format!(
-            "{} is not an integer of the format",
-            quoted(text)
-        ))),
-    }
+pub fn words(number: &BigInt) -> u64 {
+    number.bits() / 64
 }
 
-pub(super) fn power_of_ten(exponent: u64) -> BigInt {
+pub fn power_of_ten(exponent: u64) -> BigInt {
     Pow::pow(BigInt::from(10), exponent)
 }
 
-/// One division first, because num-bigint's gcd takes a step for each bit of the longer number.
-pub(super) fn gcd(one: &BigInt, other: &BigInt) -> BigInt {
+pub fn gcd(one: &BigInt, other: &BigInt, budget: &Budget) -> Result<BigInt> {
+    budget.spend(words(one) + words(other))?;
+    if let (Some(one), Some(other)) = (one.to_u64(), other.to_u64()) {
+        return Ok(one.gcd(&other).into());
+    }
     let (long, short) = if one.bits() < other.bits() {
         (other, one)
     } else {
         (one, other)
     };
     if short.is_zero() {
-        long.abs()
-    } else {
-        short.gcd(&(long % short))
+        return Ok(long.abs());
     }
+    // One division first, because num-bigint's gcd takes a step for each bit of the longer number.
+    let (mut divisor, mut remainder) = (short.clone(), long % short);
+    while divisor.bits() > QUICK_GCD_BITS && !remainder.is_zero() {
+        budget.spend(words(&divisor))?;
+        let next = divisor % &remainder;
+        (divisor, remainder) = (remainder, next);
+    }
+    budget.spend(words(&divisor) * remainder.bits())?;
+    Ok(divisor.gcd(&remainder))
 }
 
-pub(super) fn common_multiple<'a>(numbers: impl Iterator<Item = &'a BigInt>) -> BigInt {
-    numbers.fold(1.into(), |common, number| {
-        if common == *number {
-            common
-        } else {
-            number / gcd(&common, number) * common
+/// The least common multiple of positive numbers.
+pub fn common_multiple<'a>(
+    numbers: impl IntoIterator<Item = &'a BigInt>,
+    budget: &Budget,
+) -> Result<BigInt> {
+    let mut common = BigInt::one();
+    for number in numbers {
+        if *number != common {
+            common *= number / gcd(&common, number, budget)?;
         }
-    })
+    }
+    Ok(common)
 }
 
-/// The denominator is positive.
+/// `top / bottom`, where `bottom` is positive.
 #[derive(Clone, Debug)]
-pub(crate) struct Fraction {
-    pub(crate) top: BigInt,
-    pub(crate) bottom: BigInt,
+pub struct Fraction {
+    pub top: BigInt,
+    pub bottom: BigInt,
 }
 
 impl Fraction {
-    pub(super) fn new(top: impl Into<BigInt>, bottom: impl Into<BigInt>) -> Result<Self> {
-        let (top, bottom) = (top.into(), bottom.into());
-        super::require(!bottom.is_zero(), || "a denominator is 0".into())?;
-        Ok(if bottom.is_negative() {
-            Self {
-                top: -top,
-                bottom: -bottom,
-            }
-        } else {
-            Self { top, bottom }
-        })
+    /// Takes any `bottom` but 0.
+    pub fn new(top: impl Into<BigInt>, bottom: impl Into<BigInt>) -> Result<Self> {
+        let (top, bottom): (BigInt, BigInt) = (top.into(), bottom.into());
+        require!(!bottom.is_zero(), "a denominator is 0");
+        if bottom.is_negative() {
+            return Self::new(-top, -bottom);
+        }
+        Ok(Self { top, bottom })
     }
 
-    pub(super) fn whole(top: impl Into<BigInt>) -> Self {
+    pub fn whole(top: impl Into<BigInt>) -> Self {
         Self {
             top: top.into(),
-            bottom: 1.into(),
+            bottom: BigInt::one(),
         }
     }
 
-    /// Reads `p` or `p/q`.
-    pub(super) fn read(text: &str) -> Result<Self> {
-        let (top, bottom) = text.split_once('/').unwrap_or((text, "1"));
-        Self::new(integer(top)?, integer(bottom)?)
+    pub fn zero() -> Self {
+        Self::whole(0)
     }
 
-    pub(super) fn over(&self, divisor: &Self) -> Result<Self> {
+    pub fn over(&self, divisor: &Self) -> Result<Self> {
         Self::new(&self.top * &divisor.bottom, &self.bottom * &divisor.top)
     }
 
+    /// Divides by a positive integer.
+    pub fn divided_by(mut self, divisor: &BigInt) -> Self {
+        self.bottom *= divisor;
+        self
+    }
+
     /// In lowest terms. That is quick if the denominator is short or divides the numerator.
-    pub(super) fn reduced(self) -> Self {
+    pub fn reduced(self, budget: &Budget) -> Result<Self> {
+        if self.bottom.is_one() {
+            return Ok(self);
+        }
         let (quotient, remainder) = self.top.div_rem(&self.bottom);
         if remainder.is_zero() {
-            return Self::whole(quotient);
+            return Ok(Self::whole(quotient));
         }
-        let common = gcd(&self.bottom, &remainder);
-        Self {
-            top: self.top / &common,
-            bottom: self.bottom / common,
-        }
+        let common = gcd(&self.bottom, &remainder, budget)?;
+        Self::new(self.top / &common, self.bottom / common)
+    }
+
+    /// As a short number, in lowest terms. `what` names its length, in case that is too great.
+    pub fn short(self, what: &str) -> Result<BigRational> {
+        within_limit(self.bits().into(), 12, what)?;
+        Ok(BigRational::new(self.top, self.bottom))
     }
 
     /// `self += factor · value`, over the least common denominator.
-    pub(super) fn add_product(&mut self, factor: &BigInt, value: &Self) {
+    pub fn add_product(&mut self, factor: &BigInt, value: &Self, budget: &Budget) -> Result<()> {
+        budget.spend((self.bits() + factor.bits() + value.bits()) / 64)?;
         if self.bottom == value.bottom {
             self.top += factor * &value.top;
-            return;
+            return Ok(());
         }
-        let common = gcd(&self.bottom, &value.bottom);
+        let common = gcd(&self.bottom, &value.bottom, budget)?;
         let raise = &value.bottom / &common;
         self.top = &self.top * &raise + factor * &value.top * (&self.bottom / common);
         self.bottom *= raise;
+        Ok(())
     }
 
-    pub(super) fn abs(&self) -> Self {
+    pub fn abs(&self) -> Self {
         Self {
             top: self.top.abs(),
             bottom: self.bottom.clone(),
         }
     }
 
-    pub(super) fn bits(&self) -> u64 {
+    pub fn bits(&self) -> u64 {
         self.top.bits().max(self.bottom.bits())
     }
 
-    /// Whether |self| ≤ 10^exponent, without forming a power longer than the fraction.
-    pub(super) fn is_within(&self, exponent: &BigInt) -> bool {
-        match u64::try_from(exponent.magnitude())
-            .ok()
-            .filter(|&size| size <= self.bits())
-        {
-            None => self.top.is_zero() || exponent.is_positive(),
-            Some(size) if exponent.is_negative() => {
-                self.top.abs() * power_of_ten(size) <= self.bottom
-            }
-            Some(size) => self.top.abs() <= power_of_ten(size) * &self.bottom,
+    /// Whether |self| ≤ 10^exponent, without forming a power far longer than the fraction.
+    pub fn is_within(&self, exponent: &BigInt) -> bool {
+        let size = exponent.magnitude().to_u64().unwrap_or(u64::MAX);
+        if size > self.bits() {
+            self.top.is_zero() || exponent.is_positive()
+        } else if exponent.is_negative() {
+            self.top.abs() * power_of_ten(size) <= self.bottom
+        } else {
+            self.top.abs() <= power_of_ten(size) * &self.bottom
         }
+    }
+}
+
+impl From<BigRational> for Fraction {
+    fn from(short: BigRational) -> Self {
+        let (top, bottom) = short.into_raw();
+        Self { top, bottom }
     }
 }
 
@@ -193,6 +203,9 @@ impl Neg for &Fraction {
 
 impl Ord for Fraction {
     fn cmp(&self, other: &Self) -> Ordering {
+        if self.bottom == other.bottom {
+            return self.top.cmp(&other.top);
+        }
         (&self.top * &other.bottom).cmp(&(&other.top * &self.bottom))
     }
 }
@@ -211,30 +224,9 @@ impl PartialEq for Fraction {
 
 impl Eq for Fraction {}
 
-/// Whole if it is short; otherwise twelve decimals, cut off and not rounded.
-impl fmt::Display for Fraction {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.bits() <= 2000 {
-            let common = self.top.gcd(&self.bottom);
-            let text = format!("{}/{}", &self.top / &common, &self.bottom / &common);
-            let text = text.strip_suffix("/1").unwrap_or(&text);
-            if text.len() <= 45 || !text.contains('/') {
-                return out.write_str(text);
-            }
-        }
-        if self.top.bits() > self.bottom.bits() + 200 {
-            return write!(
-                out,
-                "a number of about {} bits",
-                self.top.bits() - self.bottom.bits()
-            );
-        }
-        let (whole, decimals) =
-            (self.top.abs() * power_of_ten(12) / &self.bottom).div_rem(&power_of_ten(12));
-        write!(
-            out,
-            "{}{whole}.{decimals:012}…",
-            if self.top.is_negative() { "-" } else { "" }
-        )
-    }
+/// An expectation, which may be infinite. Infinity is greater than any finite value.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Extended<T = Fraction> {
+    Finite(T),
+    Infinite,
 }

@@ -1,19 +1,25 @@
 //! `check`
 
 mod against;
+mod comparison;
+mod within;
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use crate::certificate::{Certificate, Citation};
-use crate::check::{self, Rejection};
+use crate::check::Detail;
 use crate::formats::source;
 use crate::number::Value;
 use crate::report::{
     Answer, Audience, Column, Part, Report, Status, Style, Table, prose, unknown_name,
 };
-use crate::runtime::Cached;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::progress::Task;
+use crate::runtime::{Cached, process_context};
+
+/// What was found to hold, or the reason why it does not.
+type Finding<T> = std::result::Result<T, String>;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -23,6 +29,38 @@ pub(crate) struct Arguments {
     /// Also check that the certified chain is the one in FILE; repeat it for several chains
     #[arg(long, value_name = "FILE")]
     against: Vec<PathBuf>,
+    /// Print every set and claim whole
+    #[arg(long)]
+    full: bool,
+    #[command(flatten)]
+    max_time: MaxTime,
+}
+
+/// The value of the global `--max-time`. clap's `from_global` would panic where a claim's command
+/// is parsed, which has no global options.
+struct MaxTime(Option<Duration>);
+
+impl clap::FromArgMatches for MaxTime {
+    fn from_arg_matches(matches: &clap::ArgMatches) -> clap::error::Result<Self> {
+        Ok(Self(
+            matches.try_get_one("max_time").ok().flatten().copied(),
+        ))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &clap::ArgMatches) -> clap::error::Result<()> {
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
+    }
+}
+
+impl clap::Args for MaxTime {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        command
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        command
+    }
 }
 
 impl Arguments {
@@ -30,6 +68,12 @@ impl Arguments {
         Ok(Check {
             file: self.file,
             against: self.against,
+            max_time: self.max_time.0,
+            detail: if self.full {
+                Detail::Full
+            } else {
+                Detail::Abridged
+            },
             outcome: Cached::default(),
         })
     }
@@ -38,27 +82,25 @@ impl Arguments {
 pub(super) struct Check {
     file: PathBuf,
     against: Vec<PathBuf>,
-    /// What is proved, or the reason why the certificate is false.
-    outcome: Cached<std::result::Result<Vec<String>, String>>,
+    detail: Detail,
+    max_time: Option<Duration>,
+    /// What is proved.
+    outcome: Cached<Finding<Vec<String>>>,
 }
 
 impl Check {
-    fn outcome(&self) -> Result<&std::result::Result<Vec<String>, String>> {
+    fn outcome(&self) -> Result<&Finding<Vec<String>>> {
         self.outcome.get(|| {
             let text = source::read_bytes(&self.file)?;
             let _task = Task::start("certificates checked", Some(1));
-            match check::verify(&text) {
-                Ok(verdict) => Ok(against::compare(&verdict, &self.against)?
-                    .map(|ties| [verdict.statements(), &ties].concat())),
-                Err(Rejection::Refuted(reason)) => Ok(Err(reason)),
-                Err(limit @ Rejection::TooLarge(_)) => {
-                    Err(Error::Limit(format!("{}: {limit}", self.file.display())))
-                }
-                Err(malformed) => Err(Error::Input(format!(
-                    "{}: {malformed}",
-                    self.file.display()
-                ))),
-            }
+            let verdict = match within::verify(&text, self.detail, self.max_time, process_context())
+            {
+                Ok(Ok(verdict)) => verdict,
+                Ok(Err(reason)) => return Ok(Err(reason)),
+                Err(error) => return Err(error.within(&self.file.display().to_string())),
+            };
+            let ties = against::compare(&verdict, &self.against)?;
+            Ok(ties.map(|ties| [verdict.statements(), &ties].concat()))
         })
     }
 }

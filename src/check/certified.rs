@@ -1,0 +1,28 @@
+//! The chain that a proof built, as later proofs cite it and as a file is compared with it.
+
+use std::collections::BTreeSet;
+
+use super::document::Reading;
+use super::kernel::model::Model;
+use super::models::ring::Ring;
+use super::symbolic::family::Family;
+
+#[derive(Debug)]
+pub struct CertifiedChain {
+    /// If there is a `family`, this has its moves, but neither their probabilities nor rewards.
+    pub model: Model,
+    pub family: Option<Family>,
+    pub origin: Origin,
+}
+
+#[derive(Debug)]
+pub enum Origin {
+    /// It is written out in the certificate, which says how it was read from a file.
+    Listing {
+        reading: Reading,
+        /// The rewards that are said to come from files of their own.
+        outside_rewards: BTreeSet<String>,
+    },
+    Ladders,
+    Monopoly(Ring),
+}

@@ -1,0 +1,36 @@
+//! The rules that hold for any chain or decision process. They know no game and make no words.
+//!
+//! Each rule has the same outline. The graph of the moves shows that a system of linear equations
+//! has one solution; the witness gives that solution, which is tested; and the claims are compared
+//! with it. The files are in the order in which to read them:
+//!
+//! | file | holds |
+//! |---|---|
+//! | `distribution`, `chain`, `model` | A row, a chain, and its names, labels and rewards |
+//! | `graph` | Searches |
+//! | `equations` | The test of a solution |
+//! | `classes` | Communicating classes, periods and reversibility |
+//! | `visits`, `long_run` | Expected visits; stationary shares, absorption and convergence |
+//! | `partition`, `hitting`, `reach` | Reaching a target: its graph, its equations, its claims |
+//! | `walk`, `time` | Distributions, by taking the steps |
+//! | `choices`, `optimality` | Decision processes, and that no strategy is better |
+
+pub mod chain;
+pub mod choices;
+pub mod classes;
+pub mod distribution;
+pub mod equations;
+pub mod graph;
+pub mod hitting;
+pub mod long_run;
+pub mod model;
+pub mod optimality;
+pub mod partition;
+pub mod reach;
+#[cfg(test)]
+mod tests;
+mod time;
+mod visits;
+pub mod walk;
+
+use super::{claims, document, fraction, limits, notation, rejection, statement};

@@ -1,0 +1,100 @@
+//! A chain with the names of its states, its labels and its rewards.
+
+use std::collections::{BTreeMap, HashMap};
+
+use num_bigint::BigInt;
+
+use super::chain::Chain;
+use super::distribution::Distribution;
+use super::document::Start;
+use super::fraction::Fraction;
+use super::limits::Budget;
+use super::notation::{fraction, set};
+use super::rejection::{Result, refuted, require};
+
+#[derive(Debug)]
+pub struct Model {
+    /// The number of the proof that built it.
+    pub proof: usize,
+    pub chain: Chain,
+    pub names: Names,
+    pub labels: BTreeMap<String, Vec<usize>>,
+    /// The expected reward of a step from each state that has one, ascending.
+    pub rewards: BTreeMap<String, Vec<(usize, Fraction)>>,
+}
+
+#[derive(Debug)]
+pub enum Names {
+    NumberedFrom(usize),
+    /// The name of each state, and the state of each name.
+    Given(Vec<String>, HashMap<String, usize>),
+}
+
+impl Names {
+    pub fn given(names: Vec<String>, states: usize) -> Result<Self> {
+        let by_name: HashMap<String, usize> = names.iter().cloned().zip(0..).collect();
+        let is_one_each = names.len() == states && by_name.len() == states;
+        require!(is_one_each, "each state must have its own name");
+        Ok(Self::Given(names, by_name))
+    }
+
+    pub fn of(&self, state: usize) -> String {
+        match self {
+            Self::NumberedFrom(first) => (first + state).to_string(),
+            Self::Given(names, _) => names[state].clone(),
+        }
+    }
+}
+
+impl Model {
+    pub fn new(proof: usize, chain: Chain, names: Names) -> Self {
+        Self {
+            proof,
+            chain,
+            names,
+            labels: BTreeMap::new(),
+            rewards: BTreeMap::new(),
+        }
+    }
+
+    /// The state with this name, or else the states with this label.
+    pub fn states(&self, name: &str) -> Option<Vec<usize>> {
+        let state = match &self.names {
+            Names::NumberedFrom(first) => {
+                name.parse().ok().and_then(|n: usize| n.checked_sub(*first))
+            }
+            Names::Given(_, by_name) => by_name.get(name).copied(),
+        };
+        match state {
+            Some(state) if state < self.chain.states() && self.names.of(state) == name => {
+                Some(vec![state])
+            }
+            _ => self.labels.get(name).cloned(),
+        }
+    }
+
+    /// The state with this name, or else the only state with this label.
+    pub fn state(&self, name: &str) -> Option<usize> {
+        match self.states(name)?[..] {
+            [state] => Some(state),
+            _ => None,
+        }
+    }
+
+    /// Reads the distribution at time 0.
+    pub fn start(&self, start: &Start, budget: &Budget) -> Result<Distribution> {
+        let states = set(&start.states, self.chain.states(), budget)?;
+        require!(!states.is_empty(), "the start has no state");
+        let Some(weights) = &start.weights else {
+            let even = states.into_iter().map(|state| (state, BigInt::from(1)));
+            return Distribution::new(even.collect(), budget);
+        };
+        let is_one_each = weights.len() == states.len();
+        require!(is_one_each, "the start needs one weight for each state");
+        let mut chances = Vec::new();
+        for (state, weight) in states.into_iter().zip(weights) {
+            chances.push((state, fraction(weight)?));
+        }
+        Distribution::of_chances(&chances, format_args!("the start"), budget)
+    }
+}

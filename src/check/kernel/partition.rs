@@ -1,0 +1,63 @@
+//! What the graph alone says of each state's chance to reach a target.
+
+use super::chain::Chain;
+use super::graph::search;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Part {
+    Target,
+    /// The start does not lead here before the target, so nothing is said of this state.
+    Unreachable,
+    /// The chance is 0.
+    Never,
+    /// The chance is strictly between 0 and 1.
+    Maybe,
+    /// The chance is 1.
+    Surely,
+}
+
+/// The part of each state. `Maybe` and `Surely` can each be left from all of their states, since
+/// those lead to the target. So a system of equations over either has one solution.
+pub fn partition(
+    chain: &Chain,
+    starts: impl IntoIterator<Item = usize>,
+    target: &[usize],
+) -> Vec<Part> {
+    let states = chain.states();
+    let mut in_target = vec![false; states];
+    for &state in target {
+        in_target[state] = true;
+    }
+    let in_target = &in_target;
+
+    // 1. The states that the start leads to, where no move out of the target is taken.
+    let onwards = |state: usize| chain.successors(state).filter(move |_| !in_target[state]);
+    let is_reachable = search(states, starts, onwards);
+
+    // 2. The states that lead to the target.
+    let may_arrive = chain.leading_to(target.iter().copied());
+
+    // 3. The states that lead, before the target, to one that does not.
+    let backwards = |state: usize| chain.sources(state).filter(|&source| !in_target[source]);
+    let may_miss = search(
+        states,
+        (0..states).filter(|&state| !may_arrive[state]),
+        backwards,
+    );
+
+    let part = |state: usize| match state {
+        _ if in_target[state] => Part::Target,
+        _ if !is_reachable[state] => Part::Unreachable,
+        _ if !may_arrive[state] => Part::Never,
+        _ if may_miss[state] => Part::Maybe,
+        _ => Part::Surely,
+    };
+    (0..states).map(part).collect()
+}
+
+/// The states of one part, ascending.
+pub fn states_in(parts: &[Part], part: Part) -> Vec<usize> {
+    (0..parts.len())
+        .filter(|&state| parts[state] == part)
+        .collect()
+}

@@ -1,0 +1,192 @@
+//! The time and the memory that one certificate may take.
+
+use std::cell::{Cell, OnceCell};
+use std::fmt;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::memory::{self, Memory};
+use super::rejection::{Rejection, Result};
+
+/// The word operations between two looks at the clock: some tens of microseconds.
+const WORK_BETWEEN_POLLS: u64 = 1 << 14;
+/// Measuring the memory takes a system call, so it is done less often.
+const TIME_BETWEEN_MEASUREMENTS: Duration = Duration::from_millis(2);
+/// An allocation below this many bytes is left to the next measurement.
+const LARGE_ALLOCATION: u128 = 1 << 20;
+
+/// Bounds on the check of one certificate, all of its proofs together.
+///
+/// The checker looks at them between operations of arithmetic. So it can run over by one such
+/// operation, which takes seconds only on numbers of millions of digits.
+///
+/// ```
+/// use std::sync::Arc;
+/// use std::sync::atomic::{AtomicBool, Ordering};
+/// use std::time::Duration;
+///
+/// use markovq::check::{Detail, Limits, Rejection, verify_with};
+///
+/// let certificate = br#"{"format": "markovq-certificate", "version": 1, "proofs": [
+///     {"kind": "formula", "formula": ["1/2", "1/3", ">"], "holds": true}
+/// ]}"#;
+/// let stop = Arc::new(AtomicBool::new(false));
+/// let flag = Arc::clone(&stop);
+/// let limits = Limits::default()
+///     .with_time(Duration::from_secs(60))
+///     .with_memory(500_000_000)
+///     .cancelled_when(move || flag.load(Ordering::Relaxed));
+/// assert!(verify_with(certificate, &limits, Detail::Full).is_ok());
+///
+/// stop.store(true, Ordering::Relaxed);
+/// let stopped = verify_with(certificate, &limits, Detail::Full);
+/// assert_eq!(stopped.unwrap_err(), Rejection::Cancelled);
+/// ```
+#[derive(Clone)]
+pub struct Limits {
+    time: Duration,
+    memory: Option<u64>,
+    is_cancelled: Arc<dyn Fn() -> bool + Send + Sync>,
+}
+
+impl Limits {
+    /// The time that a check may take unless [`Limits::with_time`] says otherwise.
+    pub const DEFAULT_TIME: Duration = Duration::from_secs(600);
+
+    /// Ends the check with [`Rejection::OutOfTime`] after `time`.
+    #[must_use]
+    pub fn with_time(self, time: Duration) -> Self {
+        Self { time, ..self }
+    }
+
+    /// Ends the check with [`Rejection::OutOfMemory`] once the process has grown by `bytes` since
+    /// the check began, or is about to. What other threads take meanwhile counts too.
+    #[must_use]
+    pub fn with_memory(self, bytes: u64) -> Self {
+        let memory = Some(bytes);
+        Self { memory, ..self }
+    }
+
+    /// Ends the check with [`Rejection::Cancelled`] once `is_cancelled` returns true. It is called
+    /// often, on the checking thread, so it should be quick.
+    #[must_use]
+    pub fn cancelled_when(self, is_cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        Self {
+            is_cancelled: Arc::new(is_cancelled),
+            ..self
+        }
+    }
+}
+
+/// [`Limits::DEFAULT_TIME`], and on Linux four fifths of the memory that the process can get.
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            time: Self::DEFAULT_TIME,
+            memory: None,
+            is_cancelled: Arc::new(|| false),
+        }
+    }
+}
+
+impl fmt::Debug for Limits {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Limits")
+            .field("time", &self.time)
+            .field("memory", &self.memory)
+            .finish_non_exhaustive()
+    }
+}
+
+/// What one check has used of its [`Limits`]. Every loop that can run long reports its work here.
+/// Once a limit is passed, every later poll fails too.
+pub struct Budget {
+    limits: Limits,
+    began: Instant,
+    used_at_first: Memory,
+    /// By how much the process may grow. A short check never needs to find that out.
+    room: OnceCell<Memory>,
+    work_since_poll: Cell<u64>,
+    last_measured: Cell<Instant>,
+    passed: OnceCell<Rejection>,
+}
+
+impl Budget {
+    pub fn new(limits: &Limits) -> Self {
+        let began = Instant::now();
+        Self {
+            limits: limits.clone(),
+            began,
+            used_at_first: memory::used(),
+            room: OnceCell::new(),
+            work_since_poll: Cell::new(0),
+            last_measured: Cell::new(began),
+            passed: OnceCell::new(),
+        }
+    }
+
+    /// Counts one operation on about `words` words, and polls now and then.
+    pub fn spend(&self, words: u64) -> Result<()> {
+        let work = self.work_since_poll.get() + 8 + words;
+        if work < WORK_BETWEEN_POLLS {
+            self.work_since_poll.set(work);
+            return Ok(());
+        }
+        self.work_since_poll.set(0);
+        self.poll()
+    }
+
+    /// Fails if a limit has been passed.
+    pub fn poll(&self) -> Result<()> {
+        if let Some(rejection) = self.passed.get() {
+            return Err(rejection.clone());
+        }
+        if (self.limits.is_cancelled)() {
+            return self.stop(Rejection::Cancelled);
+        }
+        let now = Instant::now();
+        if now - self.began >= self.limits.time {
+            return self.stop(Rejection::OutOfTime(self.limits.time));
+        }
+        if now - self.last_measured.get() >= TIME_BETWEEN_MEASUREMENTS {
+            self.last_measured.set(now);
+            self.require_room(0)?;
+        }
+        Ok(())
+    }
+
+    /// Fails unless `bytes` more fit in memory. It comes before any large allocation, since one
+    /// that the system refuses ends the process.
+    pub fn make_room(&self, bytes: u128) -> Result<()> {
+        if bytes < LARGE_ALLOCATION {
+            return self.spend(bytes as u64 / 8);
+        }
+        self.require_room(u64::try_from(bytes).unwrap_or(u64::MAX))?;
+        self.poll()
+    }
+
+    fn require_room(&self, bytes: u64) -> Result<()> {
+        let (now, first) = (memory::used(), self.used_at_first);
+        let room = self.room.get_or_init(|| {
+            // The last fifth is for what is allocated between two measurements.
+            let available = memory::available(first);
+            Memory {
+                resident: self.limits.memory.unwrap_or(available.resident / 5 * 4),
+                mapped: available.mapped / 5 * 4,
+            }
+        });
+        for (now, first, room) in [
+            (now.resident, first.resident, room.resident),
+            (now.mapped, first.mapped, room.mapped),
+        ] {
+            if now.saturating_sub(first).saturating_add(bytes) > room {
+                return self.stop(Rejection::OutOfMemory(room));
+            }
+        }
+        Ok(())
+    }
+
+    fn stop(&self, rejection: Rejection) -> Result<()> {
+        Err(self.passed.get_or_init(|| rejection).clone())
+    }
+}

@@ -1,0 +1,288 @@
+//! Monopoly with its cards, its doubles and its jail, rebuilt from the rules.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigInt;
+use num_traits::One;
+
+use super::cards::{self, End};
+use super::corners::certified;
+use super::fraction::Fraction;
+use super::kernel::chain::Chain;
+use super::kernel::distribution::Distribution;
+use super::limits::Budget;
+use super::rejection::Result;
+use super::ring::Ring;
+use super::rules::{ClassicRules, Rent};
+use super::shares::Shares;
+use super::statement::{Claim, Statement, Subject};
+use super::{claims, document};
+
+/// What a roll leads to, before any card.
+enum Next {
+    Landing { square: usize, doubles: usize },
+    State(usize),
+}
+
+/// One way in which a step can go.
+struct Step {
+    chance: Fraction,
+    state: usize,
+    /// The square on which the token rests and what it pays there, unless it is in jail.
+    rest: Option<(usize, Rent)>,
+    pips: usize,
+}
+
+/// What a square earns in an average roll, times the denominator of the shares.
+#[derive(Clone)]
+struct Earnings {
+    /// For each unit of rent on its deed.
+    by_deed: Fraction,
+    /// By cards that ignore the deed.
+    by_cards: Fraction,
+}
+
+struct Game<'a> {
+    rules: &'a ClassicRules,
+    ring: Ring,
+    /// For the pips of a roll and whether it is a double, its ways out of sides².
+    rolls: BTreeMap<(usize, bool), usize>,
+    ends: Vec<Vec<(End, Fraction)>>,
+    budget: &'a Budget,
+}
+
+impl<'a> Game<'a> {
+    fn new(rules: &'a ClassicRules, budget: &'a Budget) -> Result<Self> {
+        let layers = 1 + usize::from(rules.doubles) + usize::from(rules.three_doubles);
+        let on_board = rules.squares * layers;
+        let ring = Ring {
+            squares: rules.squares,
+            jail: rules.jail,
+            go_to_jail: rules.go_to_jail,
+            on_board,
+            states: on_board + if rules.pay.is_some() { 3 } else { 0 },
+        };
+        let mut rolls = BTreeMap::new();
+        for one in 1..=rules.sides {
+            budget.spend(rules.sides as u64)?;
+            for other in 1..=rules.sides {
+                *rolls.entry((one + other, one == other)).or_default() += 1;
+            }
+        }
+        let mut ends = Vec::new();
+        for own in cards::ends(rules, budget)? {
+            ends.push(Vec::from_iter(
+                own.into_iter().map(|(end, chance)| (end, chance.into())),
+            ));
+        }
+        Ok(Self {
+            rules,
+            ring,
+            rolls,
+            ends,
+            budget,
+        })
+    }
+
+    /// The state of a token that has just been sent to jail.
+    fn jailed(&self) -> usize {
+        if self.rules.pay.is_some() {
+            self.ring.on_board
+        } else {
+            self.ring.jail
+        }
+    }
+
+    /// A roll from `square`, after `earlier` doubles in this turn.
+    fn free_roll(&self, square: usize, earlier: usize, pips: usize, is_double: bool) -> Next {
+        let doubles = match (is_double && self.rules.doubles, self.rules.three_doubles) {
+            (true, true) if earlier == 2 => return Next::State(self.jailed()),
+            (true, true) => earlier + 1,
+            (true, false) => 1,
+            (false, _) => 0,
+        };
+        let square = (square + pips) % self.ring.squares;
+        Next::Landing { square, doubles }
+    }
+
+    /// An attempt to roll out of jail. A double frees, and so does any third attempt.
+    fn attempt(&self, state: usize, pips: usize, is_double: bool) -> Next {
+        if !is_double && state + 1 < self.ring.states {
+            return Next::State(state + 1);
+        }
+        Next::Landing {
+            square: (self.ring.jail + pips) % self.ring.squares,
+            doubles: usize::from(is_double && self.rules.doubles && self.rules.reroll),
+        }
+    }
+
+    fn steps(&self, state: usize) -> Result<Vec<Step>> {
+        let Ring {
+            squares,
+            jail,
+            on_board,
+            ..
+        } = self.ring;
+        let mut steps = Vec::new();
+        for (&(pips, is_double), &ways) in &self.rolls {
+            let chance = Fraction::new(ways, self.rules.sides.pow(2))?;
+            let mut add = |chance: Fraction, next: Next| self.draw(chance, next, pips, &mut steps);
+            match &self.rules.pay {
+                Some(pay) if state >= on_board => {
+                    let pay = Fraction::from(pay.clone());
+                    add(&chance * &pay, self.free_roll(jail, 0, pips, is_double))?;
+                    let stay = &Fraction::whole(1) - &pay;
+                    add(&chance * &stay, self.attempt(state, pips, is_double))?;
+                }
+                _ => add(
+                    chance,
+                    self.free_roll(state % squares, state / squares, pips, is_double),
+                )?,
+            }
+        }
+        Ok(steps)
+    }
+
+    /// Adds the steps that follow a roll, once any cards are drawn.
+    fn draw(&self, chance: Fraction, next: Next, pips: usize, steps: &mut Vec<Step>) -> Result<()> {
+        let (square, doubles) = match next {
+            Next::Landing { square, doubles } => (square, doubles),
+            Next::State(state) => {
+                steps.push(Step {
+                    chance,
+                    state,
+                    rest: None,
+                    pips,
+                });
+                return Ok(());
+            }
+        };
+        for (end, own) in &self.ends[square] {
+            self.budget.spend((chance.bits() + own.bits()) / 64)?;
+            let (state, rest) = match *end {
+                End::Rest { square, rent } => {
+                    (doubles * self.ring.squares + square, Some((square, rent)))
+                }
+                End::Jail | End::Draw(_) => (self.jailed(), None),
+            };
+            let chance = &chance * own;
+            steps.push(Step {
+                chance,
+                state,
+                rest,
+                pips,
+            });
+        }
+        Ok(())
+    }
+
+    fn row(&self, state: usize) -> Result<Distribution> {
+        let mut chances = Vec::new();
+        for step in self.steps(state)? {
+            if step.chance.top != BigInt::ZERO {
+                chances.push((step.state, step.chance));
+            }
+        }
+        Distribution::of_chances(&chances, format_args!("row {state}"), self.budget)
+    }
+
+    fn earnings(&self, shares: &Shares) -> Result<Vec<Earnings>> {
+        let (by_deed, by_cards) = (Fraction::zero(), Fraction::zero());
+        let mut earnings = vec![Earnings { by_deed, by_cards }; self.ring.squares];
+        for (state, numerator) in shares.numerators.iter().enumerate() {
+            for Step {
+                chance, rest, pips, ..
+            } in self.steps(state)?
+            {
+                let Some((square, rent)) = rest else { continue };
+                let Earnings { by_deed, by_cards } = &mut earnings[square];
+                let is_utility = self.rules.utilities.binary_search(&square).is_ok();
+                let (sum, factor) = match rent {
+                    // A utility charges by the roll that brought the token.
+                    Rent::Times(times) if is_utility => (by_deed, numerator * times * pips),
+                    Rent::Times(times) => (by_deed, numerator * times),
+                    // The mean of a fresh roll of two dice is sides + 1.
+                    Rent::Dice(times) => (by_cards, numerator * times * (self.rules.sides + 1)),
+                };
+                sum.add_product(&factor, &chance, self.budget)?;
+            }
+        }
+        Ok(earnings)
+    }
+}
+
+/// The long run of a game.
+struct LongRun<'a> {
+    game: &'a Game<'a>,
+    shares: Shares,
+    /// Computed for the first claim about a rent.
+    earnings: Option<Vec<Earnings>>,
+    /// The numerator of the share of the rolls that end a turn: all but those that roll again.
+    last_rolls: BigInt,
+}
+
+impl LongRun<'_> {
+    fn derive(&mut self, claim: &Claim) -> Result<Option<Fraction>> {
+        let (ring, (stem, index)) = (self.game.ring, claim.parts());
+        let numbers = claim.numbered().map(|(_, numbers)| numbers);
+        let sum = |states: Vec<usize>| Fraction::whole(self.shares.sum(&states));
+        let top = match (
+            stem.strip_prefix("turn-").unwrap_or(stem),
+            numbers.as_deref(),
+        ) {
+            ("rolls", Some([])) => Fraction::whole(self.shares.denominator.clone()),
+            (region, Some([])) if Ring::REGIONS.contains(&region) => sum(ring.region(region)),
+            ("pi", _) if index == Some("jail") => sum(ring.in_jail()),
+            ("pi", Some(&[square])) if square < ring.squares => sum(ring.on(square)),
+            ("rent", Some(deeds @ [_, ..])) => match self.rent(deeds)? {
+                Some(rent) => rent,
+                None => return Ok(None),
+            },
+            _ => return Ok(None),
+        };
+        let is_per_turn = stem.starts_with("turn-");
+        let unit = if is_per_turn {
+            &self.last_rolls
+        } else {
+            &self.shares.denominator
+        };
+        top.over(&Fraction::whole(unit.clone())).map(Some)
+    }
+
+    /// `deeds` are pairs of a square and its rent.
+    fn rent(&mut self, deeds: &[usize]) -> Result<Option<Fraction>> {
+        let earnings = match &mut self.earnings {
+            Some(earnings) => earnings,
+            none => none.insert(self.game.earnings(&self.shares)?),
+        };
+        let mut total = Fraction::zero();
+        for deed in deeds.chunks(2) {
+            let (Some(own), Some(&rent)) = (earnings.get(deed[0]), deed.get(1)) else {
+                return Ok(None);
+            };
+            total.add_product(&rent.into(), &own.by_deed, self.game.budget)?;
+            total.add_product(&BigInt::one(), &own.by_cards, self.game.budget)?;
+        }
+        Ok(Some(total))
+    }
+}
+
+pub fn check(written: &document::Classic, proof: usize, budget: &Budget) -> Result<Statement> {
+    let rules = ClassicRules::read(written, budget)?;
+    let game = Game::new(&rules, budget)?;
+    let ring = game.ring;
+    let chain = Chain::new(ring.states, ring.states, budget, |state| game.row(state))?;
+    let shares = Shares::new(&chain, &written.witness, budget)?;
+    let without_doubles: Vec<usize> = (0..ring.squares).chain(ring.in_jail()).collect();
+    let mut long_run = LongRun {
+        game: &game,
+        last_rolls: shares.sum(&without_doubles),
+        shares,
+        earnings: None,
+    };
+    let claims = claims::prove(&written.claims, budget, |claim| {
+        Ok(long_run.derive(claim)?.map(Into::into))
+    })?;
+    let statement = Statement::new(Subject::Classic(rules), claims);
+    Ok(statement.with_chain(certified(chain, ring, proof)))
+}

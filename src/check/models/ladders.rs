@@ -1,0 +1,272 @@
+//! Chutes and Ladders: its chain, and the decision process of its coin.
+
+use std::collections::BTreeSet;
+
+use num_bigint::BigInt;
+use num_traits::{One, Zero};
+
+use super::certified::{CertifiedChain, Origin};
+use super::claims;
+use super::dice::Dice;
+use super::document::{self, Overshoot};
+use super::fraction::Fraction;
+use super::kernel::chain::Chain;
+use super::kernel::choices::{Choice, Process};
+use super::kernel::distribution::Distribution;
+use super::kernel::hitting::Hitting;
+use super::kernel::model::{Model, Names};
+use super::kernel::optimality::{self, Direction, Finding, Goal, Objective};
+use super::kernel::partition::partition;
+use super::limits::Budget;
+use super::rejection::{Result, malformed, refuted, require, within_limit};
+use super::rules::LaddersRules;
+use super::statement::{Claim, Statement, Subject, Value};
+use super::symbolic::family::Family;
+use super::symbolic::polynomial::{Function, Polynomial};
+
+struct Game<'a> {
+    rules: &'a LaddersRules,
+    roll: Distribution,
+    /// The square of each state: those on which a turn can end.
+    squares: Vec<usize>,
+    /// For each square, the state of a token that stops there and takes any jump.
+    after_jump: Vec<usize>,
+    budget: &'a Budget,
+}
+
+impl<'a> Game<'a> {
+    fn new(rules: &'a LaddersRules, budget: &'a Budget) -> Result<Self> {
+        let (last, roll) = (rules.last, Dice::read(&rules.dice, budget)?.roll);
+        let moves = last as u128 * roll.weights().len() as u128;
+        let length = u128::from(1 + roll.total().bits() / 256);
+        within_limit(moves * length, 26, "the number of moves")?;
+        let stays_on_board = rules.overshoot != Overshoot::Bounce || roll.largest() <= last + 1;
+        require!(stays_on_board, "a roll bounces past the start");
+
+        budget.make_room(last as u128 * 64)?;
+        let mut ends: Vec<usize> = (0..=last).collect();
+        for &(from, to) in &rules.jumps {
+            ends[from] = to;
+        }
+        let squares = Vec::from_iter(BTreeSet::from_iter(ends.iter().copied()));
+        let state_of = |end: &usize| squares.partition_point(|square| square < end);
+        let after_jump = ends.iter().map(state_of).collect();
+        Ok(Self {
+            rules,
+            roll,
+            squares,
+            after_jump,
+            budget,
+        })
+    }
+
+    fn end(&self) -> usize {
+        self.squares.len() - 1
+    }
+
+    /// The square on which a roll lands. There is none if the turn is lost, as every turn is once
+    /// the game is over.
+    fn landing(&self, state: usize, roll: usize) -> Option<usize> {
+        let (last, square) = (self.rules.last, self.squares[state] + roll);
+        match self.rules.overshoot {
+            _ if state == self.end() => None,
+            _ if square <= last => Some(square),
+            Overshoot::Stay => None,
+            Overshoot::Win => Some(last),
+            Overshoot::Bounce => Some(last - (square - last)),
+        }
+    }
+
+    fn flips_on(&self, square: usize) -> bool {
+        self.rules.flips.binary_search(&square).is_ok()
+    }
+
+    /// The states after tails and after heads, for a token that lands on `square`.
+    fn sides(&self, square: usize, flips: bool) -> [usize; 2] {
+        if flips && 0 < square && square < self.rules.last {
+            [self.after_jump[square - 1], self.after_jump[square + 1]]
+        } else {
+            [self.after_jump[square]; 2]
+        }
+    }
+
+    /// The states after tails and after heads, for a roll from `state`.
+    fn turn(&self, state: usize, roll: usize) -> [usize; 2] {
+        match self.landing(state, roll) {
+            Some(square) => self.sides(square, self.flips_on(square)),
+            None => [state; 2],
+        }
+    }
+
+    fn chain(&self) -> Result<Chain> {
+        let states = self.squares.len();
+        Chain::new(states, states, self.budget, |state| {
+            let mut row = Vec::new();
+            for (roll, weight) in self.roll.weights() {
+                row.extend(self.turn(state, *roll).map(|next| (next, weight.clone())));
+            }
+            Distribution::new(row, self.budget)
+        })
+    }
+
+    /// `face` has the chance p, and the others share 1 − p in proportion to their weights.
+    fn family(&self, face: usize) -> Result<(Family, Chain)> {
+        let others = match self.roll.weight(face) {
+            Some(own) if own < self.roll.total() => self.roll.total() - own,
+            _ => {
+                return Err(refuted(format!(
+                    "the dice need the face {face} and another"
+                )));
+            }
+        };
+        Family::new("p", self.squares.len(), self.budget, |state| {
+            let mut row = Vec::new();
+            for (roll, weight) in self.roll.weights() {
+                let top = if *roll == face {
+                    vec![BigInt::zero(), others.clone()]
+                } else {
+                    vec![weight.clone(), -weight]
+                };
+                let half = Function::new(Polynomial::new(top), Polynomial::constant(&others * 2))?;
+                row.extend(self.turn(state, *roll).map(|next| (next, half.clone())));
+            }
+            Ok(row)
+        })
+    }
+
+    /// The game with the coin left to the player. The chain's states come first: in them the
+    /// player rolls, which costs a turn. Then comes a state for landing on each square, in which
+    /// choice 0 is to stay and choice 1 is to flip.
+    fn process(&self) -> Result<Process> {
+        let landed = |square: usize| self.squares.len() + square;
+        let mut choices = Vec::with_capacity(landed(self.rules.last + 1));
+        for state in 0..self.squares.len() {
+            let mut row = self.roll.weights().to_vec();
+            for (roll, _) in &mut row {
+                *roll = self.landing(state, *roll).map_or(state, landed);
+            }
+            let (reward, next) = (Fraction::whole(1), Distribution::new(row, self.budget)?);
+            choices.push(vec![Choice { reward, next }]);
+        }
+        for square in 0..=self.rules.last {
+            let mut own = Vec::with_capacity(2);
+            for flips in [false, true] {
+                let sides = self.sides(square, flips).map(|side| (side, BigInt::one()));
+                let (reward, next) = (
+                    Fraction::zero(),
+                    Distribution::new(sides.into(), self.budget)?,
+                );
+                own.push(Choice { reward, next });
+            }
+            choices.push(own);
+        }
+        Process::new(choices)
+    }
+
+    /// Rejects unless the rules' use of the coin has the least mean length. The `witness` gives
+    /// the mean from every state of its `chain`.
+    fn require_optimal(&self, chain: &Chain, witness: &document::Solution) -> Result<()> {
+        let (budget, target) = (self.budget, [self.end()]);
+        budget.make_room(self.rules.last as u128 * 1024)?;
+        let parts = partition(chain, 0..chain.states(), &target);
+        let mut means = Hitting {
+            chain,
+            parts,
+            budget,
+        }
+        .steps(witness)?;
+
+        // The strategy and its means, on the states of the process that the chain does not have.
+        let process = self.process()?;
+        let mut strategy = vec![0; chain.states()];
+        for square in 0..=self.rules.last {
+            let choice = usize::from(self.flips_on(square));
+            let next = &process.choices(strategy.len())[choice].next;
+            means.scaled.push(means.scaled_mean(next, budget)?);
+            strategy.push(choice);
+        }
+
+        let goal = Goal {
+            direction: Direction::Min,
+            objective: Objective::Reward,
+            target: &target,
+        };
+        let square = |state: usize| match state.checked_sub(chain.states()) {
+            Some(landing) => landing,
+            None => self.squares[state],
+        };
+        Err(refuted(
+            match optimality::check(&process, &goal, &strategy, &means, budget)? {
+                Finding::Optimal => return Ok(()),
+                Finding::WrongValue(state) => {
+                    format!("the mean from square {} is wrong", square(state))
+                }
+                Finding::BetterStrategy(state) => {
+                    format!(
+                        "from square {} another strategy is certain to end",
+                        square(state)
+                    )
+                }
+                Finding::BetterChoice(state) => {
+                    format!("the other choice on square {} is better", square(state))
+                }
+            },
+        ))
+    }
+
+    /// For `feeders[S]`: the squares where a token can land and then come to S, but to which S
+    /// does not lead.
+    fn feeders(&self, chain: &Chain, claim: &Claim) -> Option<Value> {
+        let state = match claim.numbered()? {
+            ("feeders", numbers) if numbers.len() == 1 => {
+                self.squares.binary_search(&numbers[0]).ok()?
+            }
+            _ => return None,
+        };
+        let (leads_there, follows) = (chain.leading_to([state]), chain.reachable_from([state]));
+        let mut count = 0;
+        for square in 0..self.rules.last {
+            let is_led_to = self
+                .squares
+                .binary_search(&square)
+                .is_ok_and(|own| follows[own]);
+            count += usize::from(leads_there[self.after_jump[square]] && !is_led_to);
+        }
+        Some(Value::whole(count))
+    }
+}
+
+pub fn check(board: &document::Ladders, proof: usize, budget: &Budget) -> Result<Statement> {
+    let rules = LaddersRules::read(board, budget)?;
+    let game = Game::new(&rules, budget)?;
+    let (family, chain) = match rules.face {
+        Some(face) => game
+            .family(face)
+            .map(|(family, support)| (Some(family), support))?,
+        None => (None, game.chain()?),
+    };
+    if let Some(witness) = &board.best {
+        require!(family.is_none(), "a best strategy needs plain dice");
+        game.require_optimal(&chain, witness)?;
+    }
+    let claims = match &board.claims {
+        None => Vec::new(),
+        Some(_) if !rules.flips.is_empty() => {
+            return Err(malformed("feeders are counted without a coin"));
+        }
+        Some(claims) => claims::prove(claims, budget, |claim| Ok(game.feeders(&chain, claim)))?,
+    };
+
+    budget.make_room(chain.states() as u128 * 160)?;
+    let names = game.squares.iter().map(usize::to_string).collect();
+    let names = Names::given(names, chain.states())?;
+    let mut model = Model::new(proof, chain, names);
+    model.labels.insert("end".into(), vec![game.end()]);
+    let (is_optimal, origin) = (board.best.is_some(), Origin::Ladders);
+    let statement = Statement::new(Subject::Ladders { rules, is_optimal }, claims);
+    Ok(statement.with_chain(CertifiedChain {
+        model,
+        family,
+        origin,
+    }))
+}

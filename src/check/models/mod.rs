@@ -1,0 +1,19 @@
+//! What builds a chain or a game from its description. Nothing here is taken from the solver: the
+//! rules of each game are written out again, and the kernel does the mathematics.
+
+pub mod bearoff;
+mod cards;
+pub mod classic;
+pub mod corners;
+pub mod cube;
+pub mod dice;
+pub mod ladders;
+pub mod listing;
+pub mod race;
+pub mod ring;
+pub mod rules;
+mod shares;
+
+use super::{
+    certified, claims, document, fraction, kernel, limits, notation, rejection, statement, symbolic,
+};

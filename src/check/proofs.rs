@@ -1,0 +1,131 @@
+//! Hands each proof to the rule for its kind.
+
+use std::sync::Arc;
+
+use super::certified::CertifiedChain;
+use super::document::Proof;
+use super::kernel::model::Model;
+use super::kernel::{classes, long_run, reach, walk};
+use super::limits::Budget;
+use super::models::{bearoff, classic, corners, cube, ladders, listing, race};
+use super::rejection::{Result, malformed, refuted};
+use super::statement::Statement;
+use super::symbolic::family::Family;
+use super::symbolic::{self, bound, formula, regions, theorem, trend};
+
+/// What a rule holds for each state before it first polls: classes, searches and equations.
+const WORKING_BYTES_PER_STATE: u128 = 160;
+
+/// Checks `proof`, which may cite the `earlier` ones.
+pub fn check(proof: &Proof, earlier: &[Statement], budget: &Budget) -> Result<Statement> {
+    let number = earlier.len();
+    let cited = Cited { earlier, budget };
+    match proof {
+        // Proofs that build a chain.
+        Proof::Chain(listing) => listing::check(listing, number, budget),
+        Proof::Ladders(board) => ladders::check(board, number, budget),
+        Proof::Classic(rules) => classic::check(rules, number, budget),
+        Proof::Stationary {
+            model,
+            witness,
+            claims,
+        } => corners::stationary(model, witness, claims, number, budget),
+        Proof::After { model, claims } => corners::after(model, claims, number, budget),
+
+        // Questions about such a chain.
+        Proof::Classes(proof) => classes::check(cited.model(proof.chain)?, proof, budget),
+        Proof::Convergence(proof) => {
+            long_run::check_convergence(cited.model(proof.chain)?, proof, budget)
+        }
+        Proof::Distribution(proof) => walk::check(cited.model(proof.chain)?, proof, budget),
+        Proof::Race(proof) => race::check(cited.model(proof.chain)?, proof, budget),
+        Proof::LongRun(proof) => match cited.family(proof.chain, proof.limit.is_some())? {
+            Some((support, family)) => symbolic::long_run::check(support, family, proof, budget),
+            None => long_run::check(cited.model(proof.chain)?, proof, budget),
+        },
+        Proof::Reach(proof) => match cited.family(proof.chain, proof.limit.is_some())? {
+            Some((support, family)) => symbolic::reach::check(support, family, proof, budget),
+            None => reach::check(cited.model(proof.chain)?, proof, budget),
+        },
+
+        // Backgammon.
+        Proof::Bearoff {
+            position,
+            opponent,
+            claims,
+        } => bearoff::check(*position, *opponent, claims, budget),
+        Proof::BearoffRace {
+            position,
+            opponent,
+            claims,
+        } => cube::check(*position, *opponent, claims, budget),
+
+        // The corner theorem.
+        Proof::Regions {
+            model,
+            witness,
+            claims,
+        } => regions::check(model, witness, claims, budget),
+        Proof::Limit { dice, claims } => theorem::limit(dice, claims, budget),
+        Proof::Bound {
+            model,
+            witness,
+            claims,
+        } => bound::check(model, witness, claims, earlier, budget),
+        Proof::Conjecture {
+            dice,
+            formula,
+            verdict,
+            claims,
+        } => theorem::conjecture(dice, formula, *verdict, claims, budget),
+        Proof::Threshold {
+            dice,
+            trend,
+            witness,
+            claims,
+        } => trend::check(dice, *trend, witness, claims, budget),
+
+        Proof::Formula { formula, holds } => formula::check(formula, *holds, earlier, budget),
+    }
+}
+
+/// Finds the chains of earlier proofs.
+struct Cited<'a> {
+    earlier: &'a [Statement],
+    budget: &'a Budget,
+}
+
+impl<'a> Cited<'a> {
+    fn chain(&self, proof: usize) -> Option<&'a Arc<CertifiedChain>> {
+        self.earlier.get(proof)?.chain.as_ref()
+    }
+
+    /// A chain of numbers. The support of a family is never taken for one.
+    fn model(&self, proof: usize) -> Result<&'a Model> {
+        match self.chain(proof) {
+            Some(chain) if chain.family.is_none() => self.with_room(&chain.model),
+            _ => Err(refuted(format!(
+                "no earlier proof {proof} has a chain of numbers"
+            ))),
+        }
+    }
+
+    /// A chain with a parameter and its support, if that is what the proof built.
+    fn family(&self, proof: usize, has_limit: bool) -> Result<Option<(&'a Model, &'a Family)>> {
+        if let Some(chain) = self.chain(proof)
+            && let Some(family) = &chain.family
+        {
+            return Ok(Some((self.with_room(&chain.model)?, family)));
+        }
+        if has_limit {
+            return Err(malformed("a limit needs a chain with a parameter"));
+        }
+        Ok(None)
+    }
+
+    fn with_room(&self, model: &'a Model) -> Result<&'a Model> {
+        let bytes = model.chain.states() as u128 * WORKING_BYTES_PER_STATE;
+        self.budget.make_room(bytes)?;
+        Ok(model)
+    }
+}

@@ -1,0 +1,172 @@
+//! What a claim depends on besides its subject: the conventions behind its name, and the
+//! arguments that no machine has checked. A formula takes over the notes of the claims it cites.
+
+use super::certified::Origin;
+use super::types::{BoardTopic, Claim, LimitTopic, Question, Statement, Subject, Term, Value};
+
+const BY_THEOREM: &str = "This rests on the theorem on Monopoly's corner model.";
+const FACE_ZERO: &str = "That the theorem extends to dice with a face 0 is only written, and not \
+    machine-checked.";
+const TRENDS: &str = "The corollary on trends is only written, and not machine-checked.";
+const CLASSIC_STATES: &str = "On a board of n squares, state d·n + s is square s after d doubles, \
+    and any last three are in jail after 0, 1 and 2 failed attempts.";
+
+/// The sentences that follow a statement's claims, each once.
+pub fn of(statement: &Statement, all: &[Statement]) -> Vec<&'static str> {
+    let mut claims = Vec::from_iter(statement.claims.iter().map(|claim| (statement, claim)));
+    if let Subject::Formula { postfix, .. } = &statement.subject {
+        for term in postfix {
+            if let Term::Cited(citation) = term {
+                claims.push(citation.find(all));
+            }
+        }
+    }
+    let mut notes = Vec::new();
+    for (source, claim) in claims {
+        // A statement that applies the theorem says so in its opening, but a formula has none.
+        let is_cited = statement.claims.is_empty();
+        let theorem = (is_cited && applies_theorem(&source.subject)).then_some(BY_THEOREM);
+        let found = [
+            meaning(&source.subject, claim),
+            numbering(&source.subject, all),
+            theorem,
+            face_zero(&source.subject),
+            trends(&source.subject),
+        ];
+        for note in found.into_iter().flatten() {
+            if !notes.contains(&note) {
+                notes.push(note);
+            }
+        }
+    }
+    notes
+}
+
+fn applies_theorem(subject: &Subject) -> bool {
+    match subject {
+        Subject::CornerBoard { topic, .. } => matches!(topic, BoardTopic::Bound { .. }),
+        Subject::CornerLimit { topic, .. } => !matches!(topic, LimitTopic::Conjecture { .. }),
+        _ => false,
+    }
+}
+
+fn face_zero(subject: &Subject) -> Option<&'static str> {
+    let dice = match subject {
+        Subject::CornerBoard {
+            dice,
+            topic: BoardTopic::Regions | BoardTopic::Bound { .. },
+            ..
+        } => dice,
+        Subject::CornerLimit {
+            topic: LimitTopic::Conjecture { limit: None, .. },
+            ..
+        } => return None,
+        Subject::CornerLimit { dice, .. } => dice,
+        _ => return None,
+    };
+    dice.has_zero.then_some(FACE_ZERO)
+}
+
+fn trends(subject: &Subject) -> Option<&'static str> {
+    match subject {
+        Subject::CornerLimit { topic, .. } => {
+            matches!(topic, LimitTopic::Threshold { .. }).then_some(TRENDS)
+        }
+        _ => None,
+    }
+}
+
+/// What the numbers of the states mean, where a question is about a classic board's chain.
+fn numbering(subject: &Subject, all: &[Statement]) -> Option<&'static str> {
+    let Subject::Question { chain, .. } = subject else {
+        return None;
+    };
+    match &all[*chain].chain.as_ref()?.origin {
+        Origin::Monopoly(ring) if ring.states > ring.squares => Some(CLASSIC_STATES),
+        _ => None,
+    }
+}
+
+/// What a claim means, where its name alone does not say or could mislead.
+fn meaning(subject: &Subject, claim: &Claim) -> Option<&'static str> {
+    let (stem, _) = claim.parts();
+    let is_infinite = matches!(claim.value, Value::Infinity);
+    Some(match (subject, stem) {
+        (Subject::Question { question, .. }, _) => return in_chain(question, stem, is_infinite),
+        (Subject::Ladders { .. }, _) => {
+            "Here feeders[S] counts the squares where a token can land and then come to S, but to \
+             which S does not lead."
+        }
+        (Subject::Classic(_), "rent") => {
+            "Here rent[s,r] is what square s earns in a roll with the rent r on its deed, added \
+             up over several such pairs."
+        }
+        (Subject::Classic(_), "turn-rent") => {
+            "Here turn-rent[s,r] is what square s earns in a turn with the rent r on its deed, \
+             added up over several such pairs."
+        }
+        (Subject::Classic(_), _) if stem.starts_with("turn-") => {
+            "A name with turn- is per turn, and not per roll."
+        }
+        (Subject::Bearoff { .. }, "excess") => {
+            "Here excess[roll,result] is a play's cost in rolls."
+        }
+        (Subject::Bearoff { .. }, "exactly" | "within" | "one-sided-win") => {
+            "Of plays that tie, the one with the lowest index is made."
+        }
+        (Subject::BearoffRace { .. }, _) => in_race(stem),
+        (Subject::CornerLimit { .. }, "rises-from") if is_infinite => {
+            "Here inf says that there is no size from which upper rises."
+        }
+        (Subject::CornerLimit { .. }, _) if stem.ends_with("-rate") => {
+            "A rate is the limit of n times the share of a square at a fixed fraction of the ring."
+        }
+        _ => return None,
+    })
+}
+
+fn in_chain(question: &Question, stem: &str, is_infinite: bool) -> Option<&'static str> {
+    let has = |word: &str| stem.split('-').any(|part| part == word);
+    let is_total = has("steps") || has("variance") || has("reward");
+    // The least over several starts passes over those that are infinite.
+    let needs_convention = is_infinite || has("min");
+    Some(match question {
+        Question::Reach(_) if has("reward") && needs_convention => {
+            "By convention a reward is inf wherever the target may be missed, whatever the signs \
+             of the rewards."
+        }
+        Question::Reach(_) if is_total && needs_convention => {
+            "By convention the steps and their variance are inf wherever the target may be missed."
+        }
+        Question::Reach(_) if is_infinite && stem != "visits" => {
+            "A time is inf if there is no such step."
+        }
+        Question::Classes if stem == "period" => {
+            "A state that is never returned to has the period 0."
+        }
+        Question::LongRun { .. } if has("absorption") => {
+            "Here absorption[S] is the chance of ending in the class of S."
+        }
+        Question::Race { .. } => "Here win[k] is the chance that player k is the first to arrive.",
+        _ => return None,
+    })
+}
+
+fn in_race(stem: &str) -> &'static str {
+    match stem {
+        "win" | "cubeless" => "Both win and cubeless are for best play by both without a cube.",
+        "excess" => "Here excess[roll,result] is a play's cost in cubeless equity.",
+        "variance" => {
+            "A variance is for best play by both, a double in this turn included; in a tie a \
+             player does not double, takes, and plays to the lowest index."
+        }
+        "double-gain" | "redouble-gain" | "take-gain" => {
+            "A gain is what doubling or taking now gains over not doing so, with best play by both \
+             after that."
+        }
+        _ => {
+            "The equities owned, centred and opponent-owns are per unit of the cube, and assume no \
+             double in this turn and best play by both after that."
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! How names, numbers and lists are written.
+
+use std::cell::Cell;
+use std::fmt::Write;
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_rational::BigRational;
+use num_traits::{One, Signed, ToPrimitive, Zero};
+use sha2::{Digest, Sha256};
+
+use super::fraction::{Fraction, power_of_ten};
+use super::limits::Budget;
+use super::symbolic::polynomial::{Function, Polynomial};
+use super::types::{Claim, Value};
+
+/// A fraction of up to this many bits is put in lowest terms.
+pub const SHORT_BITS: u64 = 2000;
+/// An abridged statement gives a longer fraction as a decimal.
+const MOST_LETTERS_IN_A_FRACTION: usize = 45;
+/// An abridged statement gives only the size of a longer function.
+const MOST_BITS_IN_A_FUNCTION: u128 = 1200;
+
+/// How much of a statement is printed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Detail {
+    /// Long lists and numbers are cut short. A statement that leaves anything out says so, and
+    /// ends with a digest of the whole.
+    #[default]
+    Abridged,
+    /// Every set, claim and number is whole, and so is a chain that the certificate writes out.
+    Full,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Abridged,
+    Full,
+    /// All that `Full` has, with numbers in the form that is quickest to write.
+    Digest,
+}
+
+/// Writes the parts of one statement, and remembers whether it left anything out.
+pub struct Style<'a> {
+    mode: Mode,
+    has_cut: Cell<bool>,
+    pub budget: &'a Budget,
+}
+
+impl<'a> Style<'a> {
+    pub fn new(detail: Detail, budget: &'a Budget) -> Self {
+        let mode = match detail {
+            Detail::Abridged => Mode::Abridged,
+            Detail::Full => Mode::Full,
+        };
+        Self::in_mode(mode, budget)
+    }
+
+    fn in_mode(mode: Mode, budget: &'a Budget) -> Self {
+        let has_cut = Cell::new(false);
+        Self {
+            mode,
+            has_cut,
+            budget,
+        }
+    }
+
+    /// Whether to leave out something that `is_long`. Asking records the cut.
+    pub fn cuts(&self, is_long: bool) -> bool {
+        let cuts = is_long && self.mode == Mode::Abridged;
+        self.has_cut.set(self.has_cut.get() || cuts);
+        cuts
+    }
+
+    /// What `write` writes, and whether that leaves anything out. The cut is the caller's to mark.
+    pub fn apart(&self, write: impl Fn(&Style) -> String) -> (String, bool) {
+        let own = Self::in_mode(self.mode, self.budget);
+        (write(&own), own.has_cut.get())
+    }
+
+    /// What `write` writes. If that leaves anything out, the first 128 bits of a SHA-256 digest of
+    /// the whole follow it.
+    pub fn with_digest(&self, write: impl Fn(&Style) -> String) -> String {
+        let (text, is_cut) = self.apart(&write);
+        if !is_cut {
+            return text;
+        }
+        let digest = Sha256::digest(write(&Self::in_mode(Mode::Digest, self.budget)));
+        format!("{text} [abridged, digest {digest:.32x}]")
+    }
+
+    /// The `parts`, with `separator` between them. It stops short once the budget is spent, after
+    /// which the check fails at its next poll.
+    pub fn join(&self, parts: impl Iterator<Item = String>, separator: &str) -> String {
+        let mut text = String::new();
+        for (place, part) in parts.enumerate() {
+            let length = text.len() + separator.len() + part.len();
+            // The text grows by doubling, and is copied into the sentences around it.
+            let room = if length > text.capacity() {
+                4 * length
+            } else {
+                part.len()
+            };
+            if self.budget.make_room(room as u128).is_err() {
+                return String::new();
+            }
+            text += if place > 0 { separator } else { "" };
+            text += &part;
+        }
+        text
+    }
+
+    /// The `items` with commas between them. An abridged statement has only the first `most`.
+    pub fn list<T>(&self, items: &[T], most: usize, write: impl Fn(&T) -> String) -> String {
+        if self.cuts(items.len() > most) {
+            let first = self.join(items[..most].iter().map(write), ", ");
+            return format!("{first}, and {} more", items.len() - most);
+        }
+        self.join(items.iter().map(write), ", ")
+    }
+
+    /// A whole integer, however long.
+    pub fn integer(&self, number: &BigInt) -> String {
+        match number.to_i64() {
+            Some(word) => word.to_string(),
+            None if self.mode == Mode::Digest => format!("{number:#x}"),
+            None => number.to_string(),
+        }
+    }
+
+    /// A whole fraction, in lowest terms if it is short.
+    pub fn exact(&self, number: &Fraction) -> String {
+        let (mut top, mut bottom) = (number.top.clone(), number.bottom.clone());
+        if self.mode != Mode::Digest && number.bits() <= SHORT_BITS {
+            (top, bottom) = BigRational::new(top, bottom).into_raw();
+        }
+        let mut text = self.integer(&top);
+        if !bottom.is_one() {
+            text += "/";
+            text += &self.integer(&bottom);
+        }
+        text
+    }
+
+    /// A fraction, which may be abridged to twelve decimals: cut off, and not rounded.
+    pub fn fraction(&self, number: &Fraction) -> String {
+        if !self.cuts(number.bits() > SHORT_BITS) {
+            let text = self.exact(number);
+            if !self.cuts(text.len() > MOST_LETTERS_IN_A_FRACTION && text.contains('/')) {
+                return text;
+            }
+        }
+        let sign = if number.top.is_negative() { "-" } else { "" };
+        let whole_bits = number.top.bits().saturating_sub(number.bottom.bits());
+        if whole_bits > 200 {
+            return format!("{sign}(a number of about {whole_bits} bits)");
+        }
+        let unit = power_of_ten(12);
+        let (whole, decimals) = (number.top.abs() * &unit / &number.bottom).div_rem(&unit);
+        format!("{sign}{whole}.{decimals:012}…")
+    }
+
+    /// A function of x.
+    pub fn function(&self, Function { top, bottom }: &Function) -> String {
+        if self.cuts(top.bits() + bottom.bits() > MOST_BITS_IN_A_FUNCTION) {
+            let (above, below) = (top.0.len(), bottom.0.len());
+            return format!("a ratio of polynomials with {above} and {below} coefficients");
+        }
+        match (self.polynomial(top), self.polynomial(bottom)) {
+            (top, bottom) if bottom == "1" => top,
+            (top, bottom) => format!("({top})/({bottom})"),
+        }
+    }
+
+    fn polynomial(&self, polynomial: &Polynomial) -> String {
+        let term = |(power, coefficient): (usize, &BigInt)| {
+            let sign = if coefficient.is_negative() { '-' } else { '+' };
+            let size = self.integer(&coefficient.abs());
+            let factor = if size == "1" { "" } else { &size };
+            match power {
+                _ if coefficient.is_zero() => String::new(),
+                0 => format!("{sign}{size}"),
+                1 => format!("{sign}{factor}x"),
+                _ => format!("{sign}{factor}x^{power}"),
+            }
+        };
+        match self.join(polynomial.0.iter().enumerate().rev().map(term), "") {
+            terms if terms.is_empty() => "0".into(),
+            terms => terms.trim_start_matches('+').into(),
+        }
+    }
+
+    pub fn value(&self, value: &Value) -> String {
+        match value {
+            Value::Exact(number) => self.fraction(number),
+            Value::Enclosure { centre, exponent } => {
+                let exponent = self.fraction(&Fraction::whole(exponent.clone()));
+                format!("{} ± 10^{exponent}", self.fraction(centre))
+            }
+            Value::Infinity => "inf".into(),
+            Value::NegativeInfinity => "-inf".into(),
+            Value::Function(function) => self.function(function),
+        }
+    }
+}
+
+/// A name from a certificate, in a form that cannot pass for other text. A plain name is as it is.
+/// Any other is in quotes, with an escape for each quote, each space after a space, and each
+/// letter beyond ASCII, since some of those look like other letters, like signs, or like nothing.
+pub fn escaped(name: &str) -> String {
+    let is_plain = |letter: u8| letter.is_ascii_alphanumeric() || b"-_./".contains(&letter);
+    if !name.is_empty() && name.bytes().all(is_plain) {
+        return name.into();
+    }
+    let mut text = String::from('"');
+    for letter in name.chars() {
+        let _ = match letter {
+            '"' | '\\' => write!(text, "\\{letter}"),
+            ' ' if !text.ends_with(' ') => write!(text, " "),
+            _ if letter.is_ascii_graphic() => write!(text, "{letter}"),
+            _ => write!(text, "{}", letter.escape_unicode()),
+        };
+    }
+    text + "\""
+}
+
+/// The name of a parameter, which must not pass for a number either.
+pub fn parameter(name: &str) -> String {
+    match escaped(name) {
+        plain if plain.starts_with(|first: char| first.is_ascii_digit()) => format!("\"{plain}\""),
+        text => text,
+    }
+}
+
+/// The name of a claim. Only an index of numbers may hold a bare comma.
+pub fn claim_name(claim: &Claim) -> String {
+    match (claim.parts(), claim.numbered()) {
+        ((stem, None), _) => escaped(stem),
+        ((stem, Some(numbers)), Some(_)) => format!("{}[{numbers}]", escaped(stem)),
+        ((stem, Some(index)), None) => format!("{}[{}]", escaped(stem), escaped(index)),
+    }
+}

@@ -1,0 +1,252 @@
+//! Typed statements.
+
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+use num_rational::BigRational;
+
+use super::certified::CertifiedChain;
+use super::document::{Conclusion, Trend};
+use super::fraction::{Extended, Fraction};
+use super::kernel::distribution::Distribution;
+use super::kernel::model::Model;
+use super::models::rules::{ClassicRules, LaddersRules, Position};
+use super::rejection::{Result, quoted, refuted};
+use super::symbolic::polynomial::Function;
+
+/// What an accepted proof shows: that each claim is true of the subject.
+pub struct Statement {
+    pub subject: Subject,
+    pub claims: Vec<Claim>,
+    /// The chain that the proof built, if any.
+    pub chain: Option<Arc<CertifiedChain>>,
+}
+
+impl Statement {
+    pub fn new(subject: Subject, claims: Vec<Claim>) -> Self {
+        Self {
+            subject,
+            claims,
+            chain: None,
+        }
+    }
+
+    /// The answer to a question about a chain of numbers.
+    pub fn answer(model: &Model, question: Question, claims: Vec<Claim>) -> Self {
+        let subject = Subject::Question {
+            chain: model.proof,
+            question,
+            approach: None,
+        };
+        Self::new(subject, claims)
+    }
+
+    pub fn with_chain(self, chain: CertifiedChain) -> Self {
+        let chain = Some(Arc::new(chain));
+        Self { chain, ..self }
+    }
+
+    /// Where the earlier `proof` claims a value of this `name`.
+    pub fn cite(earlier: &[Self], proof: usize, name: &str) -> Result<Citation> {
+        let claims = earlier.get(proof).map_or(&[][..], |cited| &cited.claims);
+        match claims.iter().position(|claim| claim.name == name) {
+            Some(claim) => Ok(Citation { proof, claim }),
+            None => Err(refuted(format!(
+                "no earlier proof {proof} claims {}",
+                quoted(name)
+            ))),
+        }
+    }
+}
+
+pub enum Subject {
+    /// The statement's own chain, which the certificate writes out.
+    Listing {
+        /// A value of its parameter at which every probability is positive.
+        sample: Option<BigRational>,
+    },
+    /// The chain of the earlier proof `chain`.
+    Question {
+        chain: usize,
+        question: Question,
+        approach: Option<Approach>,
+    },
+    Ladders {
+        rules: LaddersRules,
+        /// Whether no other use of the coin is better.
+        is_optimal: bool,
+    },
+    Classic(ClassicRules),
+    /// A bear-off, played for the fewest rolls.
+    Bearoff {
+        position: Position,
+        opponent: Option<Position>,
+    },
+    /// A race of two bear-offs, played for money.
+    BearoffRace {
+        position: Position,
+        opponent: Position,
+    },
+    /// One board of Monopoly's corner model.
+    CornerBoard {
+        squares: BigInt,
+        dice: NamedDice,
+        topic: BoardTopic,
+    },
+    /// All large boards of the corner model.
+    CornerLimit {
+        dice: NamedDice,
+        topic: LimitTopic,
+    },
+    Formula {
+        postfix: Vec<Term>,
+        holds: bool,
+    },
+}
+
+pub enum Question {
+    Classes,
+    LongRun { from: Option<Distribution> },
+    Convergence { from: Distribution, converges: bool },
+    Distribution { from: Distribution, steps: usize },
+    Reach(Route),
+    Race { route: Route, players: usize },
+}
+
+/// The way from a start to a target.
+pub struct Route {
+    pub from: Distribution,
+    pub target: Vec<usize>,
+    /// The label whose states the target is.
+    pub label: Option<String>,
+    pub reward: Option<String>,
+}
+
+/// How a parameter tends to a point.
+pub struct Approach {
+    pub point: BigRational,
+    pub is_from_above: bool,
+}
+
+#[derive(Clone)]
+pub struct NamedDice {
+    /// It has been read as dice, so it holds only digits, `d` and signs.
+    pub notation: String,
+    /// Whether a roll can be 0, which the machine-checked theorem does not cover.
+    pub has_zero: bool,
+}
+
+pub enum BoardTopic {
+    Stationary { is_only: bool },
+    After,
+    Regions,
+    Bound { has_exact: bool },
+}
+
+pub enum LimitTopic {
+    Expansion,
+    Conjecture {
+        postfix: Vec<Term>,
+        conclusion: Conclusion,
+        /// The true limit, if the rolls share no factor.
+        limit: Option<Fraction>,
+        common_factor: usize,
+    },
+    Threshold {
+        trend: Trend,
+        from: usize,
+    },
+}
+
+/// A token of a formula.
+pub enum Term {
+    Number(Fraction),
+    Cited(Citation),
+    /// A variable of the dice, `inf` or `unknown`.
+    Word(String),
+    Unary(String),
+    Binary(String),
+    /// The first operand is within the third of the second.
+    Within,
+}
+
+/// A claim of an earlier proof, by their places.
+#[derive(Clone, Copy)]
+pub struct Citation {
+    pub proof: usize,
+    pub claim: usize,
+}
+
+impl Citation {
+    pub fn find(self, earlier: &[Statement]) -> (&Statement, &Claim) {
+        let statement = &earlier[self.proof];
+        (statement, &statement.claims[self.claim])
+    }
+}
+
+pub struct Claim {
+    pub name: String,
+    pub value: Value,
+}
+
+impl Claim {
+    /// The stem and the index of the name: `pi[sun]` is `("pi", Some("sun"))`.
+    pub fn parts(&self) -> (&str, Option<&str>) {
+        let inside = self.name.strip_suffix(']');
+        match inside.and_then(|inside| inside.split_once('[')) {
+            Some((stem, index)) => (stem, Some(index)),
+            None => (&self.name, None),
+        }
+    }
+
+    /// The index of the name, if it has this `stem`.
+    pub fn index_of(&self, stem: &str) -> Option<&str> {
+        let (own, index) = self.parts();
+        index.filter(|_| own == stem)
+    }
+
+    /// The stem, and the numbers in an index such as `[1,2]`: none if there is no index. It is
+    /// `None` if the index holds anything else.
+    pub fn numbered(&self) -> Option<(&str, Vec<usize>)> {
+        let (stem, index) = self.parts();
+        let mut numbers = Vec::new();
+        for number in index.into_iter().flat_map(|index| index.split(',')) {
+            numbers.push(number.parse().ok()?);
+        }
+        Some((stem, numbers))
+    }
+}
+
+#[derive(Clone)]
+pub enum Value {
+    Exact(Fraction),
+    /// Within 10^exponent of the centre.
+    Enclosure {
+        centre: Fraction,
+        exponent: BigInt,
+    },
+    Infinity,
+    NegativeInfinity,
+    Function(Function),
+}
+
+impl Value {
+    pub fn whole(number: impl Into<BigInt>) -> Self {
+        Self::Exact(Fraction::whole(number))
+    }
+}
+
+impl From<Fraction> for Value {
+    fn from(number: Fraction) -> Self {
+        Self::Exact(number)
+    }
+}
+
+impl From<Extended> for Value {
+    fn from(mean: Extended) -> Self {
+        match mean {
+            Extended::Finite(number) => Self::Exact(number),
+            Extended::Infinite => Self::Infinity,
+        }
+    }
+}

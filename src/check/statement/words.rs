@@ -1,0 +1,96 @@
+//! A statement as sentences: its subject, its claims, and the notes that they need.
+
+use super::limits::Budget;
+use super::rejection::Result;
+use super::style::{Detail, Style, claim_name};
+use super::types::{Claim, Statement, Subject, Term, Value};
+use super::{chains, formula, games, notes};
+
+/// The claims that an abridged statement shows.
+const MOST_CLAIMS: usize = 8;
+
+/// `all` are the certificate's statements, of which this one may cite the earlier.
+pub fn state(
+    statement: &Statement,
+    all: &[Statement],
+    detail: Detail,
+    budget: &Budget,
+) -> Result<String> {
+    let text = Style::new(detail, budget).with_digest(|style| {
+        let mut text = opening(statement, all, style);
+        if !statement.claims.is_empty() {
+            let equation =
+                |claim: &Claim| format!("{} = {}", claim_name(claim), style.value(&claim.value));
+            text += &format!(" {}.", style.list(&statement.claims, MOST_CLAIMS, equation));
+        }
+        for note in notes::of(statement, all) {
+            text += " ";
+            text += note;
+        }
+        text
+    });
+    // A list stops short once the budget is spent, and such a text must never be shown.
+    budget.poll()?;
+    Ok(text)
+}
+
+/// All that comes before the claims.
+fn opening(statement: &Statement, all: &[Statement], style: &Style) -> String {
+    let own = || {
+        statement
+            .chain
+            .as_deref()
+            .expect("this subject builds a chain")
+    };
+    match &statement.subject {
+        Subject::Listing { sample } => chains::listing(own(), sample.as_ref(), style),
+        Subject::Question {
+            chain,
+            question,
+            approach,
+        } => chains::opening(&all[*chain], question, approach.as_ref(), style),
+        Subject::Ladders { rules, is_optimal } => {
+            let text = games::ladders(own().model.proof, rules, *is_optimal, style);
+            text + if statement.claims.is_empty() {
+                ""
+            } else {
+                " In it,"
+            }
+        }
+        Subject::Classic(rules) => games::classic(own().model.proof, rules, style),
+        Subject::Bearoff { position, opponent } => {
+            format!("In {}:", games::bearoff(position, opponent.as_ref()))
+        }
+        Subject::BearoffRace { position, opponent } => {
+            format!("In {}:", games::bearoff_race(position, opponent))
+        }
+        Subject::CornerBoard {
+            squares,
+            dice,
+            topic,
+        } => games::corner_board(squares, dice, topic),
+        Subject::CornerLimit { dice, topic } => {
+            let text = |postfix: &[Term]| formula::text(postfix, all, style);
+            games::corner_limit(dice, topic, text, style)
+        }
+        Subject::Formula { postfix, holds } => {
+            format!("It is {holds} that {}.", formula::text(postfix, all, style))
+        }
+    }
+}
+
+/// The reason for rejecting a claim.
+pub fn mismatch(claim: &Claim, derived: &Value, budget: &Budget) -> String {
+    let style = Style::new(Detail::Abridged, budget);
+    let (derived, claimed) = (style.value(derived), style.value(&claim.value));
+    let name = claim_name(claim);
+    if derived == claimed {
+        return format!("{name} is {derived}, and differs from the claim in what is not shown");
+    }
+    format!("{name} is {derived}, which is not the claimed {claimed}")
+}
+
+/// A formula, for the reason of a rejection.
+pub fn of_formula(postfix: &[Term], earlier: &[Statement], budget: &Budget) -> String {
+    formula::text(postfix, earlier, &Style::new(Detail::Abridged, budget))
+}

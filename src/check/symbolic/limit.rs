@@ -1,0 +1,92 @@
+//! The claims about a chain with a parameter: functions, and their limits at a point.
+
+use num_traits::{Signed, Zero};
+
+use super::family::{Family, read_point};
+use super::fraction::Extended::{self, Finite, Infinite};
+use super::fraction::Fraction;
+use super::limits::Budget;
+use super::polynomial::Function;
+use super::rejection::{Result, malformed, quoted, refuted, require};
+use super::statement::{Approach, Claim, Value};
+use super::{claims, document};
+
+/// Reads `1-` or `1/2+`, and tests that every probability is positive just on that side.
+pub fn read_approach(
+    text: Option<&str>,
+    family: &Family,
+    budget: &Budget,
+) -> Result<Option<Approach>> {
+    let Some(text) = text else { return Ok(None) };
+    let Some(point) = text.strip_suffix(['-', '+']) else {
+        return Err(malformed(format!("{} has no side", quoted(text))));
+    };
+    let (point, is_from_above) = (read_point(point)?, text.ends_with('+'));
+    let side = if is_from_above { "above" } else { "below" };
+    for (_, weight) in family.rows.iter().flatten() {
+        let term = weight.near(&point, is_from_above, budget)?;
+        require!(
+            term.coefficient.top.is_positive(),
+            "a probability is negative just {side} {point}"
+        );
+    }
+    Ok(Some(Approach {
+        point,
+        is_from_above,
+    }))
+}
+
+/// Proves claims such as `steps[S]`, `steps-function[S]`, `steps-order` and `steps-coefficient`.
+/// `derive` gives the function of a stem and an index, or `None` if its rule has no such value.
+pub fn prove(
+    written: &[document::Claim],
+    approach: Option<&Approach>,
+    budget: &Budget,
+    derive: impl Fn(&str, Option<&str>) -> Result<Option<Extended<Function>>>,
+) -> Result<Vec<Claim>> {
+    claims::prove(written, budget, |claim| {
+        let (name, index) = claim.parts();
+        let (stem, aspect) = match name.split_once('-') {
+            Some((stem, aspect)) => (stem, Some(aspect)),
+            None => (name, None),
+        };
+        let Some(function) = derive(stem, index)? else {
+            return Ok(None);
+        };
+        Ok(Some(match (aspect, approach, function) {
+            (Some("function"), _, Finite(function)) | (None, None, Finite(function)) => {
+                Value::Function(function)
+            }
+            (None | Some("function"), _, Infinite) => Value::Infinity,
+            (Some("order" | "coefficient"), Some(_), Infinite) => Value::Infinity,
+            (None | Some("order" | "coefficient"), Some(approach), Finite(function)) => {
+                let (order, coefficient) = pole(&function, approach, budget)?;
+                match aspect {
+                    Some("order") => Value::whole(order),
+                    None if order > 0 && coefficient.top.is_negative() => Value::NegativeInfinity,
+                    None if order > 0 => Value::Infinity,
+                    _ => Value::Exact(coefficient),
+                }
+            }
+            _ => return Ok(None),
+        }))
+    })
+}
+
+/// The least k ≥ 0 for which h^k times the function has a finite limit, and that limit, as the
+/// distance h from the point tends to 0.
+fn pole(function: &Function, approach: &Approach, budget: &Budget) -> Result<(usize, Fraction)> {
+    let Approach {
+        point,
+        is_from_above,
+    } = approach;
+    let top = function.top.near(point, *is_from_above, budget)?;
+    let bottom = function.bottom.near(point, *is_from_above, budget)?;
+    if top.coefficient.top.is_zero() || top.power > bottom.power {
+        return Ok((0, Fraction::zero()));
+    }
+    Ok((
+        bottom.power - top.power,
+        top.coefficient.over(&bottom.coefficient)?,
+    ))
+}

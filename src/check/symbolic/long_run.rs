@@ -1,0 +1,161 @@
+//! The long run of a chain with a parameter.
+//!
+//! The witness has a solution of the balance equations for each closed class, and then one for the
+//! chance of ending in each closed class that the start leads to.
+
+use std::collections::BTreeMap;
+
+use super::document;
+use super::family::{Equation, Family, Solution};
+use super::fraction::Extended::{Finite, Infinite};
+use super::kernel::chain::Chain;
+use super::kernel::classes::Classes;
+use super::kernel::model::Model;
+use super::kernel::partition::partition;
+use super::limit::{self, read_approach};
+use super::limits::Budget;
+use super::polynomial::{Function, Polynomial};
+use super::reach::Hitting;
+use super::rejection::{Result, refuted, require};
+use super::statement::{Question, Statement, Subject};
+
+/// A multiple of the stationary distribution of each closed class.
+#[derive(Default)]
+struct Masses {
+    of_state: BTreeMap<usize, Polynomial>,
+    of_class: BTreeMap<usize, Polynomial>,
+}
+
+impl Masses {
+    /// total(t)·x(t) = Σ w(s, t)·x(s) over a closed class has one solution up to a factor, and the
+    /// mass of s is total(s)·x(s).
+    fn new(
+        family: &Family,
+        support: &Chain,
+        classes: &Classes,
+        witness: &[document::Solution],
+        budget: &Budget,
+    ) -> Result<Self> {
+        let mut masses = Self::default();
+        for (class, solution) in classes.closed().zip(witness) {
+            let (members, mut equations) = (&classes.members[class], Vec::new());
+            for &state in members {
+                let mut terms = Vec::new();
+                for source in support.sources(state) {
+                    if let Ok(unknown) = members.binary_search(&source) {
+                        terms.push((unknown, family.weight(source, state)));
+                    }
+                }
+                budget.spend(terms.len() as u64)?;
+                let (total, constant) = (&family.totals[state], Polynomial::default());
+                equations.push(Equation {
+                    total,
+                    constant,
+                    terms,
+                });
+            }
+            let x = Solution::new(&equations, &Polynomial::constant(1), solution, budget)?;
+            let mut sum = Polynomial::default();
+            for (&state, unknown) in members.iter().zip(&x.scaled) {
+                let mass = unknown.scaled(family.totals[state].clone(), budget)?;
+                sum.add(1, &mass, budget)?;
+                masses.of_state.insert(state, mass);
+            }
+            require!(!sum.is_zero(), "a class's shares sum to 0");
+            masses.of_class.insert(class, sum);
+        }
+        Ok(masses)
+    }
+
+    /// The share of `states`, where each closed class counts with its `chance`.
+    fn share(
+        &self,
+        states: &[usize],
+        classes: &Classes,
+        chance: impl Fn(usize) -> Function,
+        budget: &Budget,
+    ) -> Result<Function> {
+        let mut tops: BTreeMap<usize, Polynomial> = BTreeMap::new();
+        for state in states {
+            if let Some(mass) = self.of_state.get(state) {
+                tops.entry(classes.class_of[*state])
+                    .or_default()
+                    .add(1, mass, budget)?;
+            }
+        }
+        let mut sum = Function::whole(0);
+        for (class, top) in tops {
+            let within_class = Function::new(top, self.of_class[&class].clone())?;
+            sum = sum.plus(1, &within_class.times(&chance(class), budget)?, budget)?;
+        }
+        Ok(sum)
+    }
+}
+
+pub fn check(
+    support: &Model,
+    family: &Family,
+    proof: &document::LongRun,
+    budget: &Budget,
+) -> Result<Statement> {
+    let (chain, classes) = (&support.chain, Classes::of(&support.chain));
+    let (mut from, mut reached) = (None, Vec::new());
+    if let Some(start) = &proof.from {
+        reached = classes.reached(chain, from.insert(support.start(start, budget)?));
+    }
+    let closed = classes.closed().count();
+    let is_complete = proof.witness.len() == closed + reached.len();
+    require!(is_complete, "the witness has the wrong number of solutions");
+
+    // 1. The shares within each closed class.
+    let masses = Masses::new(family, chain, &classes, &proof.witness, budget)?;
+
+    // 2. The chance of a class is that of reaching its first state. Without a start it is 1.
+    let mut chances = BTreeMap::new();
+    if let Some(from) = &from {
+        for (&class, solution) in reached.iter().zip(&proof.witness[closed..]) {
+            budget.poll()?;
+            let parts = partition(chain, from.outcomes(), &classes.members[class][..1]);
+            let hitting = Hitting {
+                family,
+                parts,
+                budget,
+            };
+            if let Finite(chance) = hitting.mean(&hitting.probabilities(solution)?, from)? {
+                chances.insert(class, chance);
+            }
+        }
+    }
+    let chance = |class: usize| match chances.get(&class) {
+        Some(chance) => chance.clone(),
+        None => Function::whole(usize::from(from.is_none())),
+    };
+
+    // 3. The claims follow. A mean return time is 1 over the share within the class (Kac).
+    let approach = read_approach(proof.limit.as_deref(), family, budget)?;
+    let claims = limit::prove(&proof.claims, approach.as_ref(), budget, |stem, index| {
+        let states = index.and_then(|name| support.states(name));
+        Ok(Some(match (stem, states.as_deref()) {
+            ("classes", _) if index.is_none() => Finite(Function::whole(closed)),
+            ("pi", Some(states)) => Finite(masses.share(states, &classes, chance, budget)?),
+            ("return", Some(&[state])) if classes.is_recurrent(state) => {
+                let share = masses.share(&[state], &classes, |_| Function::whole(1), budget)?;
+                Finite(Function::new(share.bottom, share.top)?)
+            }
+            ("return", Some([_])) => Infinite,
+            ("absorption", Some(&[state])) if from.is_some() => {
+                Finite(chance(classes.class_of[state]))
+            }
+            _ => return Ok(None),
+        }))
+    })?;
+    let (chain, question) = (support.proof, Question::LongRun { from });
+    Ok(Statement::new(
+        Subject::Question {
+            chain,
+            question,
+            approach,
+        },
+        claims,
+    ))
+}

@@ -1,0 +1,185 @@
+//! Polynomials with integer coefficients, and their ratios, which are never reduced.
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_rational::BigRational;
+use num_traits::Zero;
+
+use super::fraction::{Fraction, words};
+use super::limits::Budget;
+use super::notation::integer;
+use super::rejection::{Result, refuted, require, within_limit};
+
+/// Coefficients from the constant up, with no zero at the top.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Polynomial(pub Vec<BigInt>);
+
+/// Near a point a polynomial is `coefficient`·h^`power` and higher powers of the distance h.
+pub struct LeadingTerm {
+    pub power: usize,
+    pub coefficient: Fraction,
+}
+
+impl Polynomial {
+    pub fn new(mut coefficients: Vec<BigInt>) -> Self {
+        while coefficients.pop_if(|top| top.is_zero()).is_some() {}
+        Self(coefficients)
+    }
+
+    pub fn constant(value: impl Into<BigInt>) -> Self {
+        Self::new(vec![value.into()])
+    }
+
+    /// Reads `1,-2` as 1 − 2x.
+    pub fn read(text: &str) -> Result<Self> {
+        within_limit(
+            text.split(',').count() as u128,
+            14,
+            "the number of coefficients",
+        )?;
+        let coefficients: Result<_> = text.split(',').map(integer).collect();
+        Ok(Self::new(coefficients?))
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The room that it takes.
+    pub fn bits(&self) -> u128 {
+        self.0.iter().map(|own| u128::from(64 + own.bits())).sum()
+    }
+
+    /// `self += left · right`
+    pub fn add_product(&mut self, left: &Self, right: &Self, budget: &Budget) -> Result<()> {
+        let mut sum = std::mem::take(&mut self.0);
+        sum.resize(sum.len().max(left.0.len() + right.0.len()), BigInt::zero());
+        for (shift, factor) in left.0.iter().enumerate() {
+            for (term, other) in sum[shift..].iter_mut().zip(&right.0) {
+                budget.spend(words(factor) + words(other))?;
+                *term += factor * other;
+            }
+        }
+        *self = Self::new(sum);
+        Ok(())
+    }
+
+    /// `self += factor · other`
+    pub fn add(&mut self, factor: impl Into<BigInt>, other: &Self, budget: &Budget) -> Result<()> {
+        self.add_product(&Self::constant(factor), other, budget)
+    }
+
+    pub fn times(&self, other: &Self, budget: &Budget) -> Result<Self> {
+        let mut product = Self::default();
+        product.add_product(self, other, budget)?;
+        Ok(product)
+    }
+
+    pub fn scaled(&self, factor: impl Into<BigInt>, budget: &Budget) -> Result<Self> {
+        Self::constant(factor).times(self, budget)
+    }
+
+    /// The quotient, if there is one with integer coefficients.
+    pub fn over(&self, divisor: &Self, budget: &Budget) -> Result<Option<Self>> {
+        let Some((leading, lower)) = divisor.0.split_last() else {
+            return Ok(None);
+        };
+        let (mut rest, mut quotient, most_bits) = (self.0.clone(), Vec::new(), self.bits());
+        while let Some(shift) = rest.len().checked_sub(divisor.0.len()) {
+            let (factor, remainder) = rest.pop().unwrap_or_default().div_rem(leading);
+            // No factor of a polynomial is much longer than it is (Mignotte).
+            if !remainder.is_zero() || u128::from(factor.bits()) > most_bits {
+                return Ok(None);
+            }
+            budget.spend(words(&factor) + words(leading))?;
+            for (term, other) in rest[shift..].iter_mut().zip(lower) {
+                budget.spend(words(&factor) + words(other))?;
+                *term -= &factor * other;
+            }
+            quotient.push(factor);
+        }
+        quotient.reverse();
+        Ok(rest
+            .iter()
+            .all(BigInt::is_zero)
+            .then(|| Self::new(quotient)))
+    }
+
+    /// The leading term at x = `point` + h, or at x = `point` − h. That of 0 is 0.
+    pub fn near(
+        &self,
+        point: &BigRational,
+        is_above: bool,
+        budget: &Budget,
+    ) -> Result<LeadingTerm> {
+        // 1. With the point p/q, divide out q·x − p, which is ±q·h.
+        let (p, q) = (point.numer(), point.denom());
+        let root = Self(vec![-p, q.clone()]);
+        let (mut rest, mut power) = (self.clone(), 0);
+        while !rest.is_zero()
+            && let Some(quotient) = rest.over(&root, budget)?
+        {
+            (rest, power) = (quotient, power + 1);
+        }
+
+        // 2. Evaluate the rest at the point, by Horner's rule.
+        let (point, mut value) = (Fraction::from(point.clone()), Fraction::zero());
+        for coefficient in rest.0.into_iter().rev() {
+            budget.spend(value.bits() / 64)?;
+            value = &(&value * &point) + &Fraction::whole(coefficient);
+        }
+        let slope = if is_above { q.clone() } else { -q };
+        let coefficient = &value * &Fraction::whole(slope.pow(power as u32));
+        Ok(LeadingTerm { power, coefficient })
+    }
+}
+
+/// A ratio of polynomials, whose bottom is not 0.
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub top: Polynomial,
+    pub bottom: Polynomial,
+}
+
+impl Function {
+    pub fn new(top: Polynomial, bottom: Polynomial) -> Result<Self> {
+        require!(!bottom.is_zero(), "a denominator is 0");
+        Ok(Self { top, bottom })
+    }
+
+    pub fn constant(value: &Fraction) -> Self {
+        Self {
+            top: Polynomial::constant(value.top.clone()),
+            bottom: Polynomial::constant(value.bottom.clone()),
+        }
+    }
+
+    pub fn whole(number: usize) -> Self {
+        Self::constant(&Fraction::whole(number))
+    }
+
+    /// Reads `1,-2` or `1,-2/3`.
+    pub fn read(text: &str) -> Result<Self> {
+        let (top, bottom) = text.split_once('/').unwrap_or((text, "1"));
+        Self::new(Polynomial::read(top)?, Polynomial::read(bottom)?)
+    }
+
+    pub fn times(&self, other: &Self, budget: &Budget) -> Result<Self> {
+        Ok(Self {
+            top: self.top.times(&other.top, budget)?,
+            bottom: self.bottom.times(&other.bottom, budget)?,
+        })
+    }
+
+    /// `self + sign · other`
+    pub fn plus(&self, sign: i8, other: &Self, budget: &Budget) -> Result<Self> {
+        let mut top = self.top.times(&other.bottom, budget)?;
+        top.add(sign, &other.top.times(&self.bottom, budget)?, budget)?;
+        let bottom = self.bottom.times(&other.bottom, budget)?;
+        Ok(Self { top, bottom })
+    }
+
+    pub fn equals(&self, other: &Self, budget: &Budget) -> Result<bool> {
+        Ok(self.top.times(&other.bottom, budget)? == other.top.times(&self.bottom, budget)?)
+    }
+}

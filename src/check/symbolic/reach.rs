@@ -1,0 +1,194 @@
+//! Reaching a target in a chain with a parameter. The equations are those of the kernel.
+
+use super::document::{self, Quantity};
+use super::family::{Equation, Family, Solution, over_one_number};
+use super::fraction::Extended::{self, Finite, Infinite};
+use super::kernel::distribution::Distribution;
+use super::kernel::equations::exactly;
+use super::kernel::model::Model;
+use super::kernel::partition::{Part, partition, states_in};
+use super::kernel::reach::{find_reward, read_route};
+use super::limit::{self, read_approach};
+use super::limits::Budget;
+use super::polynomial::{Function, Polynomial};
+use super::rejection::{Result, malformed};
+use super::statement::{Question, Statement, Subject};
+
+/// A family, with the part of each state for some start and target.
+pub struct Hitting<'a> {
+    pub family: &'a Family,
+    pub parts: Vec<Part>,
+    pub budget: &'a Budget,
+}
+
+/// A solution over the ascending `states` of one part.
+pub struct Values {
+    part: Part,
+    states: Vec<usize>,
+    x: Solution,
+}
+
+impl Hitting<'_> {
+    /// x(s) = Σ P(s, t)·x(t), where x is 1 on `Target` and `Surely`, and 0 on `Never`.
+    pub fn probabilities(&self, witness: &document::Solution) -> Result<Values> {
+        let sure_weight = |_, state: usize| {
+            let mut sum = Polynomial::default();
+            for (next, weight) in &self.family.rows[state] {
+                if matches!(self.parts[*next], Part::Target | Part::Surely) {
+                    sum.add(1, weight, self.budget)?;
+                }
+            }
+            Ok(sum)
+        };
+        self.solve(Part::Maybe, sure_weight, &Polynomial::constant(1), witness)
+    }
+
+    /// x(s) = gain/`unit` + Σ P(s, t)·x(t), where x is 0 on the target. `gain` gets the number of
+    /// the unknown, and its state.
+    fn expected_total(
+        &self,
+        gain: impl Fn(usize, usize) -> Result<Polynomial>,
+        unit: &Polynomial,
+        witness: &document::Solution,
+    ) -> Result<Values> {
+        let constant = |unknown: usize, state: usize| {
+            gain(unknown, state)?.scaled(self.family.totals[state].clone(), self.budget)
+        };
+        self.solve(Part::Surely, constant, unit, witness)
+    }
+
+    fn steps(&self, witness: &document::Solution) -> Result<Values> {
+        let one = Polynomial::constant(1);
+        self.expected_total(|_, _| Ok(one.clone()), &one, witness)
+    }
+
+    /// E[T²](s) = 2·E[T](s) − 1 + Σ P(s, t)·E[T²](t)
+    fn mean_squares(&self, steps: &Values, witness: &document::Solution) -> Result<Values> {
+        let gain = |unknown: usize, _| {
+            let mut gain = steps.x.scaled[unknown].scaled(2, self.budget)?;
+            gain.add(-1, &steps.x.scale, self.budget)?;
+            Ok(gain)
+        };
+        self.expected_total(gain, &steps.x.scale, witness)
+    }
+
+    /// total(s)·x(s) = constant/`unit` + Σ w(s, t)·x(t), where s and t are in `part`.
+    fn solve(
+        &self,
+        part: Part,
+        constant: impl Fn(usize, usize) -> Result<Polynomial>,
+        unit: &Polynomial,
+        witness: &document::Solution,
+    ) -> Result<Values> {
+        let (states, mut equations) = (states_in(&self.parts, part), Vec::new());
+        for (unknown, &state) in states.iter().enumerate() {
+            let mut terms = Vec::new();
+            for (next, weight) in &self.family.rows[state] {
+                terms.extend(states.binary_search(next).map(|other| (other, weight)));
+            }
+            self.budget.spend(terms.len() as u64)?;
+            let (total, constant) = (&self.family.totals[state], constant(unknown, state)?);
+            equations.push(Equation {
+                total,
+                constant,
+                terms,
+            });
+        }
+        let x = Solution::new(&equations, unit, witness, self.budget)?;
+        Ok(Values { part, states, x })
+    }
+
+    /// The mean of `values` under `start`, none of whose states is unreachable.
+    pub fn mean(&self, values: &Values, start: &Distribution) -> Result<Extended<Function>> {
+        let (is_probability, mut top) = (values.part == Part::Maybe, Polynomial::default());
+        for (state, weight) in start.weights() {
+            let scaled = match (values.states.binary_search(state), self.parts[*state]) {
+                (Ok(unknown), _) => &values.x.scaled[unknown],
+                (_, Part::Target | Part::Surely) if is_probability => &values.x.scale,
+                (_, Part::Never) if is_probability => continue,
+                (_, Part::Target) => continue,
+                _ => return Ok(Infinite),
+            };
+            top.add(weight.clone(), scaled, self.budget)?;
+        }
+        let bottom = values.x.scale.scaled(start.total().clone(), self.budget)?;
+        Ok(Finite(Function { top, bottom }))
+    }
+}
+
+pub fn check(
+    support: &Model,
+    family: &Family,
+    proof: &document::Reach,
+    budget: &Budget,
+) -> Result<Statement> {
+    let route = read_route(support, proof, budget)?;
+    let parts = partition(&support.chain, route.from.outcomes(), &route.target);
+    let hitting = Hitting {
+        family,
+        parts,
+        budget,
+    };
+
+    // 1. The witness solves the equations. A variance needs the mean squares too.
+    let only = || exactly(&proof.witness).map(|[solution]| solution);
+    let (stem, values, squares) = match proof.quantity {
+        Quantity::Probability => ("probability", hitting.probabilities(only()?)?, None),
+        Quantity::Steps => ("steps", hitting.steps(only()?)?, None),
+        Quantity::Variance => {
+            let [first, second] = exactly(&proof.witness)?;
+            let steps = hitting.steps(first)?;
+            let squares = hitting.mean_squares(&steps, second)?;
+            ("variance", steps, Some(squares))
+        }
+        Quantity::Reward => {
+            let (gains, unit) = over_one_number(find_reward(&family.rewards, &route)?, budget)?;
+            let gain = |_, state: usize| Ok(gains.get(&state).cloned().unwrap_or_default());
+            let unit = Polynomial::constant(unit);
+            (
+                "reward",
+                hitting.expected_total(gain, &unit, only()?)?,
+                None,
+            )
+        }
+        Quantity::Visits | Quantity::Time => {
+            return Err(malformed("this quantity needs a chain of numbers"));
+        }
+    };
+    let value_from = |start: &Distribution| {
+        let mean = hitting.mean(&values, start)?;
+        let Some(squares) = &squares else {
+            return Ok(mean);
+        };
+        Ok(match (mean, hitting.mean(squares, start)?) {
+            (Finite(mean), Finite(square)) => {
+                Finite(square.plus(-1, &mean.times(&mean, budget)?, budget)?)
+            }
+            _ => Infinite,
+        })
+    };
+
+    // 2. The claims follow.
+    let approach = read_approach(proof.limit.as_deref(), family, budget)?;
+    let claims = limit::prove(
+        &proof.claims,
+        approach.as_ref(),
+        budget,
+        |name, index| match index.map(|index| support.state(index)) {
+            None if name == stem => value_from(&route.from).map(Some),
+            Some(Some(state)) if name == stem && hitting.parts[state] != Part::Unreachable => {
+                value_from(&Distribution::certain(state)).map(Some)
+            }
+            _ => Ok(None),
+        },
+    )?;
+    let (chain, question) = (support.proof, Question::Reach(route));
+    Ok(Statement::new(
+        Subject::Question {
+            chain,
+            question,
+            approach,
+        },
+        claims,
+    ))
+}

@@ -1,0 +1,97 @@
+//! What the corner theorem says of given dice: the limit, its 1/n term, and the verdict on a
+//! formula for the limit.
+
+use super::claims;
+use super::document::{self, Conclusion, Token};
+use super::formula;
+use super::fraction::Fraction;
+use super::interval::Operand;
+use super::kernel::distribution::Distribution;
+use super::limits::Budget;
+use super::models::dice::{Dice, moment};
+use super::rejection::{Result, refuted, require};
+use super::statement::{LimitTopic, Statement, Subject, words};
+
+/// A = μ/(2μ−1) and B = −(3μ² − μ − σ²)/(μ(2μ−1))
+pub fn limit_and_slope(steps: &Distribution) -> Result<(Fraction, Fraction)> {
+    let mean = moment(steps, 1);
+    let odd = &(&mean + &mean) - &Fraction::whole(1);
+    // With σ² = E[X²] − μ², the numerator of B is E[X²] + μ − 4μ².
+    let numerator = &(&moment(steps, 2) + &mean) - &(&Fraction::whole(4) * &(&mean * &mean));
+    Ok((mean.over(&odd)?, numerator.over(&(&mean * &odd))?))
+}
+
+pub fn limit(notation: &str, claims: &[document::Claim], budget: &Budget) -> Result<Statement> {
+    let dice = Dice::read(notation, budget)?;
+    let (limit, slope) = limit_and_slope(&dice.steps(budget)?)?;
+    let claims = claims::prove(claims, budget, |claim| {
+        let value = match claim.name.as_str() {
+            "limit" => limit.clone(),
+            "slope" => slope.clone(),
+            // The limits of n·π, by parts (a) and (c).
+            "upper-rate" => &limit + &limit,
+            "lower-rate" => &Fraction::whole(2) - &(&limit + &limit),
+            "jail-rate" => Fraction::whole(2),
+            "go-to-jail-rate" => Fraction::zero(),
+            _ => return Ok(None),
+        };
+        Ok(Some(value.into()))
+    })?;
+    let (dice, topic) = (dice.name, LimitTopic::Expansion);
+    Ok(Statement::new(Subject::CornerLimit { dice, topic }, claims))
+}
+
+pub fn conjecture(
+    notation: &str,
+    tokens: &[Token],
+    claimed: Conclusion,
+    claims: &[document::Claim],
+    budget: &Budget,
+) -> Result<Statement> {
+    // 1. The formula's value, for the roll as it is thrown.
+    let dice = Dice::read(notation, budget)?;
+    let mean = moment(&dice.roll, 1);
+    let variable = |name: &str| match name {
+        "mean" => Some(mean.clone()),
+        "min" => dice.roll.outcomes().next().map(Fraction::whole),
+        "max" => Some(Fraction::whole(dice.roll.largest())),
+        "w" => dice.fair.map(|(count, _)| Fraction::whole(count)),
+        "s" => dice.fair.map(|(_, sides)| Fraction::whole(sides)),
+        _ => None,
+    };
+    let (postfix, value) = formula::evaluate(tokens, &[], variable, budget)?;
+    // With no enclosure among its operands, a number is a single point.
+    let Operand::Number(interval) = value else {
+        let text = words::of_formula(&postfix, &[], budget);
+        return Err(refuted(format!("{text} has no value")));
+    };
+    let predicted = interval.least();
+
+    // 2. The theorem's value, where it applies.
+    let common_factor = dice.common_factor();
+    let limit = match common_factor {
+        1 => Some(limit_and_slope(&dice.steps(budget)?)?.0),
+        _ => None,
+    };
+    let conclusion = match &limit {
+        Some(limit) if limit == predicted => Conclusion::Proved,
+        Some(_) => Conclusion::Refuted,
+        None => Conclusion::Outside,
+    };
+    require!(
+        conclusion == claimed,
+        "the verdict is {conclusion:?}, not {claimed:?}"
+    );
+
+    let claims = claims::prove(claims, budget, |claim| {
+        Ok((claim.name == "predicted").then(|| predicted.clone().into()))
+    })?;
+    let topic = LimitTopic::Conjecture {
+        postfix,
+        conclusion,
+        limit,
+        common_factor,
+    };
+    let dice = dice.name;
+    Ok(Statement::new(Subject::CornerLimit { dice, topic }, claims))
+}

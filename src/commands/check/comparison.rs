@@ -1,0 +1,283 @@
+//! Whether a certified chain is the one in a file: its moves, and all that a statement may name.
+
+use num_bigint::{BigInt, Sign};
+use rug::Integer;
+use rug::integer::Order;
+
+use super::Finding;
+use crate::chain::{Family, Model, Names};
+use crate::check::{self, CertifiedChain, Origin, Reading, Ring, escaped};
+use crate::formats::{ChainFile, Opened};
+use crate::number::decimal::in_brief;
+use crate::number::{Function, Polynomial};
+use crate::runtime::error::quoted;
+
+/// A value for some states, ascending.
+type ByState = Vec<(usize, Function)>;
+
+/// A sentence for each thing that the file does not confirm, or else the first difference.
+pub(super) fn compare_chain(certified: &CertifiedChain, opened: &Opened) -> Finding<Vec<String>> {
+    let (file, family) = opened.parts();
+    let mut comparison = Comparison {
+        certified,
+        model: &file.model,
+        family,
+        caveats: Vec::new(),
+    };
+    comparison.moves()?;
+    match &certified.origin {
+        Origin::Listing {
+            reading,
+            outside_rewards,
+        } => {
+            comparison.names(|state| certified.model.names.of(state))?;
+            for (label, states) in &certified.model.labels {
+                comparison.label(label, states)?;
+            }
+            for (name, values) in certified_rewards(certified) {
+                comparison.reward(name, &values, outside_rewards.contains(name))?;
+            }
+            require_stated(reading, file)?;
+        }
+        Origin::Ladders => comparison.game(|state| certified.model.names.of(state))?,
+        Origin::Monopoly(ring) => {
+            comparison.game(|state| monopoly_name(ring, state))?;
+            for (label, _) in &file.model.labels {
+                if let Some(states) = monopoly_label(ring, label) {
+                    comparison.label(label, &states)?;
+                }
+            }
+        }
+    }
+    Ok(comparison.caveats)
+}
+
+struct Comparison<'a> {
+    certified: &'a CertifiedChain,
+    /// The file's.
+    model: &'a Model,
+    family: Option<&'a Family>,
+    caveats: Vec<String>,
+}
+
+impl Comparison<'_> {
+    fn name(&self, state: usize) -> String {
+        quoted(&self.model.names.of(state))
+    }
+
+    fn moves(&self) -> Finding<()> {
+        let (there, here) = (self.model.states(), self.certified.model.chain.states());
+        if there != here {
+            return Err(format!(
+                "that has {there} states, and the certificate {here}"
+            ));
+        }
+        let parameter = self.family.map(|family| &*family.parameter);
+        if parameter != self.certified.family.as_ref().map(|own| &*own.parameter) {
+            return Err("they do not have the same parameter".into());
+        }
+        for from in 0..here {
+            let (there, here) = (self.file_moves(from), certified_moves(self.certified, from));
+            let Some(to) = first_difference(&there, &here) else {
+                continue;
+            };
+            let [there, here] =
+                [there, here].map(|row| match row.into_iter().find(|(own, _)| *own == to) {
+                    Some((_, chance)) => shown(&chance, parameter.unwrap_or_default()),
+                    None => "0".into(),
+                });
+            let (from, to) = (self.name(from), self.name(to));
+            return Err(format!(
+                "the move from {from} to {to} has the probability {there} there, and {here} in \
+                 the certificate"
+            ));
+        }
+        Ok(())
+    }
+
+    fn file_moves(&self, state: usize) -> ByState {
+        if let Some(family) = self.family {
+            return family.moves(state).collect();
+        }
+        let moves = self.model.chain.moves(state);
+        moves
+            .map(|(to, chance)| (to, Function::constant(&chance.to_rational())))
+            .collect()
+    }
+
+    fn names(&self, expected: impl Fn(usize) -> String) -> Finding<()> {
+        for state in 0..self.model.states() {
+            if self.model.names.of(state) != expected(state) {
+                let (there, here) = (self.name(state), quoted(&expected(state)));
+                return Err(format!(
+                    "its state {there} is called {here} in the certificate"
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn label(&self, label: &str, states: &[usize]) -> Finding<()> {
+        if self.model.label(label) != Some(states) {
+            return Err(format!(
+                "the label {} has other states there",
+                quoted(label)
+            ));
+        }
+        Ok(())
+    }
+
+    /// A reward that `is_outside` need not be in the file, but must not be otherwise there.
+    fn reward(&mut self, name: &str, values: &ByState, is_outside: bool) -> Finding<()> {
+        let own = self.model.rewards.iter().find(|own| own.name == name);
+        let there: Option<ByState> = own.map(|own| match self.family {
+            Some(family) => family.per_step(own),
+            None => {
+                let values = own.per_step(&self.model.chain).into_iter();
+                values
+                    .map(|(state, value)| (state, Function::constant(&value)))
+                    .collect()
+            }
+        });
+        if there.is_none() && is_outside {
+            let name = escaped(name);
+            self.caveats.push(format!(
+                "Its reward {name} is not from that file, and was not compared."
+            ));
+        } else if there.as_ref() != Some(values) {
+            return Err(format!(
+                "the reward {} has other values there",
+                quoted(name)
+            ));
+        }
+        Ok(())
+    }
+
+    /// Some formats keep no names, and some no labels. So a game's file may lack either, and the
+    /// verdict then says so; but it must not have them otherwise. `exported` gives the name that
+    /// `--export` gives a state.
+    fn game(&mut self, exported: impl Fn(usize) -> String) -> Finding<()> {
+        let own = &self.certified.model;
+        let is_renamed = |state: &usize| self.model.names.of(*state) != own.names.of(*state);
+        if let Some(state) = (0..self.model.states()).find(is_renamed) {
+            if matches!(self.model.names, Names::Given(_)) {
+                self.names(exported)?;
+            }
+            self.caveats.push(format!(
+                "That file has the states in the same order, but calls them otherwise: its state \
+                 {} is state {} above.",
+                escaped(&self.model.names.of(state)),
+                own.names.of(state)
+            ));
+        }
+        for (label, states) in &own.labels {
+            if self.model.label(label).is_some() {
+                self.label(label, states)?;
+            } else {
+                let names = states
+                    .iter()
+                    .map(|&state| escaped(&self.model.names.of(state)));
+                let names = names.collect::<Vec<_>>().join(", ");
+                self.caveats.push(format!(
+                    "It has no label {label}, which above is its state {names}."
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The same chain saved exactly is still that chain. But a change must not be kept quiet.
+fn require_stated(stated: &Reading, file: &ChainFile) -> Finding<()> {
+    let actual = &file.reading;
+    let is_stated = (stated.by_columns || !actual.by_columns)
+        && (stated.normalized || !actual.is_normalized)
+        && (stated.absorbing > 0 || actual.absorbing.is_empty())
+        && (!stated.repairs.is_empty() || actual.repairs.is_empty());
+    if !is_stated {
+        return Err(
+            "that is this chain only after a change which the certificate does not state".into(),
+        );
+    }
+    Ok(())
+}
+
+/// `24+1` is square 24 after one double, and `jail+2` the jail after two failed attempts.
+fn monopoly_name(ring: &Ring, state: usize) -> String {
+    match (state.checked_sub(ring.on_board), state / ring.squares) {
+        (Some(failed), _) => format!("jail+{failed}"),
+        (None, 0) => state.to_string(),
+        (None, doubles) => format!("{}+{doubles}", state % ring.squares),
+    }
+}
+
+/// The states that a Monopoly board's claims mean by a label of `--export`.
+fn monopoly_label(ring: &Ring, label: &str) -> Option<Vec<usize>> {
+    match label.strip_prefix("square-") {
+        Some(square) => Some(ring.on(square.parse().ok().filter(|&own| own < ring.squares)?)),
+        None if label == "in-jail" => Some(ring.in_jail()),
+        None => Ring::REGIONS.contains(&label).then(|| ring.region(label)),
+    }
+}
+
+/// The least state at which two lists differ.
+fn first_difference(one: &ByState, other: &ByState) -> Option<usize> {
+    let same = one.iter().zip(other).take_while(|(a, b)| a == b).count();
+    let next = [one.get(same), other.get(same)].into_iter().flatten();
+    next.map(|(state, _)| *state).min()
+}
+
+fn shown(chance: &Function, parameter: &str) -> String {
+    match chance.as_constant() {
+        Some(number) => in_brief(&number),
+        None => quoted(&chance.typed(parameter)),
+    }
+}
+
+fn certified_moves(certified: &CertifiedChain, state: usize) -> ByState {
+    let mut moves = Vec::new();
+    if let Some(family) = &certified.family {
+        let total = Polynomial::constant(integer(&family.totals[state]));
+        for (to, weight) in &family.rows[state] {
+            moves.push((*to, Function::new(&polynomial(weight), &total)));
+        }
+    } else {
+        let row = certified.model.chain.row(state);
+        for (to, weight) in row.weights() {
+            moves.push((*to, constant(weight, row.total())));
+        }
+    }
+    moves
+}
+
+fn certified_rewards(certified: &CertifiedChain) -> Vec<(&String, ByState)> {
+    let mut rewards = Vec::new();
+    for (name, values) in &certified.model.rewards {
+        let values = values
+            .iter()
+            .map(|(state, own)| (*state, constant(&own.top, &own.bottom)));
+        rewards.push((name, values.collect()));
+    }
+    for (name, values) in certified.family.iter().flat_map(|family| &family.rewards) {
+        let mut functions = Vec::new();
+        for (state, own) in values {
+            let (top, bottom) = (polynomial(&own.top), polynomial(&own.bottom));
+            functions.push((*state, Function::new(&top, &bottom)));
+        }
+        rewards.push((name, functions));
+    }
+    rewards
+}
+
+fn integer(number: &BigInt) -> Integer {
+    let (sign, words) = number.to_u64_digits();
+    Integer::from_digits(&words, Order::Lsf) * if sign == Sign::Minus { -1 } else { 1 }
+}
+
+fn constant(top: &BigInt, bottom: &BigInt) -> Function {
+    Function::constant(&(integer(top), integer(bottom)).into())
+}
+
+fn polynomial(certified: &check::Polynomial) -> Polynomial {
+    Polynomial::new(certified.0.iter().map(integer).collect())
+}

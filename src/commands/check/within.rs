@@ -1,0 +1,43 @@
+//! Running the checker, which knows nothing of a [`Context`], within one.
+
+use std::time::Duration;
+
+use super::Finding;
+use crate::check::{self, Detail, Limits, Rejection, Verdict};
+use crate::runtime::error::{Error, ErrorKind, Result};
+use crate::runtime::{Context, Remedy, memory};
+
+/// The verdict, or the reason why the certificate is false. `max_time` replaces the checker's
+/// default limit, which a stranger's certificate needs even where the context has none.
+pub(super) fn verify(
+    certificate: &[u8],
+    detail: Detail,
+    max_time: Option<Duration>,
+    context: &Context,
+) -> Result<Finding<Verdict>> {
+    // The context bounds the whole process, and the checker only what it adds.
+    let room = context.max_memory().saturating_sub(memory::resident());
+    let watched = context.clone();
+    let limits = Limits::default()
+        .with_time(max_time.unwrap_or(Limits::DEFAULT_TIME))
+        .with_memory(room)
+        .cancelled_when(move || watched.poll().is_err());
+
+    let rejection = match check::verify_with(certificate, &limits, detail) {
+        Ok(verdict) => return Ok(Ok(verdict)),
+        Err(Rejection::Refuted(reason)) => return Ok(Err(reason)),
+        Err(rejection) => rejection,
+    };
+    let why = rejection.to_string();
+    let raise = |option| Remedy::new("raise {}", option);
+    Err(match rejection {
+        Rejection::OutOfTime(_) => Error::new(ErrorKind::Time, why).with(raise("max-time")),
+        Rejection::OutOfMemory(_) => Error::new(ErrorKind::Memory, why).with(raise("max-memory")),
+        Rejection::Cancelled => match context.poll() {
+            Err(stop) => stop,
+            Ok(()) => Error::new(ErrorKind::Cancelled, why),
+        },
+        Rejection::TooLarge(_) => Error::Limit(why),
+        _ => Error::Input(why),
+    })
+}
