@@ -1,5 +1,7 @@
 use markovq::check::{Rejection, verify};
 use markovq::{Integer, Rational};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value as Json, json};
 
 use crate::support::{Folder, project, unwrapped};
@@ -15,28 +17,43 @@ pub fn check(certificate: &Json) -> Result<String, Rejection> {
     verify(certificate.to_string().as_bytes()).map(|verdict| verdict.statements().join("\n"))
 }
 
-#[test]
-fn certificates_of_random_boards_are_accepted() {
-    let mut random = fastrand::Rng::with_seed(12);
-    for _ in 0..40 {
-        let factor = [1, 1, 2, 3][random.usize(..4)];
-        let faces: Vec<String> = (0..random.usize(1..5))
-            .map(|_| format!("{}:{}", factor * random.u32(0..12), random.u32(1..9)))
-            .collect();
-        let board = format!(
-            "--squares {} --dice d{{{}}}",
-            4 * random.u32(1..40),
-            faces.join(",")
-        );
+/// So many `cases` of a property, the same in every run.
+pub fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(12),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn certificates_of_random_boards_are_accepted(
+        factor in prop::sample::select(&[1, 1, 2, 3][..]),
+        faces in prop::collection::vec((0..12u32, 1..9u32), 1..5),
+        quarter in 1..40u32,
+    ) {
+        let face = |(value, weight): &(u32, u32)| format!("{}:{weight}", factor * value);
+        let faces: Vec<String> = faces.iter().map(face).collect();
+        let board = format!("--squares {} --dice d{{{}}}", 4 * quarter, faces.join(","));
         for command in [
             "monopoly stationary --after 3",
             "monopoly regions",
             "conjecture --formula 1/2",
         ] {
-            check(&certificate(&format!("{command} {board}")))
-                .unwrap_or_else(|why| panic!("{command} {board}: {why}"));
+            let verdict = check(&certificate(&format!("{command} {board}")));
+            prop_assert!(verdict.is_ok(), "{command} {board}: {verdict:?}");
         }
     }
+}
+
+#[test]
+fn the_manual_shows_the_certificate_that_it_checks() {
+    let read = |path| std::fs::read_to_string(project(path)).unwrap();
+    assert!(read("docs/certificates.md").contains(&read("data/examples/ruin-certificate.json")));
 }
 
 #[test]

@@ -22,4 +22,5 @@ mod random_chains;
 mod readers;
 mod support;
 mod tables;
+mod verdicts;
 mod verify;
