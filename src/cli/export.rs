@@ -59,9 +59,9 @@ pub(super) fn convert(
         }
     };
     let file = arguments.read()?;
-    file.notices()
-        .iter()
-        .for_each(|notice| super::tell("note", notice));
+    for notice in &file.notices {
+        super::tell("note", &notice.message(crate::commands::flag));
+    }
     match path {
         Some(path) => output::commit(draft(format, &file.model, path, context)?, context)?,
         None => {

@@ -1,9 +1,11 @@
 //! Telling a file's format from its contents.
 
+use serde::de::IgnoredAny;
+
 use super::entries::require_dtmc;
-use super::prism;
 use super::source::{Line, Source};
 use super::text::count;
+use super::{cells, prism};
 use crate::runtime::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,8 +60,10 @@ pub(super) fn format(source: &Source, is_tra: bool) -> Result<Format> {
         {
             Format::Drn
         }
-        () if opens_json(head)
-            || (head.text.starts_with("```") && second.is_some_and(opens_json)) =>
+        () if opens_json(head) && is_json(source) => Format::Json,
+        () if head.text.starts_with("```")
+            && second.is_some_and(opens_json)
+            && has_keys(source) =>
         {
             Format::Json
         }
@@ -97,6 +101,18 @@ pub(super) fn format(source: &Source, is_tra: bool) -> Result<Format> {
         () if is_tra => Format::Storm,
         () => Format::Table,
     })
+}
+
+fn has_keys(source: &Source) -> bool {
+    source.text.contains(':') && source.text.contains('{')
+}
+
+/// Brackets that are no JSON may be a matrix from NumPy or Mathematica. If they are not that
+/// either, they are broken JSON.
+fn is_json(source: &Source) -> bool {
+    has_keys(source)
+        || serde_json::from_str::<IgnoredAny>(&source.text).is_ok()
+        || !cells::is_pasted(source)
 }
 
 /// Whether `head` gives the sizes of a chain or a decision model, and is no matrix's row or header.

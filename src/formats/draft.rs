@@ -3,14 +3,18 @@
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
+use rug::Rational;
 
 use super::entries::{Entries, Entry};
+use super::options::Axis;
+use super::parameter::Parameters;
 use super::rewards::DraftReward;
 use super::source::Place;
-use super::{Parameter, text};
+use super::text;
 use crate::chain::{Names, Variables};
+use crate::number::Whole;
 use crate::runtime::error::{Error, Result, quoted};
-use crate::runtime::memory;
+use crate::runtime::{Notice, memory};
 
 const MOST_STATES: usize = 100_000_000;
 const MOST_TRANSITIONS: usize = 1_000_000_000;
@@ -23,6 +27,20 @@ pub(super) struct Move {
     pub(super) line: u32,
 }
 
+impl Move {
+    /// The state that it leaves, if the moves out of a state lie along `axis`.
+    pub(super) fn start(&self, axis: Axis) -> usize {
+        match axis {
+            Axis::Rows => self.from as usize,
+            Axis::Columns => self.to as usize,
+        }
+    }
+
+    pub(super) fn end(&self, axis: Axis) -> usize {
+        self.start(axis.other())
+    }
+}
+
 /// What a format's own tools make of its files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Custom {
@@ -32,6 +50,40 @@ pub(super) enum Custom {
     List,
     /// As `List`, but a state without moves stays where it is.
     Explicit,
+    /// As `List`, but each entry counts the times that its move was seen.
+    Observed,
+}
+
+/// What speaks for reading the moves in one direction, apart from their sums.
+#[derive(Clone, Default)]
+pub(super) enum Direction {
+    /// Rows, as most people write them; for a list, what its format or its header says.
+    #[default]
+    Usual,
+    /// A matrix's corner says it.
+    Stated(Axis),
+    /// Either axis is as likely, for this reason.
+    Doubtful(&'static str),
+    /// Only the order of a list's columns says it. These column names would reverse it.
+    Positional(String),
+}
+
+/// What is left for the sums to settle.
+#[derive(Default)]
+pub(super) struct Doubts {
+    pub(super) direction: Direction,
+    /// Why the draft is refused, unless its lines are evidently distributions.
+    pub(super) refusal: Option<Error>,
+    /// What the user is told, unless they are.
+    pub(super) caveats: Vec<Notice>,
+}
+
+/// The states that a matrix has on only one of its axes.
+#[derive(Default)]
+pub(super) struct Gaps {
+    pub(super) rowless: Vec<usize>,
+    pub(super) columnless: Vec<usize>,
+    pub(super) header_line: u32,
 }
 
 pub(super) struct Draft {
@@ -49,7 +101,9 @@ pub(super) struct Draft {
     pub(super) rewards: Vec<DraftReward>,
     pub(super) variables: Option<Variables>,
     /// What the reader decided that the user should know of.
-    pub(super) notices: Vec<String>,
+    pub(super) notices: Vec<Notice>,
+    pub(super) doubts: Doubts,
+    pub(super) gaps: Gaps,
 }
 
 impl Draft {
@@ -68,13 +122,46 @@ impl Draft {
             rewards: Vec::new(),
             variables: None,
             notices: Vec::new(),
+            doubts: Doubts::default(),
+            gaps: Gaps::default(),
         }
     }
 
-    /// Entries may then be polynomials in it.
-    pub(super) fn with_parameter(mut self, parameter: Option<&Parameter>) -> Self {
-        self.entries.parameter = parameter.cloned();
+    /// Entries may then be formulas in them.
+    pub(super) fn with_parameters(mut self, parameters: &Parameters) -> Self {
+        self.entries.parameters = parameters.clone();
         self
+    }
+
+    /// The parameter without a value, if some move depends on it.
+    pub(super) fn open_parameter(&self) -> Option<&str> {
+        let open = self.entries.parameters.open.as_deref()?;
+        self.moves
+            .iter()
+            .any(|one| self.entries.polynomial(one.entry).is_some())
+            .then_some(open)
+    }
+
+    /// A move's entry as written.
+    pub(super) fn weight(&self, one: &Move) -> Rational {
+        self.entries.value(one.entry).to_rational()
+    }
+
+    /// The entries of the moves, each once. Those of rewards are not among them.
+    pub(super) fn weights(&self) -> impl Iterator<Item = Entry> {
+        let mut is_seen = vec![false; self.entries.len()];
+        let entries = self.moves.iter().map(|one| one.entry);
+        entries.filter(move |entry| !std::mem::replace(&mut is_seen[entry.index()], true))
+    }
+
+    pub(super) fn has_only_whole_numbers(&self) -> bool {
+        self.weights()
+            .all(|entry| self.entries.value(entry).bottom == Whole::ONE)
+    }
+
+    pub(super) fn has_a_move_from_each_state(&self) -> bool {
+        let starts: foldhash::HashSet<u32> = self.moves.iter().map(|one| one.from).collect();
+        starts.len() == self.states
     }
 
     pub(super) fn name_states(&mut self, names: impl IntoIterator<Item = Box<str>>) {

@@ -2,9 +2,9 @@
 
 use foldhash::HashMap;
 
-use super::Parameter;
 use super::draft::{Custom, Draft, require_count};
 use super::entries::{refusal, require_dtmc};
+use super::parameter::{Parameters, giving_values};
 use super::rewards::DraftReward;
 use super::source::{Line, Place, Source};
 use super::text::{count, words};
@@ -16,20 +16,23 @@ struct Reader<'a> {
     /// What `$0` and the like stand for.
     placeholders: HashMap<&'a str, &'a str>,
     has_named_rewards: bool,
+    /// Where among the named rewards one without a name may be.
+    unnamed_reward: Option<usize>,
     /// The states so far. The last is the one being read.
     states: usize,
     actions: usize,
 }
 
-pub(super) fn read(source: &Source, parameter: Option<&Parameter>) -> Result<Draft> {
+pub(super) fn read(source: &Source, parameters: &Parameters) -> Result<Draft> {
     let draft = Draft {
         expects_repeats: true,
-        ..Draft::new(&source.name, Custom::List).with_parameter(parameter)
+        ..Draft::new(&source.name, Custom::List).with_parameters(parameters)
     };
     let mut reader = Reader {
         draft,
         placeholders: HashMap::default(),
         has_named_rewards: false,
+        unnamed_reward: None,
         states: 0,
         actions: 0,
     };
@@ -38,6 +41,16 @@ pub(super) fn read(source: &Source, parameter: Option<&Parameter>) -> Result<Dra
     lines.try_for_each(|line| reader.read_line(line))?;
     require_count(reader.draft.states, reader.states, "states", declaration)?;
     Ok(reader.draft)
+}
+
+/// Storm writes a space after each reward's name, so that an empty name is just one space more.
+fn unnamed_reward(source: &Source, names: Line) -> Option<usize> {
+    let written = source.text.lines().nth(names.place.line as usize - 1)?;
+    written
+        .strip_suffix(' ')
+        .unwrap_or(written)
+        .split(' ')
+        .position(str::is_empty)
 }
 
 impl<'a> Reader<'a> {
@@ -73,33 +86,7 @@ impl<'a> Reader<'a> {
                 "value_type" if value.to_ascii_lowercase().contains("interval") => {
                     return Err(line.place.mistake(refusal("an interval model")));
                 }
-                "parameters" if is_plain_name(value) => {
-                    let asked = self
-                        .draft
-                        .entries
-                        .parameter
-                        .get_or_insert_with(|| Parameter::named(value));
-                    if asked.name != value {
-                        return Err(line
-                            .place
-                            .mistake(format!("the parameter is {value}, not {}", asked.name)));
-                    }
-                }
-                "parameters" if !value.contains(char::is_whitespace) => {
-                    return Err(line.unlike("a parameter's name"));
-                }
-                "parameters" => {
-                    let names: Vec<&str> = value.split_whitespace().collect();
-                    let kind = if names.len() == 2 {
-                        "two".into()
-                    } else {
-                        names.len().to_string()
-                    };
-                    return Err(line.place.mistake(format!(
-                        "this is a parametric model with {kind} parameters ({}), and markovq takes only one",
-                        quoted(&names.join(", "))
-                    )));
-                }
+                "parameters" => self.read_parameters(value, line)?,
                 "placeholders" => {
                     let (name, text) = value
                         .split_once(':')
@@ -108,6 +95,7 @@ impl<'a> Reader<'a> {
                 }
                 "reward_models" => {
                     self.has_named_rewards = true;
+                    self.unnamed_reward = unnamed_reward(source, line);
                     self.draft
                         .rewards
                         .extend(words(value).map(DraftReward::named));
@@ -121,6 +109,48 @@ impl<'a> Reader<'a> {
             }
         }
         Err(source.mistake("ends before its @model"))
+    }
+
+    /// Of the declared parameters, one may be without a value.
+    fn read_parameters(&mut self, names: &str, line: Line) -> Result<()> {
+        let (entries, declared) = (&mut self.draft.entries, names.split_whitespace());
+        let mut open: Vec<String> = declared.map(String::from).collect();
+        if !open.iter().all(|name| is_plain_name(name)) {
+            return Err(line.unlike("a parameter's name"));
+        }
+        if let Some(unknown) = entries
+            .parameters
+            .names()
+            .iter()
+            .find(|name| !open.contains(name))
+        {
+            return Err(line.place.mistake(format!(
+                "the parameters are {}, and not {unknown}",
+                quoted(&open.join(", "))
+            )));
+        }
+        entries.used.clone_from(&open);
+        open.retain(|name| {
+            entries
+                .parameters
+                .values
+                .iter()
+                .all(|(known, _)| known != name)
+        });
+        if open.len() > 1 {
+            let many = if open.len() == 2 {
+                "two".into()
+            } else {
+                open.len().to_string()
+            };
+            let why = format!(
+                "this model has {many} parameters ({}), and only one can stay a symbol",
+                quoted(&open.join(", "))
+            );
+            return Err(line.place.mistake(why).with(giving_values(&open)));
+        }
+        entries.parameters.open = open.pop();
+        Ok(())
     }
 
     #[inline]
@@ -227,6 +257,13 @@ impl<'a> Reader<'a> {
             .bytes()
             .position(|byte| byte == b']')
             .ok_or_else(|| line.unlike("a closing ]"))?;
+        if let Some(place) = self.unnamed_reward.take()
+            && text[..end].split(',').count() == self.draft.rewards.len() + 1
+        {
+            self.draft
+                .rewards
+                .insert(place.min(self.draft.rewards.len()), DraftReward::named(""));
+        }
         let mut found = 0;
         for value in text[..end]
             .split(',')

@@ -4,23 +4,30 @@ use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
-use super::Parameter;
+use super::parameter::Parameters;
 use super::source::Place;
+use crate::number::formula::Formula;
 use crate::number::{Function, Literal, Ratio};
 use crate::runtime::error::{Error, Result, quoted};
 
 /// A number, by its place among the [`Entries`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Entry(pub(super) u32);
+pub(super) struct Entry(u32);
+
+impl Entry {
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Entries {
     /// A polynomial stands here as 1.
     numbers: IndexMap<Box<str>, Literal, RandomState>,
-    pub(super) parameter: Option<Parameter>,
+    pub(super) parameters: Parameters,
     polynomials: HashMap<u32, Function>,
-    /// Some entry was more than a plain number.
-    pub(super) has_formula: bool,
+    /// The parameters that some entry has, or that the file declares.
+    pub(super) used: Vec<String>,
 }
 
 impl Entries {
@@ -40,34 +47,43 @@ impl Entries {
                 refusal("an interval model")
             )));
         }
-        let literal = match self
-            .parameter
-            .as_ref()
-            .filter(|_| !Literal::is_spelt_by(text))
-        {
-            None => Literal::read(text)?,
-            Some(parameter) => {
-                let function = parameter.read(text)?;
-                self.has_formula = true;
-                Literal::exact(function.as_constant().map(Ratio::from).unwrap_or_else(|| {
-                    self.polynomials.insert(self.numbers.len() as u32, function);
-                    Ratio::ONE
-                }))
+        let literal = match Literal::read(text) {
+            Err(_) if !Literal::is_spelt_by(text) && !self.parameters.names().is_empty() => {
+                self.read_formula(text)?
             }
+            literal => literal?,
         };
         Ok(Entry(
             self.numbers.insert_full(text.into(), literal).0 as u32,
         ))
     }
 
+    fn read_formula(&mut self, text: &str) -> Result<Literal> {
+        let function = self.parameters.read(text)?;
+        for name in Formula::number(text, &self.parameters.names())?.names() {
+            if !self.used.iter().any(|known| known == name) {
+                self.used.push(name.into());
+            }
+        }
+        if let Some(number) = function.as_constant() {
+            return Ok(Literal::exact(number.into()));
+        }
+        self.polynomials.insert(self.numbers.len() as u32, function);
+        Ok(Literal::exact(Ratio::ONE))
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.numbers.len()
+    }
+
     pub(super) fn text(&self, entry: Entry) -> &str {
         self.numbers
-            .get_index(entry.0 as usize)
+            .get_index(entry.index())
             .map_or("", |(text, _)| text)
     }
 
     pub(super) fn literal(&self, entry: Entry) -> &Literal {
-        &self.numbers[entry.0 as usize]
+        &self.numbers[entry.index()]
     }
 
     pub(super) fn value(&self, entry: Entry) -> &Ratio {

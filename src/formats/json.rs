@@ -6,11 +6,12 @@ use indexmap::IndexSet;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::Parameter;
-use super::draft::{Custom, Draft};
+use super::draft::{Custom, Direction, Draft};
+use super::parameter::Parameters;
 use super::rewards::{DraftReward, Item};
 use super::source::{Place, Source};
 use super::text::tidy;
+use super::{Options, margins};
 use crate::runtime::error::{Error, Result, quoted};
 
 pub(super) const FORMAT: &str = "markovq-chain";
@@ -46,12 +47,14 @@ impl<'de> Visitor<'de> for Fields<'de> {
 
 struct Reader<'a> {
     source: &'a Source,
+    options: &'a Options,
     line_ends: Vec<usize>,
 }
 
-pub(super) fn read(source: &Source, parameter: Option<&Parameter>) -> Result<Draft> {
+pub(super) fn read(source: &Source, options: &Options, parameters: &Parameters) -> Result<Draft> {
     let reader = Reader {
         source,
+        options,
         line_ends: memchr::memchr_iter(b'\n', source.text.as_bytes()).collect(),
     };
     reader.require_shallow()?;
@@ -61,7 +64,7 @@ pub(super) fn read(source: &Source, parameter: Option<&Parameter>) -> Result<Dra
             .mistake(format!("broken JSON: {error}"))
     };
     let root: &RawValue = serde_json::from_str(&source.text).map_err(broken)?;
-    let mut draft = Draft::new(&source.name, Custom::Matrix).with_parameter(parameter);
+    let mut draft = Draft::new(&source.name, Custom::Matrix).with_parameters(parameters);
     let is_document = |(key, value): &(String, &RawValue)| match key.to_lowercase().as_str() {
         "format" => value.get().starts_with('"'),
         key => {
@@ -80,6 +83,7 @@ pub(super) fn read(source: &Source, parameter: Option<&Parameter>) -> Result<Dra
         reader.read_transitions(root, &mut draft)?;
     } else {
         reader.read_matrix(root, &mut draft)?;
+        margins::remove(&mut draft, options);
     }
     Ok(draft)
 }
@@ -214,30 +218,21 @@ impl<'a> Reader<'a> {
             columns,
             ..,
         ] = self.record(root, keys)?;
-        if let Some(states) = states.or(columns) {
-            let names = |list: &'a RawValue| {
-                self.items(list)?
-                    .into_iter()
-                    .map(|name| self.text(name))
-                    .collect::<Result<Vec<_>>>()
-            };
-            let listed = names(states)?;
-            if columns
-                .map(names)
-                .transpose()?
-                .is_some_and(|columns| columns != listed)
-            {
-                return Err(self
-                    .place(states)
-                    .mistake("the rows and the columns must have the same names, in one order"));
-            }
-            draft.name_states(listed.iter().cloned());
-            if draft.states != listed.len() || listed.is_empty() {
-                return Err(self.unlike(states, "the states, each once"));
-            }
+        let names = |list: Option<&'a RawValue>| list.map(|list| self.names(list)).transpose();
+        let (rows, columns) = (names(states.or(columns))?, names(columns.or(states))?);
+        if let Some((rows, columns)) = rows.as_ref().zip(columns.as_ref()) {
+            self.name_axes(rows, columns, root, draft);
         }
         match (matrix, transitions) {
-            (Some(matrix), None) => self.read_matrix(matrix, draft)?,
+            (Some(matrix), None) => {
+                match rows.zip(columns) {
+                    Some((rows, columns)) => {
+                        self.read_named_matrix(matrix, rows.len(), &columns, draft)?
+                    }
+                    None => self.read_matrix(matrix, draft)?,
+                }
+                margins::remove(draft, self.options);
+            }
             (None, Some(transitions)) => self.read_transitions(transitions, draft)?,
             _ => {
                 return Err(self
@@ -274,22 +269,69 @@ impl<'a> Reader<'a> {
             .try_for_each(|(name, reward)| self.read_reward(&name, reward, draft))
     }
 
+    fn names(&self, list: &'a RawValue) -> Result<IndexSet<Box<str>>> {
+        let items = self.items(list)?;
+        let names: IndexSet<Box<str>> = items
+            .iter()
+            .map(|name| self.text(name))
+            .collect::<Result<_>>()?;
+        if names.len() != items.len() || names.is_empty() {
+            return Err(self.unlike(list, "the states, each once"));
+        }
+        Ok(names)
+    }
+
+    /// The states are those of the rows, and then those that have only a column.
+    fn name_axes(
+        &self,
+        rows: &IndexSet<Box<str>>,
+        columns: &IndexSet<Box<str>>,
+        node: &RawValue,
+        draft: &mut Draft,
+    ) {
+        draft.name_states(rows.iter().chain(columns).cloned());
+        draft.gaps.rowless = (rows.len()..draft.states).collect();
+        draft.gaps.columnless = (0..rows.len())
+            .filter(|&state| !columns.contains(&rows[state]))
+            .collect();
+        draft.gaps.header_line = self.place(node).line;
+    }
+
     fn read_matrix(&self, node: &'a RawValue, draft: &mut Draft) -> Result<()> {
         let rows = self.items(node)?;
-        if draft.states != 0 && draft.states != rows.len() {
-            return Err(self.place(node).mistake(format!(
-                "the matrix has {} rows for {} states",
-                rows.len(),
-                draft.states
+        draft.states = rows.len();
+        self.read_rows(&rows, &(0..rows.len()).collect::<Vec<_>>(), draft)
+    }
+
+    fn read_named_matrix(
+        &self,
+        node: &'a RawValue,
+        names: usize,
+        columns: &IndexSet<Box<str>>,
+        draft: &mut Draft,
+    ) -> Result<()> {
+        let (rows, place) = (self.items(node)?, self.place(node));
+        if rows.len() != names {
+            return Err(place.mistake(format!(
+                "the matrix has {} rows for {names} states",
+                rows.len()
             )));
         }
-        draft.states = rows.len();
-        for (from, row) in rows.into_iter().enumerate() {
+        let columns = columns
+            .iter()
+            .map(|name| draft.state(name, place))
+            .collect::<Result<Vec<_>>>()?;
+        self.read_rows(&rows, &columns, draft)
+    }
+
+    /// `columns` has the state of each column.
+    fn read_rows(&self, rows: &[&'a RawValue], columns: &[usize], draft: &mut Draft) -> Result<()> {
+        for (from, row) in rows.iter().enumerate() {
             let cells = self.items(row)?;
-            if cells.len() != draft.states {
-                return Err(self.unlike(row, &format!("a row of {} entries", draft.states)));
+            if cells.len() != columns.len() {
+                return Err(self.unlike(row, &format!("a row of {} entries", columns.len())));
             }
-            for (to, cell) in cells.into_iter().enumerate() {
+            for (&to, cell) in columns.iter().zip(cells) {
                 draft.push_cell(from, to, &self.text(cell)?, self.place(cell))?;
             }
         }
@@ -298,16 +340,30 @@ impl<'a> Reader<'a> {
 
     /// `{"sun": {"sun": 0.9, "rain": 0.1}, …}`
     fn read_rows_by_name(&self, node: &'a RawValue, draft: &mut Draft) -> Result<()> {
-        let rows = self.fields(node)?;
-        draft.name_states(rows.iter().map(|(name, _)| tidy(name)));
-        for (from, (_, row)) in rows.into_iter().enumerate() {
-            for (to, cell) in self.fields(row)? {
-                draft.push_cell(
-                    from,
-                    draft.state(&to, self.place(cell))?,
-                    &self.text(cell)?,
-                    self.place(cell),
-                )?;
+        let (mut outer, mut inner, mut rows) = (IndexSet::new(), IndexSet::new(), Vec::new());
+        for (name, row) in self.fields(node)? {
+            let cells = self.fields(row)?;
+            outer.insert(tidy(&name));
+            inner.extend(cells.iter().map(|(name, _)| tidy(name)));
+            rows.push(cells);
+        }
+        self.name_axes(&outer, &inner, node, draft);
+        for (from, cells) in rows.iter().enumerate() {
+            for (to, cell) in cells {
+                let place = self.place(cell);
+                draft.push_cell(from, draft.state(to, place)?, &self.text(cell)?, place)?;
+            }
+        }
+        if rows.iter().all(|cells| cells.len() == inner.len()) {
+            margins::remove(draft, self.options);
+            // pandas writes every entry, as a number, and no space after a colon.
+            if !["\": ", "\":\""]
+                .iter()
+                .any(|sign| node.get().contains(sign))
+            {
+                draft.doubts.direction = Direction::Doubtful(
+                    "its outer keys, which are taken as the rows, are the columns if pandas' to_json wrote it",
+                );
             }
         }
         Ok(())
@@ -340,7 +396,10 @@ impl<'a> Reader<'a> {
     }
 
     fn read_transitions(&self, list: &'a RawValue, draft: &mut Draft) -> Result<()> {
-        let triples = self.triples(list, &["probability", "p", "weight", "value"])?;
+        let triples = self.triples(
+            list,
+            &["probability", "p", "prob", "weight", "value", "count"],
+        )?;
         draft.custom = Custom::List;
         if draft.states == 0 {
             let names: IndexSet<&Box<str>> = [0, 1]

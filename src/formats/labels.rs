@@ -14,7 +14,10 @@ pub(super) fn read_labels<'a>(
 ) -> Result<()> {
     let is_comment =
         |line: &Line| line.text.starts_with('#') && !line.text.eq_ignore_ascii_case("#DECLARATION");
-    let mut lines = lines.skip_while(is_comment);
+    let (mut lines, mut own_names) = (lines.peekable(), Vec::new());
+    while let Some(comment) = lines.next_if(is_comment) {
+        own_names.extend(own_name(comment.text));
+    }
     let Some(first) = lines.next() else {
         return Ok(());
     };
@@ -67,7 +70,20 @@ pub(super) fn read_labels<'a>(
             draft.label(name).push(state);
         }
     }
+    for (identifier, name) in own_names {
+        if let Some(states) = draft.labels.get(identifier).cloned() {
+            draft.label(name).extend(states);
+        }
+    }
     Ok(())
+}
+
+/// The two names in `# label in_jail is "in-jail"`, as markovq writes it. Both then serve.
+fn own_name(comment: &str) -> Option<(&str, &str)> {
+    comment
+        .strip_prefix("# label ")?
+        .strip_suffix('"')?
+        .split_once(" is \"")
 }
 
 /// PRISM's `.sta`: `(x,ok)`, then `0:(3,false)` and so on.

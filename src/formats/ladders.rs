@@ -10,6 +10,7 @@ use super::table;
 use super::toml_file::TomlFile;
 use crate::games::dice::Dice;
 use crate::games::ladders::{Jump, Overshoot};
+use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result, quoted};
 
 const VERSION: i64 = 1;
@@ -32,7 +33,7 @@ pub(crate) struct BoardFile {
     pub(crate) dice: Option<Dice>,
     pub(crate) overshoot: Option<Overshoot>,
     pub(crate) jumps: Vec<Jump>,
-    pub(crate) notices: Vec<String>,
+    pub(crate) notices: Vec<Notice>,
 }
 
 type Pairs = Vec<Spanned<Vec<usize>>>;

@@ -17,7 +17,7 @@ pub(super) fn read(source: &Source) -> Result<Draft> {
                 _,
                 "matrix",
                 layout @ ("coordinate" | "array"),
-                field @ ("real" | "double" | "integer" | "pattern"),
+                field @ ("real" | "double" | "integer" | "unsigned-integer" | "pattern"),
                 symmetry @ ("general" | "symmetric"),
             ] if (layout, field) != ("array", "pattern") => (
                 layout == "array",

@@ -5,21 +5,22 @@ use std::path::Path;
 use roxmltree::{Document, Node, ParsingOptions};
 use rug::Rational;
 
+use super::cells::Grid;
 use super::source::{Place, Source};
-use super::table;
 use crate::games::backgammon::MatchTable;
 use crate::number::Literal;
+use crate::runtime::Notice;
 use crate::runtime::error::{Result, quoted};
 
 /// A row of chances, and where it starts.
 type Row<'a> = (Place<'a>, Vec<Rational>);
 
 /// The table, and any notices.
-pub(crate) fn open(path: &Path) -> Result<(MatchTable, Vec<String>)> {
+pub(crate) fn open(path: &Path) -> Result<(MatchTable, Vec<Notice>)> {
     read(&Source::open(path)?)
 }
 
-pub(crate) fn read(source: &Source) -> Result<(MatchTable, Vec<String>)> {
+pub(crate) fn read(source: &Source) -> Result<(MatchTable, Vec<Notice>)> {
     if source.text.trim_start().starts_with('<') {
         Ok((of_xml(source)?, Vec::new()))
     } else {
@@ -163,7 +164,7 @@ fn of_xml(source: &Source) -> Result<MatchTable> {
 
 /// Rows of chances, perhaps under the heading 1, 2, 3, … and each after its score. A row called
 /// `post-crawford` or `PC` is the trailer's after the Crawford game.
-fn of_cells(source: &Source) -> Result<(MatchTable, Vec<String>)> {
+fn of_cells(source: &Source) -> Result<(MatchTable, Vec<Notice>)> {
     let score = |cell: &str| {
         let number =
             Literal::read(cell.trim_end_matches(|c: char| c.is_alphabetic() || " -".contains(c)))
@@ -174,7 +175,13 @@ fn of_cells(source: &Source) -> Result<(MatchTable, Vec<String>)> {
     };
     let (mut before, mut after, mut notices, mut is_headed) =
         (Vec::<Row>::new(), Vec::new(), Vec::new(), false);
-    for (place, cells) in table::read_cells(source)? {
+    let grid = Grid::of_numbers(source, None, &[]);
+    notices.extend(grid.notices.iter().cloned());
+    for row in &grid.rows {
+        let numbers = row
+            .filled()
+            .map(|(column, _)| Ok(grid.number(row, column)?.into()));
+        let (place, cells) = (row.place, numbers.collect::<Result<Vec<String>>>()?);
         let (first, rest) = (cells[0].to_lowercase(), &cells[1..]);
         let chances = |cells: &[String]| {
             cells
@@ -214,6 +221,7 @@ fn of_cells(source: &Source) -> Result<(MatchTable, Vec<String>)> {
                         "line {} of {} is skipped as a title",
                         place.line, place.file
                     )
+                    .into()
                 }));
             }
             () if score(&first) == Some(before.len() + 1) && !rest.is_empty() => {

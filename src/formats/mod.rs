@@ -1,16 +1,21 @@
-//! Chains in files. A reader fills a `Draft` with what its file says; `reading` turns that into
-//! a chain, by one rule for every format.
+//! Chains in files. A reader fills a `Draft` with what its file says, and `reading` turns that into
+//! a chain, by one rule for every format. A table is first split by `cells`, and `table` makes a
+//! draft for each layout that fits. `docs/files.md` states the procedure.
 
+mod cells;
 mod companions;
 mod detect;
 mod draft;
 mod drn;
 mod entries;
+mod file;
 mod games;
+mod headings;
 mod json;
 mod labels;
 pub(crate) mod ladders;
 mod load;
+mod margins;
 mod market;
 pub(crate) mod match_table;
 pub(crate) mod monopoly;
@@ -24,9 +29,10 @@ mod storm;
 mod table;
 pub(crate) mod text;
 pub(crate) mod toml_file;
+mod workbook;
 pub(crate) mod write;
 
-pub use load::ChainFile;
-pub(crate) use load::Opened;
-pub(crate) use options::{Axis, Layout, Mark, Options};
-pub(crate) use parameter::{FamilyFile, Parameter};
+pub use file::ChainFile;
+pub(crate) use file::{FamilyFile, Opened};
+pub(crate) use options::Options;
+pub(crate) use parameter::Assignment;

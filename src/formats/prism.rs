@@ -5,7 +5,7 @@ use super::entries::{refusal, require_dtmc};
 use super::labels::{read_labels, read_variables};
 use super::rewards::{self, DraftReward};
 use super::source::{Line, Source};
-use crate::runtime::error::Result;
+use crate::runtime::error::{Error, Result};
 
 /// The words of a comment, in lower case.
 fn comment(line: &Line) -> Option<String> {
@@ -75,12 +75,13 @@ fn read_transitions<'a>(
     source: &Source,
     draft: &mut Draft,
 ) -> Result<()> {
-    let (mut header, mut words) = (None, Vec::new());
+    let (mut header, mut words, mut is_typed) = (None, Vec::new(), false);
     for line in lines {
         if line.text.starts_with('#') {
             if let Some(kind) = stated_type(&line) {
                 require_dtmc(&kind, line.place)
                     .unwrap_or_else(|| Err(line.unlike("the type DTMC")))?;
+                is_typed = true;
             }
             continue;
         }
@@ -141,5 +142,18 @@ fn read_transitions<'a>(
     }
     let (declared, place) =
         header.ok_or_else(|| source.mistake("is empty: it has no transitions"))?;
+    if !is_typed {
+        draft.doubts.refusal = rates(draft, "# Transitions (DTMC)");
+    }
     require_count(declared, draft.moves.len(), "transitions", place)
+}
+
+/// Without its type, a continuous-time chain looks like any other, but for its sums. This is the
+/// refusal of a draft in which one is not 1. `heading` would state the type.
+pub(super) fn rates(draft: &Draft, heading: &str) -> Option<Error> {
+    let first = draft.moves.first()?;
+    Some(draft.at(first.line).mistake(format!(
+        "the entries out of a state do not sum to 1; if they are rates, {}; if they are not, start the file with the line '{heading}'",
+        refusal("a continuous-time chain")
+    )))
 }

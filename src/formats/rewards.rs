@@ -147,6 +147,8 @@ impl DraftReward {
         places: &[usize],
         draft: &Draft,
     ) -> Result<()> {
+        // PRISM writes no action beside a reward, so a line without one may be for any of the moves.
+        let has_actions = rewards.iter().any(|(item, _)| item.action.is_some());
         for (index, &(item, entry)) in rewards.iter().enumerate() {
             let has_action =
                 |place: &usize| draft.actions.get(place).map(|action| &**action) == item.action;
@@ -154,11 +156,7 @@ impl DraftReward {
             let chosen = match places.len() {
                 0 if draft.entries.value(entry).is_zero() => continue,
                 0 => Err("there is no such move"),
-                _ if of_action.len() == 1
-                    && (item.action.is_some() || rewards.len() != places.len()) =>
-                {
-                    Ok(&of_action[..])
-                }
+                _ if of_action.len() == 1 && has_actions => Ok(&of_action[..]),
                 count if count == rewards.len() => Ok(&places[index..=index]),
                 // In a table, a repeated move is one move.
                 _ if rewards.len() == 1 && !draft.expects_repeats => Ok(places),
@@ -211,7 +209,7 @@ impl DraftReward {
                 draft.moves[place].to as usize,
             )
         };
-        let chance = |place: usize| values[draft.moves[place].entry.0 as usize].to_rational();
+        let chance = |place: usize| values[draft.moves[place].entry.index()].to_rational();
         let mut sums: BTreeMap<(usize, usize), (Rational, Rational)> = BTreeMap::new();
         self.moves.iter().for_each(|(&place, &entry)| {
             sums.entry(pair(place)).or_default().0 += chance(place) * written(entry)

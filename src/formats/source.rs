@@ -3,9 +3,9 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::text;
+use super::{text, workbook};
 use crate::runtime::error::{Error, Result, quoted};
-use crate::runtime::{inputs, memory};
+use crate::runtime::{Notice, Remedy, inputs, memory};
 
 /// Fuzzing would spend its time filling the real limit.
 const MOST_BYTES: u64 = if cfg!(fuzzing) { 1 << 22 } else { 1 << 31 };
@@ -17,6 +17,10 @@ pub(crate) struct Source {
     pub(super) name: String,
     /// Its lines end in `\n` alone.
     pub(super) text: String,
+    /// It is a workbook's sheet, with a tab between its cells.
+    pub(super) is_sheet: bool,
+    /// Which sheet was taken, where there are several.
+    pub(super) notices: Vec<Notice>,
 }
 
 /// A line that is not blank, without the spaces around it.
@@ -34,7 +38,7 @@ pub(super) struct Place<'a> {
 
 impl Place<'_> {
     pub(super) fn locate(self, error: Error) -> Error {
-        error.within(&format!("{}, line {}", self.file, self.line))
+        error.at(self.file, self.line)
     }
 
     pub(super) fn mistake(self, why: impl Into<String>) -> Error {
@@ -94,10 +98,14 @@ fn require_length(length: u64, name: &str) -> Result<()> {
 
 impl Source {
     pub(super) fn open(path: &Path) -> Result<Self> {
-        Self::of_bytes(name_of(path), read_bytes(path)?)
+        Self::open_sheet(path, None)
     }
 
-    pub(crate) fn of_bytes(name: String, mut bytes: Vec<u8>) -> Result<Self> {
+    pub(super) fn open_sheet(path: &Path, sheet: Option<&str>) -> Result<Self> {
+        Self::of_bytes(name_of(path), read_bytes(path)?, sheet)
+    }
+
+    pub(crate) fn of_bytes(name: String, mut bytes: Vec<u8>, sheet: Option<&str>) -> Result<Self> {
         for layers in 0.. {
             let Some(inner) = unwrap(&bytes, &name)? else {
                 break;
@@ -109,21 +117,35 @@ impl Source {
             }
             bytes = inner;
         }
+        if workbook::is_workbook(&bytes) {
+            let (text, notices) = workbook::read(&bytes, &name, sheet)?;
+            return Ok(Self {
+                name,
+                text,
+                is_sheet: true,
+                notices,
+            });
+        }
+        if sheet.is_some() {
+            return Err(Error::Input(format!("{name} is no workbook"))
+                .with(Remedy::new("leave out {}", "sheet")));
+        }
         let mut text = text::decode(bytes);
         if text.contains('\0') {
-            let what = if text.starts_with("PK") {
-                "a workbook or a zip archive"
-            } else {
-                "not text"
-            };
-            return Err(Error::Input(format!(
-                "{name} is {what}; save it as CSV in UTF-8"
-            )));
+            return Err(match name.to_lowercase().contains(".umb") {
+                true => unified_markov_binary(&name),
+                false => Error::Input(format!("{name} is not text; save it as CSV in UTF-8")),
+            });
         }
         if text.contains('\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
-        Ok(Self { name, text })
+        Ok(Self {
+            name,
+            text,
+            is_sheet: false,
+            notices: Vec::new(),
+        })
     }
 
     pub(super) fn at(&self, line: u32) -> Place<'_> {
@@ -151,6 +173,14 @@ impl Source {
             })
         })
     }
+}
+
+/// The refusal of the binary format that PRISM and Storm share.
+fn unified_markov_binary(name: &str) -> Error {
+    Error::Input(format!(
+        "{name} is in the binary format UMB, which markovq does not read; export the model as DRN instead, \
+         with storm --exact --exportbuild model.drn or prism -exportmodel model.drn"
+    ))
 }
 
 /// What is inside `bytes`, if they are gzip, xz or tar.
@@ -198,9 +228,12 @@ fn unwrap(bytes: &[u8], name: &str) -> Result<Option<Vec<u8>>> {
     if !matches!(bytes.get(257..263), Some(b"ustar\0" | b"ustar ")) || !bytes[..257].contains(&0) {
         return Ok(None);
     }
-    let mut files = Vec::new();
+    let (mut files, mut has_index) = (Vec::new(), false);
     for entry in tar::Archive::new(bytes).entries().map_err(damaged)? {
         let entry = entry.map_err(damaged)?;
+        if entry.path().is_ok_and(|path| path.ends_with("index.json")) {
+            has_index = true;
+        }
         if entry.header().entry_type().is_file() {
             let contents = bytes
                 .get(entry.raw_file_position() as usize..)
@@ -209,6 +242,9 @@ fn unwrap(bytes: &[u8], name: &str) -> Result<Option<Vec<u8>>> {
         }
     }
     match files[..] {
+        _ if has_index && (files.len() > 1 || name.to_lowercase().contains(".umb")) => {
+            Err(unified_markov_binary(name))
+        }
         [file] => Ok(Some(file.to_vec())),
         _ => Err(Error::Input(format!(
             "{name} is an archive of {} files; unpack it, and name the chain's",

@@ -2,6 +2,7 @@
 
 use super::draft::{Custom, Draft};
 use super::entries::{refusal, require_dtmc};
+use super::prism;
 use super::source::Source;
 use super::text::count;
 use crate::runtime::error::Result;
@@ -33,6 +34,13 @@ pub(super) fn read(source: &Source) -> Result<Draft> {
             }
             _ => return Err(line.unlike("'from to probability'")),
         }
+    }
+    if source
+        .lines()
+        .next()
+        .is_some_and(|line| line.text.contains(char::is_whitespace))
+    {
+        draft.doubts.refusal = prism::rates(&draft, "dtmc");
     }
     Ok(draft)
 }

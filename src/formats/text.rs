@@ -2,6 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::runtime::error::quoted;
+
 /// UTF-8, or UTF-16 after a byte-order mark; what is neither is taken as Windows-1252.
 pub(crate) fn decode(bytes: Vec<u8>) -> String {
     let bytes = match String::from_utf8(bytes) {
@@ -57,11 +59,51 @@ pub(crate) fn tidy(name: &str) -> Box<str> {
     parts.collect::<Vec<_>>().join(" ").nfc().collect()
 }
 
-/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-pub(crate) fn inert(cell: &str) -> String {
-    if cell.trim_start().starts_with(['=', '+', '-', '@', '\'']) {
-        format!("'{cell}")
-    } else {
-        cell.into()
+/// Says that two of `names` are different states, if they differ only in letter case, in the width
+/// of their letters or by a full stop.
+pub(super) fn look_alikes<'a>(names: impl Iterator<Item = &'a str>) -> Option<String> {
+    let mut seen = foldhash::HashMap::default();
+    for name in names {
+        let plain = name
+            .trim_end_matches('.')
+            .nfkc()
+            .flat_map(char::to_lowercase);
+        if let Some(first) = seen.insert(plain.collect::<String>(), name) {
+            return Some(format!(
+                "{} and {} are different states",
+                quoted(first),
+                quoted(name)
+            ));
+        }
     }
+    None
+}
+
+/// The first three of `items`, and how many more there are.
+pub(super) fn some_of(items: impl ExactSizeIterator<Item = String>) -> String {
+    let more = items.len().saturating_sub(3);
+    let listed = items.take(3).collect::<Vec<_>>().join(", ");
+    if more > 0 {
+        format!("{listed}, and {more} more")
+    } else {
+        listed
+    }
+}
+
+/// Text for a cell of CSV. A spreadsheet runs a cell that starts like a formula, and `#` starts a
+/// comment, unless an apostrophe comes first. A terminal obeys escape characters, so those are
+/// spelt out.
+pub(crate) fn inert(cell: &str) -> String {
+    let mut text = String::new();
+    if cell.trim_start().starts_with(['=', '+', '-', '@', '\'']) || cell.starts_with('#') {
+        text.push('\'');
+    }
+    for character in cell.chars() {
+        if character.is_control() && character != '\n' && character != '\t' {
+            text.extend(character.escape_default());
+        } else {
+            text.push(character);
+        }
+    }
+    text
 }

@@ -3,19 +3,20 @@
 use rug::{Integer, Rational};
 
 use super::decimal::scale_of_ten;
-use super::{Ratio, Whole, evident_fraction};
+use super::simplest::{evident_fraction, simplest_fraction};
+use super::{Ratio, Whole};
 use crate::runtime::error::{Error, Result, quoted};
 
 const MOST_EXPONENT: i64 = 100_000;
-/// A decimal with fewer significant digits is taken to be exact.
+/// A decimal with fewer significant digits is not repaired unasked.
 const FEWEST_ROUNDED_DIGITS: usize = 5;
 /// Every number of this many digits fits a word.
 const WORD_DIGITS: usize = 18;
 
 pub(crate) struct Literal {
     pub(crate) value: Ratio,
-    /// For a decimal that may have been rounded, the exponent of ten of its last digit.
-    last_digit: Option<i64>,
+    /// For a decimal other than 0: its significant digits, and the exponent of ten of the last.
+    rounding: Option<(u32, i32)>,
 }
 
 /// `whole.decimals · 10^exponent`, still as text.
@@ -89,7 +90,10 @@ impl<'a> Decimal<'a> {
         };
         Ok(Literal {
             value,
-            last_digit: (count >= FEWEST_ROUNDED_DIGITS && unit < 0).then_some(unit),
+            rounding: u32::try_from(count)
+                .ok()
+                .zip(i32::try_from(unit).ok())
+                .filter(|_| count > 0 && unit < 0),
         })
     }
 }
@@ -99,7 +103,11 @@ fn parts(text: &str) -> Option<(Decimal<'_>, Option<Decimal<'_>>, i64)> {
     if let Some(percentage) = text.strip_suffix('%') {
         return Some((Decimal::split(percentage.trim_end())?, None, -2));
     }
-    match text.split_once(['/', '⁄']) {
+    // Julia writes 1//4.
+    match text
+        .split_once("//")
+        .or_else(|| text.split_once(['/', '⁄']))
+    {
         Some((top, bottom)) => Some((
             Decimal::split(top.trim_end())?,
             Some(Decimal::split(bottom.trim_start())?),
@@ -113,7 +121,7 @@ impl Literal {
     pub(crate) fn exact(value: Ratio) -> Self {
         Self {
             value,
-            last_digit: None,
+            rounding: None,
         }
     }
 
@@ -146,12 +154,40 @@ impl Literal {
         )))
     }
 
-    /// The simple fraction that this decimal evidently is a rounding of, if that is another number.
+    /// For a decimal other than 0: its significant digits, and the exponent of ten of the last.
+    pub(crate) fn rounding(&self) -> Option<(usize, i64)> {
+        self.rounding
+            .map(|(digits, place)| (digits as usize, place.into()))
+    }
+
+    /// The centre and the radius of the numbers that round to this decimal with `zeros` appended,
+    /// by way of a double.
+    fn interval(&self, zeros: i64) -> Option<(Rational, Rational)> {
+        let (value, half_unit) = (
+            self.value.to_rational(),
+            scale_of_ten(self.rounding()?.1 - zeros) / 2u32,
+        );
+        let radius = half_unit + ulp_of_double(&value);
+        Some((value, radius))
+    }
+
+    /// The simplest fraction that rounds to this decimal with `zeros` appended.
+    pub(crate) fn simplest(&self, zeros: i64) -> Option<Ratio> {
+        let (value, radius) = self.interval(zeros)?;
+        Some(simplest_fraction(&value, &radius).into())
+    }
+
+    /// The simple fraction that this decimal evidently stands for, which may be its own value.
+    pub(crate) fn evident(&self) -> Option<Ratio> {
+        let (value, radius) = self.interval(0)?;
+        Some(evident_fraction(&value, &radius)?.into())
+    }
+
+    /// The [`Literal::evident`] fraction of a long decimal, if that is another number.
     pub(crate) fn repaired(&self) -> Option<Ratio> {
-        let half_unit = scale_of_ten(self.last_digit?) / 2u32;
-        let value = self.value.to_rational();
-        let repaired = evident_fraction(&value, &(half_unit + ulp_of_double(&value)))?;
-        (repaired != value).then(|| repaired.into())
+        self.rounding()
+            .filter(|(digits, _)| *digits >= FEWEST_ROUNDED_DIGITS)?;
+        self.evident().filter(|repaired| *repaired != self.value)
     }
 }
 
@@ -178,6 +214,7 @@ mod tests {
             "25%",
             "25.0 %",
             "2 / 8",
+            "1//4",
             "0.5/2",
             "0.2500000000000000000000",
             "25e-2",

@@ -13,6 +13,16 @@ pub(crate) fn evident_fraction(centre: &Rational, radius: &Rational) -> Option<R
         .floor()
         .into_numer_denom()
         .0;
+    search(centre, radius, Some(&most_square))
+}
+
+/// The fraction with the least denominator within a positive `radius` of `centre`.
+pub(crate) fn simplest_fraction(centre: &Rational, radius: &Rational) -> Rational {
+    search(centre, radius, None).expect("only a bound ends the search without a fraction")
+}
+
+/// The simplest fraction in the interval, unless the square of its denominator is past `most_square`.
+fn search(centre: &Rational, radius: &Rational, most_square: Option<&Integer>) -> Option<Rational> {
     let magnitude = centre.clone().abs();
     // The ends as numerator and denominator: continued fractions need no lowest terms.
     let mut low = (magnitude.clone() - radius)
@@ -29,7 +39,7 @@ pub(crate) fn evident_fraction(centre: &Rational, radius: &Rational) -> Option<R
         let holds_a_whole_number = low_rest.is_zero() || high_rest >= high.1;
         term += u32::from(holds_a_whole_number && !low_rest.is_zero());
         let next = (before.0 + &term * &last.0, before.1 + &term * &last.1);
-        if Integer::from(next.1.square_ref()) > most_square {
+        if most_square.is_some_and(|most| Integer::from(next.1.square_ref()) > *most) {
             return None;
         }
         if holds_a_whole_number {

@@ -10,14 +10,14 @@ type Build = dyn Fn(&Values) -> Report<'_> + Send + Sync;
 
 pub(crate) struct Listed {
     values: Vec<(String, Value)>,
-    notices: Vec<String>,
+    notices: Vec<Notice>,
     report: Box<Build>,
 }
 
 impl Listed {
     pub(crate) fn new(
         values: Vec<(String, Value)>,
-        notices: Vec<String>,
+        notices: Vec<Notice>,
         report: impl Fn(&Values) -> Report<'_> + Send + Sync + 'static,
     ) -> Self {
         Self {

@@ -83,7 +83,11 @@ impl Arguments {
             .into_iter()
             .filter_map(|(key, text)| Some((key, text?)));
         let parameters: Vec<_> = given.collect();
-        let notices = board.iter().flat_map(Board::notices).collect();
+        let notices = board
+            .iter()
+            .flat_map(Board::notices)
+            .map(Into::into)
+            .collect();
         Ok(Listed::new(values, notices, move |values| {
             let meaning = prose!(
                 "Positions count the legal ways to place both sides' checkers, whatever the turn and the cube, and whether or not a game can reach them."

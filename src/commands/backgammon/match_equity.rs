@@ -9,6 +9,7 @@ use crate::formats::match_table;
 use crate::games::backgammon::{MatchTable, Shortcut};
 use crate::number::Value;
 use crate::report::{Audience, Column, Listed, Part, Report, Row, Style, Table, prose};
+use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result};
 
 pub(super) const MOST_POINTS: i64 = 64;
@@ -32,7 +33,7 @@ pub(super) struct TableOptions {
 
 impl TableOptions {
     /// `length` is that of the model.
-    pub(super) fn read(&self, folder: &Path, length: usize) -> Result<(MatchTable, Vec<String>)> {
+    pub(super) fn read(&self, folder: &Path, length: usize) -> Result<(MatchTable, Vec<Notice>)> {
         self.met.as_ref().map_or_else(
             || {
                 Ok((

@@ -104,13 +104,11 @@ impl Answer for After {
     }
 
     fn notices(&self) -> Vec<Notice> {
-        Notice::each(
-            self.file
-                .notices()
-                .iter()
-                .cloned()
-                .chain(self.origin.notice()),
-        )
+        [
+            self.file.notices.clone(),
+            Notice::each(self.origin.notice()),
+        ]
+        .concat()
     }
 
     fn report(&self) -> Result<Report<'_>> {

@@ -162,7 +162,7 @@ impl Answer for Classification {
     }
 
     fn notices(&self) -> Vec<Notice> {
-        Notice::each(self.file.notices().to_vec())
+        self.file.notices.clone()
     }
 
     fn report(&self) -> Result<Report<'_>> {

@@ -16,7 +16,7 @@ use crate::runtime::error::Result;
 
 #[derive(clap::Args)]
 struct Input {
-    /// CSV or another table, JSON, Matrix Market, PRISM or Storm; also compressed, or - for standard input
+    /// CSV, a workbook, a pasted matrix, JSON, Matrix Market, PRISM or Storm; also compressed, or - for standard input
     #[arg(value_name = "FILE", help_heading = None)]
     file: PathBuf,
     #[command(flatten)]

@@ -359,13 +359,11 @@ impl Answer for Stationary {
     }
 
     fn notices(&self) -> Vec<Notice> {
-        Notice::each(
-            self.file
-                .notices()
-                .iter()
-                .cloned()
-                .chain(notice(self.origin.as_ref(), self.shares.len())),
-        )
+        [
+            self.file.notices.clone(),
+            Notice::each(notice(self.origin.as_ref(), self.shares.len())),
+        ]
+        .concat()
     }
 
     fn report(&self) -> Result<Report<'_>> {

@@ -6,6 +6,7 @@ use crate::formats::ladders::BoardFile;
 use crate::games::dice::Dice;
 use crate::games::ladders::{Board, Jump, Overshoot};
 use crate::report::{Part, Prose, Report, counted, prose};
+use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result};
 
 #[derive(clap::Args)]
@@ -44,7 +45,7 @@ pub(super) struct Setup {
     pub(super) board: Board,
     /// Its name, with any changes.
     name: String,
-    pub(super) notices: Vec<String>,
+    pub(super) notices: Vec<Notice>,
 }
 
 impl BoardOptions {
@@ -97,7 +98,7 @@ impl BoardOptions {
                 .collect(),
         );
         Ok(Setup {
-            notices: [notices, board.notices()].concat(),
+            notices: [notices, Notice::each(board.notices())].concat(),
             name: self.board + &removed + &added,
             board,
         })

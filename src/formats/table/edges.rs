@@ -1,201 +1,216 @@
 //! Edge lists: a row for each move.
 
 use foldhash::fast::RandomState;
+use foldhash::{HashMap, HashSet};
 use indexmap::{IndexMap, IndexSet};
+use rug::Rational;
 
-use super::Body;
-use super::grid::is_text;
-use crate::formats::draft::{Custom, Draft};
-use crate::formats::text::count;
-use crate::runtime::error::{Result, quoted};
+use super::columns::{Basis, Columns};
+use crate::formats::draft::{Custom, Direction, Draft};
+use crate::formats::entries::refusal;
+use crate::formats::headings::Role;
+use crate::formats::parameter::Parameters;
+use crate::formats::reading::sums::Tolerance;
+use crate::formats::text::{count, look_alikes};
+use crate::runtime::error::{Error, Result, quoted};
+use crate::runtime::{Notice, Remedy};
 
-pub(super) const FROM: [&str; 9] = [
-    "from",
-    "source",
-    "src",
-    "origin",
-    "start",
-    "current",
-    "fromstate",
-    "sourcestate",
-    "currentstate",
-];
-pub(super) const TO: [&str; 10] = [
-    "to",
-    "target",
-    "dst",
-    "dest",
-    "destination",
-    "end",
-    "next",
-    "tostate",
-    "targetstate",
-    "nextstate",
-];
-const VALUE: [&str; 9] = [
-    "probability",
-    "prob",
-    "p",
-    "weight",
-    "value",
-    "count",
-    "n",
-    "freq",
-    "reward",
-];
+/// With the names as they are; then, if some differ only in letter case, with those merged.
+pub(super) fn read(columns: Columns, parameters: &Parameters) -> Result<Vec<Draft>> {
+    let names = names(columns)?;
+    let mut spellings: IndexMap<String, &str, RandomState> = IndexMap::default();
+    let mut clash = None;
+    for name in &names {
+        let first = *spellings.entry(name.to_lowercase()).or_insert(name);
+        if first != &**name {
+            clash.get_or_insert(format!("{} and {}", quoted(first), quoted(name)));
+        }
+    }
+    let mut drafts = vec![draft(columns, parameters, names.iter().cloned(), |name| {
+        name
+    })?];
+    drafts[0]
+        .notices
+        .extend(look_alikes(names.iter().map(|name| &**name)).map(Notice::from));
+    if let Some(example) = clash {
+        let distinct = spellings.values().map(|&name| name.into());
+        let mut merged = draft(columns, parameters, distinct, |name| {
+            spellings[&name.to_lowercase()].into()
+        })?;
+        let said = format!(
+            "names that differ only in letter case, such as {example}, are taken as one state"
+        );
+        merged.notices.push(said.into());
 
-pub(super) struct Columns<'a> {
-    pub(super) body: Body<'a>,
-    pub(super) from: usize,
-    pub(super) to: usize,
-    pub(super) value: usize,
+        drafts.push(merged);
+    }
+    Ok(drafts)
 }
 
-impl<'a> Columns<'a> {
-    /// By the words of the header, in any order and among any other columns.
-    pub(super) fn headed(body: Body<'a>) -> Option<Self> {
-        let header = body.header?;
-        // R's write.table has no heading above the row numbers.
-        let shift = usize::from(body.rows[0].width() == header.cells.len() + 1);
-        let headed = |words: &[&str]| Some(body.headed(words)? + shift);
-        let (from, to) = (headed(&FROM)?, headed(&TO)?);
-        let others: Vec<usize> = header
-            .filled()
-            .map(|(column, _)| column + shift)
-            .filter(|column| ![from, to].contains(column))
-            .collect();
-        let value = headed(&VALUE).or(others.first().copied().filter(|_| others.len() == 1))?;
-        // States may be called "start" and "end". Then this is a first row, or a matrix's header.
-        let is_state = |column: usize| {
-            body.rows.iter().any(|row| {
-                [from, to]
-                    .iter()
-                    .any(|&end| row.cell(end) == header.cell(column - shift))
-            })
-        };
-        let is_matrix = body.rows.len() == header.width()
-            && !body.is_named(from)
-            && [from, to]
-                .iter()
-                .any(|&end| body.rows.iter().any(|row| count(row.cell(end)).is_none()));
-        let is_header = !header.has_number()
-            && !is_matrix
-            && (headed(&VALUE).is_some() || !(is_state(from) || is_state(to)));
-        is_header.then_some(Self {
-            body,
-            from,
-            to,
-            value,
-        })
-    }
-
-    /// The table's three columns in order, after any column of row numbers that has no heading.
-    pub(super) fn three(mut body: Body<'a>) -> Option<Self> {
-        let mut used = body.used_columns();
-        if used.len() == 4
-            && body.header.is_some_and(|header| header.width() == 3)
-            && body.is_named(used[2])
-        {
-            used.remove(0);
-        }
-        let &[from, to, value] = &used[..] else {
-            return None;
-        };
-        // What looks like a header is a broken first row if it starts with a state.
-        let is_state = |name: &str| {
-            body.rows
-                .iter()
-                .any(|row| [from, to].iter().any(|&end| row.cell(end) == name))
-        };
-        if body
-            .header
-            .is_some_and(|header| is_state(header.cell(from)) || is_state(header.cell(to)))
-        {
-            body = body.headless();
-        }
-        Some(Self {
-            body,
-            from,
-            to,
-            value,
-        })
-    }
-
-    /// Whether the table is more like a list than like a broken matrix.
-    pub(super) fn hold_states(&self) -> bool {
-        let is_state = |cell: &str| count(cell).is_some() || is_text(cell);
-        2 * self
-            .body
-            .rows
+/// The states, with those that have a move first. Whole numbers are in their order.
+fn names(columns: Columns) -> Result<IndexSet<Box<str>, RandomState>> {
+    let rows = columns.body.rows;
+    if let Some(row) = rows.iter().find(|row| {
+        columns
+            .all()
             .iter()
-            .filter(|row| is_state(row.cell(self.from)) && is_state(row.cell(self.to)))
-            .count()
-            > self.body.rows.len()
+            .any(|&column| row.text(column).is_empty())
+    }) {
+        return Err(row.place.mistake(format!(
+            "expected from, to and a probability, but found {}",
+            row.shown()
+        )));
     }
-
-    /// With the names as they are; then, if some differ only in letter case, with those merged.
-    pub(super) fn read(&self) -> Result<Vec<Draft>> {
-        let body = self.body;
-        let mut names: IndexSet<Box<str>, RandomState> = IndexSet::default();
-        for (column, row) in [self.from, self.to]
-            .into_iter()
-            .flat_map(|column| body.rows.iter().map(move |row| (column, row)))
-        {
-            if [self.from, self.to, self.value]
-                .iter()
-                .any(|&column| row.cell(column).is_empty())
-            {
-                return Err(row.place.mistake(format!(
-                    "expected from, to and a probability, but found {}",
-                    row.shown()
-                )));
-            }
-            if !names.contains(row.cell(column)) {
+    let mut names: IndexSet<Box<str>, RandomState> = IndexSet::default();
+    for column in [columns.from, columns.to] {
+        for row in rows {
+            if !names.contains(row.text(column)) {
                 names.insert(row.name(column));
             }
         }
-        if names.iter().all(|name| count(name).is_some()) {
-            names.sort_by_key(|name| count(name));
-        }
-        let mut spellings: IndexMap<String, &str, RandomState> = IndexMap::default();
-        let mut clash = None;
-        for name in &names {
-            let first = *spellings.entry(name.to_lowercase()).or_insert(name);
-            clash = clash.or((first != &**name).then_some((first, name)));
-        }
-        let mut drafts = vec![self.draft(names.iter().cloned(), |name| name)?];
-        if let Some((one, other)) = clash {
-            let mut merged = self.draft(spellings.values().map(|&name| name.into()), |name| {
-                spellings[&name.to_lowercase()].into()
-            })?;
-            let example = format!("{} and {}", quoted(one), quoted(other));
-            merged.notices.push(format!(
-                "names that differ only in letter case, such as {example}, are taken as one state"
-            ));
-            drafts[0]
-                .notices
-                .push(format!("{example} are different states"));
-            drafts.push(merged);
-        }
-        Ok(drafts)
     }
+    if names.iter().all(|name| count(name).is_some()) {
+        names.sort_by_key(|name| count(name));
+    }
+    Ok(names)
+}
 
-    fn draft(
-        &self,
-        names: impl Iterator<Item = Box<str>>,
-        spell: impl Fn(Box<str>) -> Box<str>,
-    ) -> Result<Draft> {
-        let body = self.body;
-        let mut draft = Draft {
-            custom: Custom::List,
-            ..body.draft()
-        };
-        draft.name_states(names);
-        for row in body.rows {
-            let state = |column: usize| draft.state(&spell(row.name(column)), row.place);
-            let (from, to) = (state(self.from)?, state(self.to)?);
-            draft.push(from, to, &body.grid.number(row.cell(self.value)), row.place)?;
-        }
-        Ok(draft)
+fn draft(
+    columns: Columns,
+    parameters: &Parameters,
+    names: impl Iterator<Item = Box<str>>,
+    spell: impl Fn(Box<str>) -> Box<str>,
+) -> Result<Draft> {
+    let body = columns.body;
+    let mut draft = Draft::new(&body.grid.source.name, Custom::List).with_parameters(parameters);
+    draft.name_states(names);
+    for row in body.rows {
+        let state = |column: usize| draft.state(&spell(row.name(column)), row.place);
+        let (from, to) = (state(columns.from)?, state(columns.to)?);
+        draft.push(from, to, &body.grid.number(row, columns.value)?, row.place)?;
     }
+    draft.notices = body.notices();
+    draft.notices.extend(body.skipped_columns(&columns.all()));
+    draft.notices.extend(of_headings(columns));
+    if columns.basis == Basis::Position {
+        draft.doubts.direction = Direction::Positional(columns.swapped());
+    }
+    draft.doubts.refusal = choices(columns, &draft)
+        .or_else(|| rates(columns))
+        .or_else(|| observations(columns, &draft));
+    Ok(draft)
+}
+
+/// Says which columns were taken for what, where their headings do not say it.
+fn of_headings(columns: Columns) -> Option<Notice> {
+    let (file, weight) = (
+        &columns.body.grid.source.name,
+        columns.body.heading(columns.value),
+    );
+    if let Some(headings) = columns.unknown_headings() {
+        let [from, to, weight] = headings.map(|heading| quoted(&heading));
+        let said = format!(
+            "in {file}, each move is taken to go from {from} to {to}, with the weight {weight}"
+        );
+        return Some(
+            Notice::from(said)
+                .with(Remedy::new("{} names other columns", "columns").valued("FROM,TO,WEIGHT")),
+        );
+    }
+    let is_guessed = columns.basis == Basis::Headings
+        && (!Role::Weight.fits(&weight) || Role::Rate.fits(&weight));
+    is_guessed.then(|| {
+        format!(
+            "the column {} of {file} is taken as the probability",
+            quoted(&weight)
+        )
+        .into()
+    })
+}
+
+/// The refusal of a list with a further column that splits a state's moves into alternatives: it
+/// is headed as an action, or each of its values has a whole distribution.
+fn choices(columns: Columns, draft: &Draft) -> Option<Error> {
+    let body = columns.body;
+    let splits = |&column: &usize| {
+        let mut sums: HashMap<(u32, &str), (Rational, usize)> = HashMap::default();
+        for (row, one) in body.rows.iter().zip(&draft.moves) {
+            let (sum, terms) = sums.entry((one.from, row.text(column))).or_default();
+            *sum += draft.weight(one);
+            *terms += 1;
+        }
+        let states: HashSet<u32> = sums.keys().map(|(state, _)| *state).collect();
+        let tolerance = Tolerance::of(draft);
+        let all_sum_to = |unit: u32| {
+            sums.values()
+                .all(|(sum, terms)| tolerance.allows(sum, *terms, &unit.into()))
+        };
+        // A list of single observations has the weight 1 in each row.
+        let are_distributions =
+            all_sum_to(100) || (all_sum_to(1) && !draft.has_only_whole_numbers());
+        states.len() < sums.len() && (Role::Action.fits(&body.heading(column)) || are_distributions)
+    };
+    let column = body
+        .other_columns(&columns.all())
+        .into_iter()
+        .find(splits)?;
+    Some(body.header.unwrap_or(&body.rows[0]).place.mistake(format!(
+        "the column {} gives a state several sets of moves, so {}; keep one set for each state",
+        quoted(&body.heading(column)),
+        refusal("a decision model, or several chains")
+    )))
+}
+
+fn rates(columns: Columns) -> Option<Error> {
+    let heading = columns.body.heading(columns.value);
+    let header = columns.body.header.filter(|_| Role::Rate.fits(&heading))?;
+    Some(header.place.mistake(format!(
+        "the column {} holds rates, so {}; for just the chain of its jumps, head that column 'weight'",
+        quoted(&heading),
+        refusal("a continuous-time chain")
+    )))
+}
+
+/// The refusal of three columns whose unknown headings may be those of anything, such as who was
+/// in which state when.
+fn observations(columns: Columns, draft: &Draft) -> Option<Error> {
+    let [from, to, weight] = columns.unknown_headings()?;
+    let starts: HashSet<u32> = draft.moves.iter().map(|one| one.from).collect();
+    let goes_on = 2 * draft
+        .moves
+        .iter()
+        .filter(|one| starts.contains(&one.to))
+        .count()
+        >= draft.moves.len();
+    let is_observed = [&from, &to]
+        .iter()
+        .any(|heading| Role::Observation.fits(heading))
+        || Role::Current.fits(&weight);
+    if goes_on && !is_observed && (Role::Weight.fits(&weight) || !may_be_panel(columns, draft)) {
+        return None;
+    }
+    let (place, headings) = (
+        columns.body.header?.place,
+        [from, to, weight]
+            .map(|heading| quoted(&heading))
+            .join(", "),
+    );
+    let why = format!("the columns {headings} do not say from, to and a weight");
+    Some(match is_observed {
+        true => place.mistake(format!("{why}; if each line is one observation, rewrite the file with a line for each path, as sequences")),
+        false => place.mistake(why).with(Remedy::new("if each line is a move, name its columns with {}", "columns").valued("FROM,TO,WEIGHT")),
+    })
+}
+
+/// Whether the rows are like those of a panel: each subject is seen at successive times, in one of
+/// a few states.
+fn may_be_panel(columns: Columns, draft: &Draft) -> bool {
+    let mut pairs: Vec<(u32, u32)> = draft.moves.iter().map(|one| (one.from, one.to)).collect();
+    pairs.sort_unstable();
+    let are_successive = pairs
+        .windows(2)
+        .all(|two| two[0].0 != two[1].0 || two[0].1 + 1 == two[1].1);
+    are_successive
+        && !columns.body.is_named(columns.to)
+        && 2 * draft.weights().count() <= pairs.len()
 }

@@ -1,303 +1,296 @@
-//! Tables as people save them: a matrix or an edge list, under any delimiter, title and header.
+//! The second step in reading a table: from its cells to the layouts that fit them.
 //!
-//! A header that names the rows, or that says from and to, fixes where the table starts. Only
-//! without one is that judged by where the numbers start. A line of several cells is never skipped
-//! without a notice.
+//! Each layout gives a draft. [`drafts`] lists them, the likeliest first, and leaves the choice to
+//! the sums, in `reading`. A cell that a draft does not use has a notice in it.
 
+mod body;
+mod columns;
 mod edges;
-mod grid;
+mod frame;
+
 mod named;
 mod pairs;
 mod positional;
+mod rewards;
+mod sequences;
 
+use super::cells::{Grid, Row};
 use super::draft::Draft;
-use super::rewards::{DraftReward, Item};
-use super::source::{Place, Source};
-use super::{Layout, Options, Parameter};
-use crate::runtime::error::Result;
-use edges::Columns;
-use grid::{Grid, Row, folded, is_text};
+use super::headings::{Role, folded};
+use super::margins;
+use super::options::{Layout, Options};
+use super::parameter::Parameters;
+use super::source::Source;
+use super::text::some_of;
+use crate::runtime::error::{Error, Result, quoted};
+use crate::runtime::{Notice, Remedy};
+use body::Body;
+use columns::Columns;
+use frame::Frame;
+
 pub(super) use pairs::read_pairs;
-
-/// A header is looked for in this many rows.
-const MOST_TITLE_ROWS: usize = 50;
-
-/// A table within its grid. It has at least one row.
-#[derive(Clone, Copy)]
-struct Body<'a> {
-    grid: &'a Grid<'a>,
-    above: &'a [Row<'a>],
-    header: Option<&'a Row<'a>>,
-    rows: &'a [Row<'a>],
-    below: &'a [Row<'a>],
-}
-
-impl<'a> Body<'a> {
-    /// The table whose rows start at `first`, without the one-cell notes under it.
-    fn starting_at(grid: &'a Grid<'a>, first: usize, has_header: bool) -> Self {
-        let (above, rest) = grid.rows.split_at(first);
-        let header = above.last().filter(|_| has_header);
-        let is_note = |row: &&Row| {
-            row.width() == 1
-                && row.filled().all(|(_, cell)| {
-                    is_text(cell)
-                        && header.is_none_or(|header| header.cells.iter().all(|name| name != cell))
-                })
-        };
-        let (rows, below) =
-            rest.split_at(rest.len() - rest[1..].iter().rev().take_while(is_note).count());
-        Self {
-            grid,
-            above: &above[..first - usize::from(has_header)],
-            header,
-            rows,
-            below,
-        }
-    }
-
-    /// Each table that has a header, from the top. Rows of numbers alone are never above one.
-    fn with_headers(grid: &'a Grid<'a>) -> impl Iterator<Item = Self> {
-        let titles = grid
-            .rows
-            .iter()
-            .take(MOST_TITLE_ROWS)
-            .take_while(|row| row.filled().next().is_some_and(|(_, cell)| is_text(cell)))
-            .count();
-        (1..grid.rows.len().min(titles + 2)).map(move |first| Self::starting_at(grid, first, true))
-    }
-
-    /// The table that starts with its numbers, or with a header as wide as it.
-    fn by_numbers(grid: &'a Grid<'a>, source: &Source) -> Result<Self> {
-        let rows = &grid.rows;
-        let none = || {
-            rows.last().map_or(source.mistake("is empty"), |last| {
-                last.place.mistake(format!(
-                    "there is no number here or above: {}",
-                    last.shown()
-                ))
-            })
-        };
-        let last = rows.iter().rposition(Row::has_number).ok_or_else(none)?;
-        // "Table 1" has a number, but is not as long as the rows.
-        let is_title = |row: &Row| {
-            row.filled().next().is_some_and(|(_, cell)| is_text(cell))
-                && row.cells.len() != rows[last].cells.len()
-        };
-        let first = rows
-            .iter()
-            .position(|row| row.has_number() && !is_title(row))
-            .unwrap_or(last);
-        // Of several rows as long as the table's, the top one is the header; the rest are broken rows.
-        let is_as_long = |row: &&Row| {
-            row.width() > 1
-                && (0..=1).contains(&(rows[last].cells.len() as isize - row.cells.len() as isize))
-        };
-        let full = rows[..first]
-            .iter()
-            .rev()
-            .take_while(|row| is_as_long(row) && row.cells.len() == rows[last].cells.len())
-            .count();
-        Ok(match (full, rows[..first].last().filter(is_as_long)) {
-            (0, header) => Self::starting_at(grid, first, header.is_some()),
-            _ => Self::starting_at(grid, first + 1 - full, true),
-        })
-    }
-
-    /// The same table with its header as its first row.
-    fn headless(self) -> Self {
-        Self::starting_at(self.grid, self.above.len(), false)
-    }
-
-    fn notices(&self) -> Vec<String> {
-        self.above
-            .iter()
-            .filter(|row| row.width() > 1)
-            .chain(self.below)
-            .map(Row::skipped)
-            .collect()
-    }
-
-    /// The columns in which some row has something.
-    fn used_columns(&self) -> Vec<usize> {
-        let mut is_used = vec![
-            false;
-            self.rows
-                .iter()
-                .map(|row| row.cells.len())
-                .max()
-                .unwrap_or(0)
-        ];
-        self.rows
-            .iter()
-            .flat_map(Row::filled)
-            .for_each(|(column, _)| is_used[column] = true);
-        (0..is_used.len())
-            .filter(|&column| is_used[column])
-            .collect()
-    }
-
-    /// The column whose heading is the earliest of `words`.
-    fn headed(self, words: &[&str]) -> Option<usize> {
-        let header = self.header?;
-        words
-            .iter()
-            .find_map(|word| header.filled().find(|(_, cell)| folded(cell) == *word))
-            .map(|(column, _)| column)
-    }
-
-    /// Whether a column holds names. One odd cell among numbers is a mistake, not a name.
-    fn is_named(&self, column: usize) -> bool {
-        2 * self
-            .rows
-            .iter()
-            .filter(|row| is_text(row.cell(column)))
-            .count()
-            > self.rows.len()
-    }
-}
+pub(super) use rewards::read_reward;
 
 /// The ways to read the table, the likeliest first. There is at least one.
-pub(super) fn read(
+pub(super) fn drafts(
     source: &Source,
     options: &Options,
-    parameter: Option<&Parameter>,
+    parameters: &Parameters,
 ) -> Result<Vec<Draft>> {
-    let grid = Grid::new(source, options.decimal, parameter)?;
-    let mut drafts = drafts(&grid, source, options.layout)?;
-    // Any of them could be divided by its sums, so none is a second chance.
-    if options.normalize {
-        drafts.truncate(1);
+    if options.layout == Some(Layout::Sequences) {
+        return Ok(vec![sequences::read(&Grid::of_names(source))?]);
     }
-    Ok(drafts)
+    let grid = Grid::of_numbers(source, options.decimal, &parameters.names());
+    let table = Table {
+        grid: &grid,
+        options,
+        parameters,
+    };
+    table.drafts().map_err(|error| table.diagnosis(error))
 }
 
-fn drafts(grid: &Grid, source: &Source, layout: Option<Layout>) -> Result<Vec<Draft>> {
-    for body in Body::with_headers(grid) {
-        if let Some(axes) = named::Axes::find(body).filter(|_| layout != Some(Layout::Edges)) {
-            // Under an empty corner, numbers may be names or entries. At most one reading is a chain.
-            let plain = (!axes.has_text())
-                .then(|| positional::read(body.headless()).ok())
-                .flatten();
-            return match (axes.read(), plain) {
-                (Err(_), Some(plain)) => Ok(vec![plain]),
-                (named, plain) => Ok([named?].into_iter().chain(plain).collect()),
-            };
+struct Table<'a> {
+    grid: &'a Grid<'a>,
+    options: &'a Options,
+    parameters: &'a Parameters,
+}
+
+impl Table<'_> {
+    fn drafts(&self) -> Result<Vec<Draft>> {
+        // 1. The user has named the columns of a list.
+        if let Some(names) = &self.options.columns {
+            return edges::read(Columns::named(self.grid, names)?, self.parameters);
         }
-        if let Some(columns) = Columns::headed(body).filter(|_| layout != Some(Layout::Matrix)) {
-            return columns.read();
-        }
-    }
-    let body = Body::by_numbers(grid, source)?;
-    match (layout, Columns::three(body)) {
-        (Some(Layout::Matrix), _) | (None, None) => Ok(vec![positional::read(body)?]),
-        (Some(Layout::Edges), None) => Err(body.rows[0]
-            .place
-            .mistake("an edge list has three columns, or a header with from, to and probability")),
-        (Some(Layout::Edges), Some(columns)) => columns.read(),
-        (None, Some(columns)) => match positional::read(body) {
-            Err(_) if columns.hold_states() => columns.read(),
-            matrix => {
-                // A mistyped matrix of zeros and ones would often pass for a list, but lists leave zeros out.
-                let has_no_zero = |list: &Draft| {
-                    list.moves
-                        .iter()
-                        .all(|one| !list.entries.value(one.entry).is_zero())
-                };
-                let mut drafts = vec![matrix?];
-                for mut list in columns
-                    .read()
-                    .unwrap_or_default()
-                    .into_iter()
-                    .filter(has_no_zero)
-                {
-                    list.notices.push(format!(
-                        "{} is no chain as a matrix, and is read as a list of from, to and probability",
-                        source.name
-                    ));
-                    drafts.push(list);
-                }
-                Ok(drafts)
+        let (may_be_matrix, may_be_list) = (
+            self.options.layout != Some(Layout::Edges),
+            self.options.layout != Some(Layout::Matrix),
+        );
+        for body in Body::with_headers(self.grid) {
+            // 2. A header has the names of the rows.
+            if may_be_matrix && let Some(axes) = named::Axes::find(body) {
+                let named = axes
+                    .frame(!self.options.no_totals)
+                    .and_then(|frame| self.matrix(frame));
+                // Under an empty corner, numbers may be names or entries.
+                let unnamed = (!axes.has_text()).then(|| self.positional(body.header_as_row()));
+                return those_that_fit([named].into_iter().chain(unnamed));
             }
-        },
-    }
-}
-
-/// Each row's cells that are not empty, with numbers in one spelling.
-pub(super) fn read_cells(source: &Source) -> Result<Vec<(Place<'_>, Vec<String>)>> {
-    let grid = Grid::new(source, None, None)?;
-    Ok(grid
-        .rows
-        .iter()
-        .map(|row| {
-            (
-                row.place,
-                row.filled()
-                    .map(|(_, cell)| grid.number(cell).into())
-                    .collect(),
-            )
-        })
-        .collect())
-}
-
-/// Rows of `state, reward` or of `from, to, reward`.
-pub(super) fn read_reward(
-    source: &Source,
-    options: &Options,
-    reward: &mut DraftReward,
-    draft: &mut Draft,
-) -> Result<()> {
-    let grid = Grid::new(source, options.decimal, draft.entries.parameter.as_ref())?;
-    let body = Body::by_numbers(&grid, source)?;
-    let headed = |body| {
-        let column = |words: &[&str]| Body::headed(body, words);
-        Some((
-            body,
-            column(&["state"])?,
-            None,
-            column(&["reward", "value"])?,
-        ))
-    };
-    let of_moves = |Columns {
-                        body,
-                        from,
-                        to,
-                        value,
-                    }| (body, from, Some(to), value);
-    let found = Body::with_headers(&grid)
-        .find_map(|body| Columns::headed(body).map(of_moves).or(headed(body)));
-    let (mut body, from, to, value) = match (
-        found.or(Columns::three(body).map(of_moves)),
-        &body.used_columns()[..],
-    ) {
-        (Some(found), _) => found,
-        (None, &[state, value]) => (body, state, None, value),
-        _ => {
-            return Err(body.rows[0]
-                .place
-                .mistake("rewards are rows of 'state, reward' or of 'from, to, reward'"));
+            // 3. A header says from and to. Those may also be the names of a matrix's states.
+            if may_be_list && let Some(columns) = Columns::headed(body, &[Role::Weight, Role::Rate])
+            {
+                let lists = edges::read(columns, self.parameters);
+                let is_square = may_be_matrix && body.rows.len() == body.headings().len();
+                let Some(matrix) = is_square.then(|| self.positional(body).ok()).flatten() else {
+                    return lists;
+                };
+                let mut drafts = lists.unwrap_or_default();
+                let is_list = body.rows.len() == 3
+                    && drafts.first().is_some_and(|list| {
+                        list.has_a_move_from_each_state()
+                            || Role::From.fits(&body.heading(columns.from))
+                    });
+                drafts.insert(if is_list { drafts.len() } else { 0 }, matrix);
+                return Ok(drafts);
+            }
         }
-    };
-    // No sum would show that a broken first row was lost.
-    if let Some(row) = body
-        .above
-        .iter()
-        .chain(body.header)
-        .position(|row| draft.state(row.cell(from), row.place).is_ok())
-    {
-        body = Body::starting_at(&grid, row, false);
+        // 4. Only the shape tells.
+        let body = Body::by_numbers(self.grid)?;
+        match (Columns::three(body).filter(|_| may_be_list), may_be_matrix) {
+            (Some(columns), true) => self.matrix_or_list(body, columns),
+            (Some(columns), false) => edges::read(columns, self.parameters),
+            (None, true) => Ok(vec![self.positional_with_totals(body)?]),
+            (None, false) => {
+                let why =
+                    "an edge list has three columns, or a header with from, to and probability";
+                Err(body.rows[0].place.mistake(why).with(naming_columns()))
+            }
+        }
     }
-    draft.notices.extend(body.notices());
-    let values: Vec<_> = body
-        .rows
-        .iter()
-        .map(|row| grid.number(row.cell(value)))
+
+    /// Three columns are a list, unless they are also a matrix: then the sums must show a list.
+    fn matrix_or_list(&self, body: Body, columns: Columns) -> Result<Vec<Draft>> {
+        let mut matrix = match self.positional(body) {
+            Ok(matrix) => matrix,
+            Err(error) => return self.list_or_totals(body, columns, error),
+        };
+        // A mistyped matrix of zeros and ones would often pass for a list, but lists leave zeros out.
+        let has_no_zero = |list: &Draft| {
+            list.moves
+                .iter()
+                .all(|one| !list.entries.value(one.entry).is_zero())
+        };
+        let mut lists = edges::read(columns, self.parameters).unwrap_or_default();
+        lists.retain(has_no_zero);
+        let is_plausible =
+            columns.hold_states() && lists.first().is_some_and(Draft::has_a_move_from_each_state);
+        if is_plausible && columns.has_weight_heading() {
+            lists.push(matrix);
+            return Ok(lists);
+        }
+        let file = &self.grid.source.name;
+        if is_plausible {
+            let as_list = Remedy::new("{} reads it as a list of from, to and weight", "layout")
+                .valued("edges");
+            matrix
+                .doubts
+                .caveats
+                .push(Notice::from(format!("{file} is read as a matrix")).with(as_list));
+        }
+        for list in &mut lists {
+            let said = format!(
+                "{file} is no chain as a matrix, and is read as a list of from, to and probability"
+            );
+            list.notices.push(said.into());
+        }
+        lists.insert(0, matrix);
+        Ok(lists)
+    }
+
+    /// Three columns that `error` keeps from being a matrix are a list, if they look like one.
+    fn list_or_totals(&self, body: Body, columns: Columns, error: Error) -> Result<Vec<Draft>> {
+        let lists = edges::read(columns, self.parameters);
+        let is_sound =
+            |list: &Draft| list.has_a_move_from_each_state() && list.doubts.refusal.is_none();
+        let is_list = columns.has_weight_heading()
+            || (columns.hold_states() && lists.as_ref().is_ok_and(|lists| is_sound(&lists[0])));
+        if is_list {
+            return lists;
+        }
+        match self.with_totals(body, error) {
+            Ok(matrix) => Ok([matrix]
+                .into_iter()
+                .chain(lists.unwrap_or_default())
+                .collect()),
+            Err(_) if columns.hold_states() => lists,
+            Err(error) => Err(error),
+        }
+    }
+
+    fn positional(&self, body: Body) -> Result<Draft> {
+        if let Some(header) = body.header.filter(|header| lacks_weights(header)) {
+            return Err(header.place.mistake(format!(
+                "the list under {} has no column of probabilities or counts",
+                header.shown()
+            )));
+        }
+        self.matrix(positional::frame(body)?)
+    }
+
+    fn positional_with_totals(&self, body: Body) -> Result<Draft> {
+        self.positional(body)
+            .or_else(|error| self.with_totals(body, error))
+    }
+
+    /// A table that `error` keeps from being a matrix may be one with totals.
+    fn with_totals(&self, body: Body, error: Error) -> Result<Draft> {
+        let frame = positional::with_totals(body, error.clone());
+        frame.and_then(|frame| self.matrix(frame).ok()).ok_or(error)
+    }
+
+    fn matrix(&self, frame: Frame) -> Result<Draft> {
+        let mut draft = frame.draft(self.parameters)?;
+        let margins = margins::remove(&mut draft, self.options);
+        if let Some((states, error)) = frame.unless_totals
+            && !states.iter().all(|state| margins.contains(state))
+        {
+            return Err(error);
+        }
+        let columnless = &draft.gaps.columnless;
+        if !columnless.is_empty() {
+            let names = some_of(
+                columnless
+                    .iter()
+                    .map(|&state| quoted(&draft.names.of(state))),
+            );
+            draft.notices.push(
+                format!(
+                    "in {}, a row without a column is taken as a state: {names}",
+                    draft.file
+                )
+                .into(),
+            );
+        }
+        // A remark can have as many words as there are states, so these only label the numbers.
+        let is_header = |comment: &&Row| {
+            frame.names.is_empty() && draft.states > 1 && comment.len() == draft.states
+        };
+        if let Some(comment) = self.grid.comment.as_ref().filter(is_header) {
+            for state in 0..draft.states {
+                draft.label(comment.text(state)).push(state);
+            }
+        }
+        Ok(draft)
+    }
+
+    /// No layout fits, and `error` says why the likeliest does not. There may be a plainer cause.
+    fn diagnosis(&self, error: Error) -> Error {
+        let is_gap = |text: &str| {
+            [
+                "...", "..", "…", "⋮", "⋱", "⋯", "\\dots", "\\vdots", "\\ldots", "\\cdots",
+            ]
+            .contains(&text)
+        };
+        if let Some(row) = self.grid.rows.iter().find(|row| row.texts().any(is_gap)) {
+            return row.place.mistake(
+                "the matrix is printed with dots for some of its entries; print or save it whole",
+            );
+        }
+        if self.options.layout.is_some()
+            || self.options.columns.is_some()
+            || !error.remedies().is_empty()
+        {
+            return error;
+        }
+        if sequences::may_be_paths(&Grid::of_names(self.grid.source)) {
+            return error.with(
+                Remedy::new(
+                    "if each line is an observed path, {} counts its steps",
+                    "layout",
+                )
+                .valued("sequences"),
+            );
+        }
+        match Body::by_numbers(self.grid) {
+            Ok(body)
+                if body.header.is_some_and(|header| header.width() > 3)
+                    && body.rows.len() > body.headings().len() =>
+            {
+                error.with(naming_columns())
+            }
+            _ => error,
+        }
+    }
+}
+
+/// Whether `header` is that of a list of just two columns, and names no states of a matrix.
+fn lacks_weights(header: &Row) -> bool {
+    let headings: Vec<String> = header
+        .filled()
+        .map(|(_, heading)| folded(heading))
         .collect();
-    let items = body.rows.iter().zip(&values).map(|(row, value)| Item {
-        place: row.place,
-        from: row.cell(from),
-        to: to.map(|to| row.cell(to)),
-        value,
-        action: None,
-    });
-    reward.add(&items.collect::<Vec<_>>(), draft)
+    [["from", "to"], ["source", "target"]]
+        .iter()
+        .any(|pair| headings == pair)
+}
+
+fn naming_columns() -> Remedy {
+    Remedy::new(
+        "if each line is a move, name its columns with {}",
+        "columns",
+    )
+    .valued("FROM,TO,WEIGHT")
+}
+
+/// The drafts that could be made, or else why the first could not.
+fn those_that_fit(drafts: impl Iterator<Item = Result<Draft>>) -> Result<Vec<Draft>> {
+    let (mut fitting, mut fault) = (Vec::new(), None);
+    for draft in drafts {
+        match draft {
+            Ok(draft) => fitting.push(draft),
+            Err(error) => drop(fault.get_or_insert(error)),
+        }
+    }
+    fault
+        .filter(|_| fitting.is_empty())
+        .map_or(Ok(fitting), Err)
 }

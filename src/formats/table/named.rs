@@ -1,11 +1,13 @@
-//! A matrix with the same names on both axes, in any order.
+//! A matrix with names on both axes, in any order. An end state may lack its row, and a state that
+//! nothing enters may lack its column.
 
 use foldhash::{HashMap, HashSet};
 
-use super::Body;
-use super::grid::{Row, folded, is_number, is_text};
-use super::positional::{fill, name_states};
-use crate::formats::draft::Draft;
+use super::body::Body;
+use super::frame::{Frame, distinct_names, unheaded};
+use crate::formats::cells::{Cell, Row};
+use crate::formats::headings::{folded, is_total};
+use crate::formats::text::{count, tidy};
 use crate::number::Literal;
 use crate::runtime::error::{Result, quoted};
 
@@ -16,183 +18,279 @@ pub(super) struct Axes<'a> {
     names: usize,
     /// 1 if the header has no cell for the corner, as R's write.table leaves it.
     shift: usize,
-}
-
-fn is_total(name: &str) -> bool {
-    ["total", "totals", "sum", "rowsum", "grandtotal"].contains(&folded(name).as_str())
+    /// The corner, which pandas prints on a line of its own below the header.
+    corner: &'a str,
 }
 
 impl<'a> Axes<'a> {
     /// If most cells of some column are different headings.
-    pub(super) fn find(body: Body<'a>) -> Option<Self> {
-        let (header, first) = (body.header?, &body.rows[0]);
+    pub(super) fn find(mut body: Body<'a>) -> Option<Self> {
+        let header = body.header?;
         // A matrix has about as many rows as headings. This keeps a long list from being searched.
         if body.rows.len() > 2 * header.width() + 2 {
             return None;
         }
-        let in_words = first.filled().filter(|(_, cell)| is_text(cell)).take(3);
+        // This is a list's header, even if states are called "to" and "probability".
+        if header.texts().eq(["from", "to", "probability"]) {
+            return None;
+        }
+        let mut corner = None;
+        if let [alone, _, ..] = body.rows
+            && alone.width() == 1
+            && alone.cell(0) == Cell::Text
+            && !header.texts().any(|heading| heading == alone.text(0))
+        {
+            (corner, body.rows) = (Some(alone.text(0)), &body.rows[1..]);
+        }
+        let first = &body.rows[0];
+        // A list of the states may stand among the titles, above the true header.
+        let is_heading = |(_, name): (usize, &str)| header.texts().any(|heading| heading == name);
+        if !first.has_entry() && first.width() > 1 && !first.filled().next().is_some_and(is_heading)
+        {
+            return None;
+        }
+        let in_words = first
+            .filled()
+            .filter(|&(column, _)| first.cell(column) == Cell::Text);
         first
             .filled()
             .take(1)
-            .chain(in_words)
+            .chain(in_words.take(3))
             .find_map(|(names, _)| {
-                let shift = usize::from(
-                    names == 0
-                        && !header.cell(0).is_empty()
-                        && header.cells.len() + 1 == first.cells.len()
-                        && header.width() <= body.rows.len(),
-                );
+                let lacks_corner = names == 0
+                    && header.cell(0) != Cell::Empty
+                    && header.len() + 1 == first.len()
+                    && (header.width() <= body.rows.len() || body.grid.is_spaced);
+                let corner = corner.unwrap_or(if lacks_corner { "" } else { header.text(names) });
                 let axes = Self {
                     body,
                     header,
                     names,
-                    shift,
+                    shift: usize::from(lacks_corner),
+                    corner,
                 };
-                let headings: HashSet<String> =
-                    axes.headings().map(|(_, name)| folded(name)).collect();
-                let rows: Vec<String> = body
-                    .rows
-                    .iter()
-                    .map(|row| folded(row.cell(names)))
-                    .collect();
-                let (matched, distinct) = (
-                    rows.iter().filter(|name| headings.contains(*name)).count(),
-                    rows.iter().collect::<HashSet<_>>().len(),
-                );
-                // Numbers agree by chance, so they must all agree, and have no number in the corner.
-                let is_convincing = match axes.headings().all(|(_, name)| is_text(name)) {
-                    true => 2 * matched >= rows.len() && (matched > 1 || rows.len() <= 2),
-                    false => {
-                        distinct == rows.len()
-                            && matched == rows.len()
-                            && headings.len() == matched
-                            && (shift == 1 || !is_number(header.cell(names)))
-                    }
-                };
-                // In an edge list, the columns of states are as full of names as this one.
-                let is_list = axes
-                    .headings()
-                    .any(|(column, name)| body.is_named(column) && rows.contains(&folded(name)));
-                (is_convincing && !is_list).then_some(axes)
+                axes.is_convincing().then_some(axes)
             })
+    }
+
+    fn is_convincing(&self) -> bool {
+        let body = self.body;
+        let headings: HashSet<String> = self.headings().map(|(_, name)| folded(name)).collect();
+        let rows: Vec<String> = body
+            .rows
+            .iter()
+            .map(|row| folded(row.text(self.names)))
+            .collect();
+        let matched = rows.iter().filter(|name| headings.contains(*name)).count();
+        // In an edge list, the columns of states are as full of names as this one.
+        let is_list = self
+            .headings()
+            .any(|(column, name)| body.is_named(column) && rows.contains(&folded(name)));
+        if is_list || 2 * matched < rows.len() {
+            return false;
+        }
+        let is_text =
+            |(column, _): (usize, &str)| self.header.cell(column - self.shift) == Cell::Text;
+        if self.headings().all(is_text) {
+            return matched > 1 || rows.len() <= 2;
+        }
+        // Numbers agree by chance, so they must all agree, or else both count upwards.
+        let has_free_corner = self.shift == 1 || !self.header.cell(self.names).is_entry();
+        let are_distinct = rows.iter().collect::<HashSet<_>>().len() == rows.len();
+        let all_agree = matched == rows.len() && headings.len() == matched;
+        has_free_corner && are_distinct && (all_agree || self.count_upwards())
+    }
+
+    /// Whether both axes are whole numbers in order, but for a total. An empty corner is then no
+    /// blank zero, unless the table has other blanks.
+    fn count_upwards(&self) -> bool {
+        fn is_ascending<'t>(names: impl Iterator<Item = &'t str>) -> bool {
+            let mut numbers: Vec<Option<usize>> = names.map(count).collect();
+            numbers.pop_if(|last| last.is_none());
+            numbers.iter().all(Option::is_some) && numbers.is_sorted_by(|one, next| one < next)
+        }
+        let rows = self.body.rows;
+        let has_blanks = rows.iter().any(|row| {
+            self.headings()
+                .any(|(column, _)| row.cell(column) == Cell::Empty)
+        });
+        is_ascending(self.headings().map(|(_, name)| name))
+            && is_ascending(rows.iter().map(|row| row.text(self.names)))
+            && (self.has_text() || !has_blanks)
     }
 
     /// Each heading, with the column that it stands for.
     fn headings(&self) -> impl Iterator<Item = (usize, &'a str)> {
-        self.header
+        let headings = self
+            .header
             .filled()
-            .map(|(column, name)| (column + self.shift, name))
-            .filter(|(column, _)| *column != self.names)
+            .map(|(column, name)| (column + self.shift, name));
+        headings.filter(|(column, _)| *column != self.names)
     }
 
     pub(super) fn has_text(&self) -> bool {
-        self.header.cells.iter().any(is_text) || self.shift == 1
+        self.header.has_text() || self.shift == 1
     }
 
-    pub(super) fn read(&self) -> Result<Draft> {
-        let Self { body, names, .. } = *self;
-        let mut draft = body.draft();
-        // A state may be called "total". Then it is on both axes, and they meet in a probability.
-        let is_sum = |row: &&Row| {
-            let meeting = self
-                .headings()
-                .find(|(_, name)| *name == row.cell(names))
-                .and_then(|(column, _)| Literal::read(&body.grid.number(row.cell(column))).ok());
-            is_total(row.cell(names))
-                && meeting.is_none_or(|meeting| meeting.value.to_rational() > 1)
-        };
-        let totals = body.rows[1..].last().filter(is_sum);
-        draft.notices.extend(totals.map(Row::skipped));
-        let rows = &body.rows[..body.rows.len() - usize::from(totals.is_some())];
-        name_states(&mut draft, rows.iter().map(|row| (row, names)))?;
+    /// A last row of totals by its name, whatever its cells hold. A state may be called "total".
+    /// Then it is on both axes, and they meet in a probability.
+    fn row_of_totals(&self) -> Option<&'a Row<'a>> {
+        let row = self.body.rows[1..].last()?;
+        let name = row.text(self.names);
+        let meeting = self
+            .headings()
+            .find(|(_, heading)| *heading == name)
+            .and_then(|(column, _)| Literal::read(&self.body.grid.number(row, column).ok()?).ok());
+        (is_total(name) && meeting.is_none_or(|meeting| meeting.value.to_rational() > 1))
+            .then_some(row)
+    }
 
-        // As written first, because genotypes such as AA and aa differ only in case.
+    /// For each row its column, and the headings that are left over.
+    fn match_columns(&self, rows: &[Row]) -> (Vec<Option<usize>>, Vec<(usize, &'a str)>) {
         let mut columns: Vec<Option<usize>> = vec![None; rows.len()];
         let mut spare: Vec<(usize, &str)> = self.headings().collect();
-        let spellings: [fn(&str) -> String; 2] =
-            [|name| crate::formats::text::tidy(name).into(), folded];
+        // As written first, because genotypes such as AA and aa differ only in case.
+        let spellings: [fn(&str) -> String; 2] = [|name| tidy(name).into(), folded];
         for spell in spellings {
             let mut open: HashMap<String, Vec<usize>> = HashMap::default();
-            (0..rows.len())
-                .filter(|&state| columns[state].is_none())
-                .for_each(|state| {
-                    open.entry(spell(rows[state].cell(names)))
-                        .or_default()
-                        .push(state)
-                });
-            spare.retain(
-                |&(column, name)| match open.remove(&spell(name)).as_deref() {
-                    Some(&[state]) => columns[state].replace(column).is_some(),
-                    _ => true,
-                },
-            );
+            for state in (0..rows.len()).filter(|&state| columns[state].is_none()) {
+                open.entry(spell(rows[state].text(self.names)))
+                    .or_default()
+                    .push(state);
+            }
+            spare.retain(|&(column, name)| {
+                let Some(&[state]) = open.remove(&spell(name)).as_deref() else {
+                    return true;
+                };
+                columns[state] = Some(column);
+                false
+            });
         }
-        let has_numbers = |&(column, name): &(usize, &str)| {
-            !is_total(name)
-                && rows.iter().any(|row| is_number(row.cell(column)))
-                && !counts_rows(rows, column, names)
+        (columns, spare)
+    }
+
+    pub(super) fn frame(&self, may_have_totals: bool) -> Result<Frame<'a>> {
+        let (mut body, mut notices) = (self.body, Vec::new());
+        if let Some(totals) = self.row_of_totals().filter(|_| may_have_totals) {
+            notices.push(totals.skipped("a row of totals").into());
+            body.rows = &body.rows[..body.rows.len() - 1];
+        }
+        let (columns, spare) = self.match_columns(body.rows);
+        let mut frame = Frame {
+            columns,
+            notices,
+            corner: self.corner,
+            ..Frame::in_order(body, Vec::new(), &[])
         };
-        let stray = spare
+        self.name_rows(&mut frame)?;
+        for (column, heading) in spare {
+            let has_entries = body.rows.iter().any(|row| row.cell(column).is_entry());
+            if !has_entries || (column < self.names && body.counts_rows(column)) {
+                let said = format!(
+                    "the column {} of {} is no state, and is skipped",
+                    quoted(heading),
+                    body.grid.source.name
+                );
+                frame.notices.push(said.into());
+            } else if frame.names.contains(&tidy(heading)) {
+                return Err(self.header.place.mistake(format!(
+                    "the name {} is repeated; give each state its own",
+                    quoted(heading)
+                )));
+            } else {
+                frame.add_column(tidy(heading), column);
+            }
+        }
+        self.add_unheaded_column(&mut frame)?;
+        if frame.unless_totals.is_none() {
+            frame.sort_numbered_states();
+        }
+        Ok(frame)
+    }
+
+    /// The last row may lack a name, if it holds totals.
+    fn name_rows(&self, frame: &mut Frame<'a>) -> Result<()> {
+        let rows = frame.body.rows;
+        let names = |rows: &'a [Row<'a>]| distinct_names(rows.iter().map(|row| (row, self.names)));
+        match (names(rows), rows.split_last()) {
+            (Ok(names), _) => frame.names = names,
+            (Err(error), Some((last, others))) if last.cell(self.names) == Cell::Empty => {
+                frame.names = names(others)?;
+                // No name from a file starts with a space, so this is no other state's.
+                frame
+                    .names
+                    .push(format!(" line {}", last.place.line).into());
+                frame.unless_totals = Some((vec![others.len()], error));
+            }
+            (Err(error), _) => return Err(error),
+        }
+        Ok(())
+    }
+
+    /// One column may lack a heading, if it holds totals.
+    fn add_unheaded_column(&self, frame: &mut Frame<'a>) -> Result<()> {
+        let body = frame.body;
+        let is_unheaded = |&column: &usize| {
+            column != self.names
+                && self.header.cell(column.wrapping_sub(self.shift)) == Cell::Empty
+                && !(column < self.names && body.counts_rows(column))
+        };
+        let unheaded_columns: Vec<usize> = body
+            .used_columns()
+            .into_iter()
+            .filter(is_unheaded)
+            .collect();
+        let Some(&column) = unheaded_columns.first() else {
+            return Ok(());
+        };
+        let row = body
+            .rows
             .iter()
-            .copied()
-            .find(has_numbers)
-            .map(|(_, name)| quoted(name));
-        if let Some(row) = columns
-            .iter()
-            .position(Option::is_none)
-            .map(|state| &rows[state])
+            .find(|row| row.cell(column) != Cell::Empty)
+            .unwrap_or(&body.rows[0]);
+        let error = unheaded(row, row.text(column), self.header);
+        if unheaded_columns.len() > 1
+            || !body
+                .rows
+                .iter()
+                .rev()
+                .skip(1)
+                .all(|row| row.cell(column).is_entry())
         {
-            let other = stray
-                .map(|name| format!(", and the column {name} has no row"))
-                .unwrap_or_default();
-            return Err(row.place.mistake(format!(
-                "the row {} has no column{other}; spell each state the same on both axes",
-                quoted(row.cell(names))
-            )));
+            return Err(error);
         }
-        if let Some(name) = stray {
-            return Err(self.header.place.mistake(format!(
-                "the column {name} has no row of its own; a chain's matrix is square"
-            )));
-        }
-        draft.notices.extend(spare.iter().map(|(_, name)| {
-            format!(
-                "the column {} of {} is no state, and is skipped",
-                quoted(name),
-                draft.file
-            )
-        }));
-        let is_headless = |column: usize| {
-            column != names
-                && self.header.cell(column.wrapping_sub(self.shift)).is_empty()
-                && !counts_rows(rows, column, names)
-        };
-        if let Some((row, cell)) = rows.iter().find_map(|row| {
-            Some((
-                row,
-                row.filled().find(|&(column, _)| is_headless(column))?.1,
-            ))
-        }) {
-            return Err(row.place.mistake(format!(
-                "{} is in a column that has no name in line {}",
-                quoted(cell),
-                self.header.place.line
-            )));
-        }
-        fill(
-            draft,
-            Body { rows, ..body },
-            &columns.into_iter().flatten().collect::<Vec<_>>(),
-        )
+        frame
+            .unless_totals
+            .get_or_insert((Vec::new(), error))
+            .0
+            .push(frame.names.len());
+        frame.add_column(format!(" number {}", column + 1).into(), column);
+        Ok(())
     }
 }
 
-/// Whether `column` stands left of the names and numbers the rows, as an index from pandas or R does.
-fn counts_rows(rows: &[Row], column: usize, names: usize) -> bool {
-    column < names
-        && [0, 1].into_iter().any(|first| {
-            rows.iter()
-                .zip(first..)
-                .all(|(row, number)| row.cell(column) == number.to_string())
-        })
+impl Frame<'_> {
+    /// A state with a column and no row.
+    fn add_column(&mut self, name: Box<str>, column: usize) {
+        self.names.push(name);
+        self.rows.push(None);
+        self.columns.push(Some(column));
+    }
+
+    /// The rows of a gambler's ruin may be 1 to 3, and its columns 0 to 4.
+    fn sort_numbered_states(&mut self) {
+        if self.rows.iter().all(Option::is_some)
+            || self.names.iter().any(|name| count(name).is_none())
+        {
+            return;
+        }
+        let mut order: Vec<usize> = (0..self.names.len()).collect();
+        order.sort_by_key(|&state| count(&self.names[state]));
+        self.names = order
+            .iter()
+            .map(|&state| self.names[state].clone())
+            .collect();
+        self.rows = order.iter().map(|&state| self.rows[state]).collect();
+        self.columns = order.iter().map(|&state| self.columns[state]).collect();
+    }
 }

@@ -1,72 +1,121 @@
 //! Lists of pairs of whole numbers, such as the jumps of a board.
 
-use super::Body;
-use super::edges::{FROM, TO};
-use super::grid::{Grid, Row};
+use super::body::Body;
+use super::columns::ends;
+use crate::formats::cells::{Cell, Grid, Row};
+use crate::formats::headings::Role;
 use crate::formats::source::Source;
 use crate::number::Literal;
+use crate::runtime::Notice;
 use crate::runtime::error::{Result, quoted};
 
 /// A line, and its two numbers.
 type Pair = (u32, usize, usize);
 
-/// The pairs under the headings from and to, or in the only two columns; and any notices.
-pub(in crate::formats) fn read_pairs(source: &Source) -> Result<(Vec<Pair>, Vec<String>)> {
-    let grid = Grid::new(source, None, None)?;
-    let headed = |body| {
-        // R's write.table has no heading above the row numbers.
-        let shift = usize::from(
-            Body::headed(body, &FROM).is_some()
-                && body.rows[0].width() == body.header?.cells.len() + 1,
-        );
-        Some((body, body.headed(&FROM)? + shift, body.headed(&TO)? + shift))
-    };
-    let (body, from, to) = match Body::with_headers(&grid).find_map(headed) {
-        Some(found) => found,
-        None => {
-            // Nothing would show that a broken first row was lost.
-            let body = Body::by_numbers(&grid, source)?;
-            let body = if body.header.is_some_and(Row::has_number) {
-                body.headless()
-            } else {
-                body
-            };
-            let &[from, to] = &body.used_columns()[..] else {
-                return Err(body.rows[0]
-                    .place
-                    .mistake("give two columns of squares, or head two of them from and to"));
-            };
-            (body, from, to)
-        }
-    };
-    let pair = |row: &Row| {
-        let whole = |column: usize| {
-            let number = Literal::read(&grid.number(row.cell(column)))
-                .ok()
-                .map(|number| number.value.to_rational());
-            let unknown = || {
-                row.place.mistake(format!(
-                    "{} is not the number of a square",
-                    quoted(row.cell(column))
-                ))
-            };
-            number
-                .filter(|number| number.is_integer())
-                .and_then(|number| number.numer().to_usize())
-                .ok_or_else(unknown)
+/// The pairs under each two headings from and to, or in the only two columns; and any notices.
+pub(in crate::formats) fn read_pairs(source: &Source) -> Result<(Vec<Pair>, Vec<Notice>)> {
+    let grid = Grid::of_numbers(source, None, &[]);
+    let mut notices = Vec::new();
+    let (body, columns) =
+        match Body::with_headers(&grid).find_map(|body| Some((body, headed(body)?))) {
+            Some(found) => found,
+            None => {
+                // Nothing would show that a broken first row was lost.
+                let body = Body::by_numbers(&grid)?;
+                let body = if body.header.is_some_and(Row::has_entry) {
+                    body.header_as_row()
+                } else {
+                    body
+                };
+                let &[from, to] = &body.used_columns()[..] else {
+                    return Err(body.rows[0]
+                        .place
+                        .mistake("give two columns of squares, or head them from and to"));
+                };
+                if let Some(header) = body.header {
+                    notices.push(
+                        format!(
+                            "in {}, the columns {} are taken as from and to",
+                            source.name,
+                            header.shown()
+                        )
+                        .into(),
+                    );
+                }
+                (body, vec![[from, to]])
+            }
         };
-        Ok((row.place.line, whole(from)?, whole(to)?))
-    };
-    let guessed = body.header.filter(|_| body.headed(&FROM).is_none());
-    let guessed = guessed.map(|header| {
-        format!(
-            "in {}, the columns {} are taken as from and to",
-            source.name,
-            header.shown()
-        )
+    let taken = columns.concat();
+    let mut of_squares = body.other_columns(&taken);
+    of_squares.retain(|&column| {
+        body.rows
+            .iter()
+            .any(|row| square(body, row, column).is_ok())
     });
-    Ok((
-        body.rows.iter().map(pair).collect::<Result<_>>()?,
-        body.notices().into_iter().chain(guessed).collect(),
-    ))
+    if let [one, other, ..] = of_squares[..] {
+        return Err(body.header.unwrap_or(&body.rows[0]).place.mistake(format!(
+            "the columns {} and {} may hold more jumps; head them from and to, or remove them",
+            quoted(&body.heading(one)),
+            quoted(&body.heading(other))
+        )));
+    }
+    notices.extend(
+        body.notices()
+            .into_iter()
+            .chain(body.skipped_columns(&taken)),
+    );
+    let mut pairs = Vec::new();
+    for row in body.rows {
+        for &[from, to] in &columns {
+            // One list may be shorter than the one beside it.
+            if columns.len() == 1 || (row.cell(from), row.cell(to)) != (Cell::Empty, Cell::Empty) {
+                pairs.push((
+                    row.place.line,
+                    square(body, row, from)?,
+                    square(body, row, to)?,
+                ));
+            }
+        }
+    }
+    Ok((pairs, notices))
+}
+
+/// The columns from and to. Ladders and chutes may stand side by side, each with their own.
+fn headed(body: Body) -> Option<Vec<[usize; 2]>> {
+    let (from, to) = ends(body)?;
+    let [starts, stops] = [Role::From, Role::To].map(|role| {
+        let headings = body
+            .headings()
+            .into_iter()
+            .filter(|(_, heading)| role.fits(heading));
+        headings
+            .map(|(column, _)| column)
+            .filter(|&column| !body.is_named(column))
+            .collect::<Vec<_>>()
+    });
+    if starts.len() < 2 || starts.len() != stops.len() {
+        return Some(vec![[from, to]]);
+    }
+    Some(
+        starts
+            .into_iter()
+            .zip(stops)
+            .map(|(from, to)| [from, to])
+            .collect(),
+    )
+}
+
+fn square(body: Body, row: &Row, column: usize) -> Result<usize> {
+    let number = Literal::read(&body.grid.number(row, column)?)
+        .ok()
+        .map(|number| number.value.to_rational());
+    let whole = number
+        .filter(|number| number.is_integer())
+        .and_then(|number| number.numer().to_usize());
+    whole.ok_or_else(|| {
+        row.place.mistake(format!(
+            "{} is not the number of a square",
+            quoted(row.text(column))
+        ))
+    })
 }

@@ -1,63 +1,78 @@
 //! A matrix whose columns are in the order of its rows: with names on one axis, or on neither.
 
-use foldhash::HashSet;
-
-use super::Body;
-use super::grid::{Row, is_text};
-use crate::formats::draft::{Custom, Draft};
+use super::body::Body;
+use super::frame::{Frame, distinct_names, unheaded};
+use crate::formats::cells::Row;
+use crate::formats::headings::{are_numbered, is_title_word, words};
 use crate::runtime::error::{Error, Result, quoted};
 
-impl Body<'_> {
-    pub(super) fn draft(&self) -> Draft {
-        Draft {
-            notices: self.notices(),
-            ..Draft::new(self.rows[0].place.file, Custom::Matrix)
-                .with_parameter(self.grid.parameter.as_ref())
-        }
-    }
-}
-
-pub(super) fn read(body: Body) -> Result<Draft> {
-    let (top, size) = (&body.rows[0], body.rows.len());
-    // Without row names, pandas' header 0,1,2 looks like a row, but is one too many.
-    let counts_from = |first: usize| {
-        top.filled()
-            .zip(first..)
-            .all(|((_, cell), number)| cell == number.to_string())
-    };
-    let is_top_a_header = size > 2
-        && top.width() + 1 == size
-        && (counts_from(0) || counts_from(1) || top.cells.iter().any(is_text));
+pub(super) fn frame(body: Body) -> Result<Frame> {
+    let size = body.rows.len();
     match body.header {
+        Some(header) if is_title(body, header) => without_header(body.header_as_title()),
         Some(header) if (size..=size + 1).contains(&header.width()) => with_header(body, header),
-        Some(header) => without_header(Body::starting_at(body.grid, body.above.len() + 1, false))
-            .map_err(|_| {
-                header.place.mistake(format!(
-                    "the header has {} names, but {size} rows follow; a chain's matrix is square",
-                    header.width()
-                ))
-            }),
-        None if is_top_a_header && !body.is_named(body.used_columns()[0]) => {
-            let mut draft = with_header(
-                Body::starting_at(body.grid, body.above.len() + 1, true),
-                top,
-            )?;
-            draft.notices.push(format!(
-                "line {} of {} is taken as the names of the states",
-                top.place.line, top.place.file
-            ));
-            Ok(draft)
+        Some(header) => without_header(body.header_as_title()).map_err(|_| {
+            header.place.mistake(format!(
+                "the header has {} names, but {size} rows follow; a chain's matrix is square",
+                header.width()
+            ))
+        }),
+        None if starts_with_header(body) => {
+            let mut frame = with_header(body.first_row_as_header(), &body.rows[0])?;
+            frame.notices.push(taken_as_names(&body.rows[0]).into());
+            Ok(frame)
         }
         None => without_header(body),
     }
 }
 
+fn taken_as_names(header: &Row) -> String {
+    format!(
+        "line {} of {} is taken as the names of the states",
+        header.place.line, header.place.file
+    )
+}
+
+/// A title can have as many words as the matrix has columns: `P =`, or `Transition matrix`.
+fn is_title(body: Body, header: &Row) -> bool {
+    let (first, is_spaced) = (&body.rows[0], body.grid.is_spaced);
+    let speaks_of_a_chain = |text: &str| {
+        let words = words(text);
+        words.iter().any(|word| is_title_word(word)) && (is_spaced || words.len() > 1)
+    };
+    let introduces = header.texts().any(|text| ["=", "<-", ":="].contains(&text))
+        || header
+            .filled()
+            .next_back()
+            .is_some_and(|(_, last)| last.ends_with([':', '=']));
+    let follows = |row: &Row, above: &Row| row.place.line == above.place.line + 1;
+    let stands_apart = !follows(first, header)
+        && body
+            .rows
+            .get(1)
+            .is_some_and(|second| follows(second, first));
+    // Above the rows' names, a corner may say anything.
+    let has_row_names = first.starts_with_text();
+    introduces
+        || (!has_row_names
+            && (header.texts().any(speaks_of_a_chain) || (is_spaced && stands_apart)))
+}
+
+/// Without row names, pandas' header 0,1,2 looks like a row, but is one too many.
+fn starts_with_header(body: Body) -> bool {
+    let (top, size) = (&body.rows[0], body.rows.len());
+    size > 2
+        && top.width() + 1 == size
+        && (top.counts_from(0) || top.counts_from(1) || top.has_text())
+        && !body.is_named(body.used_columns()[0])
+}
+
 fn not_square(body: Body, columns: usize) -> Error {
-    let (rows, usual) = (body.rows.len(), body.rows[0].cells.len());
-    match body.rows.iter().find(|row| row.cells.len() != usual) {
+    let (rows, usual) = (body.rows.len(), body.rows[0].len());
+    match body.rows.iter().find(|row| row.len() != usual) {
         Some(odd) => odd.place.mistake(format!(
             "the first row has {usual} cells, and this one {}; a chain's matrix is square",
-            odd.cells.len()
+            odd.len()
         )),
         None => body.rows[0].place.mistake(format!(
             "the matrix that starts here is {rows} by {columns}, but a chain's is square"
@@ -65,14 +80,13 @@ fn not_square(body: Body, columns: usize) -> Error {
     }
 }
 
-fn without_header(body: Body) -> Result<Draft> {
+fn row_names(body: Body, column: usize) -> Result<Vec<Box<str>>> {
+    distinct_names(body.rows.iter().map(|row| (row, column)))
+}
+
+fn without_header(body: Body) -> Result<Frame> {
     let (used, size) = (body.used_columns(), body.rows.len());
-    let width = body
-        .rows
-        .iter()
-        .map(|row| row.cells.len())
-        .min()
-        .unwrap_or(0);
+    let width = body.rows.iter().map(Row::len).min().unwrap_or(0);
     let is_named = body.is_named(used[0]);
     let (first, used) = if is_named {
         (used[0] + 1, &used[1..])
@@ -97,113 +111,95 @@ fn without_header(body: Body) -> Result<Draft> {
     }
     columns.extend(&empty[..needed]);
     columns.sort_unstable();
-
-    let mut draft = Draft {
-        states: size,
-        ..body.draft()
+    let names = if is_named {
+        row_names(body, first - 1)?
+    } else {
+        Vec::new()
     };
-    if is_named {
-        name_states(&mut draft, body.rows.iter().map(|row| (row, first - 1)))?;
-    } else if let Some(comment) = body
-        .grid
-        .comment
-        .as_ref()
-        .filter(|comment| size > 1 && comment.cells.len() == size)
-    {
-        // A remark can have as many words as there are states, so these only label the numbers.
-        (0..size).for_each(|state| draft.label(comment.cell(state)).push(state));
-    }
-    fill(draft, body, &columns)
+    Ok(Frame::in_order(body, names, &columns))
 }
 
 /// The header has a cell for each row, and perhaps one for the corner.
-fn with_header(body: Body, header: &Row) -> Result<Draft> {
-    let (used, size, mut draft) = (body.used_columns(), body.rows.len(), body.draft());
+fn with_header<'a>(body: Body<'a>, header: &'a Row<'a>) -> Result<Frame<'a>> {
+    let (used, size) = (body.used_columns(), body.rows.len());
     let mut headings: Vec<usize> = header.filled().map(|(column, _)| column).collect();
     let has_corner = headings.len() > size || headings[0] > used[0];
     headings.drain(..headings.len().saturating_sub(size));
     // Without a cell for the corner, each heading stands one place to the left of its column.
-    let is_shifted = !has_corner
-        && used.last() > headings.last()
-        && header.cells.len() + 1 == body.rows[0].cells.len();
+    let is_shifted =
+        !has_corner && used.last() > headings.last() && header.len() + 1 == body.rows[0].len();
     let columns: Vec<usize> = headings
         .iter()
         .map(|column| column + usize::from(is_shifted))
         .collect();
     let names = Some(used[0]).filter(|&left| (has_corner || is_shifted) && left < columns[0]);
-    let is_stray =
-        |column: &usize| Some(*column) != names && columns.binary_search(column).is_err();
-    if let Some((row, cell)) = body
-        .rows
-        .iter()
-        .find_map(|row| Some((row, row.filled().find(|(column, _)| is_stray(column))?.1)))
-    {
-        return Err(row.place.mistake(format!(
-            "{} is in a column that has no name in line {}",
-            quoted(cell),
-            header.place.line
-        )));
+    for row in body.rows {
+        let is_stray = |&(column, _): &(usize, &str)| {
+            Some(column) != names && columns.binary_search(&column).is_err()
+        };
+        if let Some((_, text)) = row.filled().find(is_stray) {
+            return Err(unheaded(row, text, header));
+        }
     }
-    if columns.len() != size || (has_corner && names.is_none()) {
+    // A corner with a name, above a column of fractions, is a column that lacks its row.
+    let holds_entries = |column: usize| {
+        header.len() > size
+            && !header.text(column).is_empty()
+            && !body.is_named(column)
+            && !body.counts_rows(column)
+    };
+    if columns.len() != size || (has_corner && names.is_none_or(holds_entries)) {
         return Err(not_square(body, header.width()));
     }
-    name_states(&mut draft, headings.iter().map(|&column| (header, column)))?;
-    if let Some(names) = names {
-        name_states(&mut draft, body.rows.iter().map(|row| (row, names)))?;
-        if let Some(row) = body.rows.iter().zip(&headings).find(|(row, column)| {
-            row.cell(names) != header.cell(**column)
-                && headings
-                    .iter()
-                    .any(|&other| header.cell(other) == row.cell(names))
-        }) {
-            return Err(row.0.place.mistake(format!("{} is in another place in the header, whose other names differ; spell each state the same on both axes", quoted(row.0.cell(names)))));
-        }
-        // R calls unnamed columns V1, V2 and so on.
-        if !headings
-            .iter()
-            .zip(1..)
-            .all(|(&column, number)| header.cell(column) == format!("V{number}"))
-        {
-            draft.notices.push(format!(
-                "the columns of {} have other names than its rows, and are taken to be in the same order",
-                draft.file
-            ));
+    let column_names = distinct_names(headings.iter().map(|&column| (header, column)))?;
+    let mut frame = Frame::in_order(body, column_names, &columns);
+    let Some(names) = names else {
+        frame.notices.extend(
+            (body.grid.is_spaced && body.header.is_some_and(Row::has_text))
+                .then(|| taken_as_names(header).into()),
+        );
+        return Ok(frame);
+    };
+    for (row, own) in body.rows.iter().zip(&frame.names) {
+        let name = row.name(names);
+        if name != *own && frame.names.contains(&name) {
+            return Err(row.place.mistake(format!(
+                "{} is in another place in the header, whose other names differ; spell each state the same on both axes",
+                quoted(&name)
+            )));
         }
     }
-    fill(draft, body, &columns)
+    let is_from_r = frame.names[0].starts_with(['V', '['])
+        && are_numbered(frame.names.iter().map(|name| &**name));
+    if !is_from_r {
+        let file = &body.grid.source.name;
+        frame.notices.push(format!("the columns of {file} have other names than its rows, and are taken to be in the same order").into());
+    }
+    frame.names = row_names(body, names)?;
+    frame.corner = if is_shifted { "" } else { header.text(names) };
+    Ok(frame)
 }
 
-pub(super) fn name_states<'a>(
-    draft: &mut Draft,
-    cells: impl Iterator<Item = (&'a Row<'a>, usize)> + Clone,
-) -> Result<()> {
-    let mut seen = HashSet::default();
-    if let Some((row, column)) = cells
-        .clone()
-        .find(|(row, column)| row.name(*column).is_empty() || !seen.insert(row.name(*column)))
-    {
-        return Err(row.place.mistake(format!(
-            "the name {} is empty or repeated; give each state its own",
-            quoted(row.cell(column))
-        )));
+/// A table with one row or one column too many for a square, which had better hold totals.
+/// Otherwise `error` is what is wrong with it.
+pub(super) fn with_totals<'a>(body: Body<'a>, error: Error) -> Option<Frame<'a>> {
+    let mut columns = body.used_columns();
+    let names = Some(columns[0]).filter(|&first| body.is_named(first));
+    columns.retain(|&column| Some(column) != names);
+    if columns.len().abs_diff(body.rows.len()) != 1 {
+        return None;
     }
-    draft.name_states(cells.map(|(row, column)| row.name(column)));
-    Ok(())
-}
-
-/// `columns` has the column of each state.
-pub(super) fn fill(mut draft: Draft, body: Body, columns: &[usize]) -> Result<Draft> {
-    for (from, row) in body.rows.iter().enumerate() {
-        for (to, &column) in columns.iter().enumerate() {
-            let short = || {
-                row.place.mistake(format!(
-                    "this row has no cell for the column of {}; write 0, or leave the cell empty",
-                    quoted(&draft.names.of(to))
-                ))
-            };
-            let cell = row.cells.get(column).ok_or_else(short)?;
-            draft.push_cell(from, to, &body.grid.number(cell), row.place)?;
-        }
+    let states = columns.len().max(body.rows.len());
+    let mut names = match (names, body.header) {
+        (Some(names), None) => row_names(body, names).ok()?,
+        (_, Some(header)) => distinct_names(columns.iter().map(|&column| (header, column))).ok()?,
+        (None, None) => Vec::new(),
+    };
+    if names.len() + 1 == states {
+        names.push(format!(" number {states}").into());
     }
-    Ok(draft)
+    Some(Frame {
+        unless_totals: Some((vec![states - 1], error)),
+        ..Frame::in_order(body, names, &columns)
+    })
 }

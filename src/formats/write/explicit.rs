@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::Writer;
+use super::identifiers::{identifiers, is_identifier};
 use crate::chain::{Model, Names, Reward, Variables};
 use crate::runtime::error::{Error, Result};
 
@@ -140,26 +141,33 @@ fn variables(variables: &Variables, out: &mut dyn Write) -> io::Result<()> {
         .try_for_each(|(state, values)| writeln!(out, "{state}:({values})"))
 }
 
+/// Whether PRISM's files hold some label or reward under another name.
+pub(super) fn renames_for_prism(model: &Model) -> bool {
+    let is_renamed = |(reward, number): (&Reward, usize)| {
+        !is_identifier(&reward.name) && reward.name != number.to_string()
+    };
+    labels(model).iter().any(|(name, _)| !is_identifier(name))
+        || model.rewards.iter().zip(1..).any(is_renamed)
+}
+
+/// A comment keeps the name of each label that is written as an identifier.
 fn prism_labels(model: &Model, out: &mut dyn Write) -> io::Result<()> {
     let labels = labels(model);
-    let declarations: Vec<String> = labels
-        .iter()
-        .enumerate()
-        .map(|(number, (name, _))| format!("{number}=\"{name}\""))
-        .collect();
-    writeln!(out, "# Labels\n{}", declarations.join(" "))?;
-    for (state, own) in labels_by_state(model, &labels)
-        .into_iter()
-        .enumerate()
-        .filter(|(_, own)| !own.is_empty())
-    {
-        writeln!(
-            out,
-            "{state}:{}",
-            own.iter()
-                .map(|number| format!(" {number}"))
-                .collect::<String>()
-        )?;
+    let names: Vec<&str> = labels.iter().map(|(name, _)| *name).collect();
+    let mut declarations = Vec::new();
+    writeln!(out, "# Labels")?;
+    for (number, (name, identifier)) in names.iter().zip(identifiers(&names)).enumerate() {
+        if *name != identifier {
+            writeln!(out, "# label {identifier} is \"{name}\"")?;
+        }
+        declarations.push(format!("{number}=\"{identifier}\""));
+    }
+    writeln!(out, "{}", declarations.join(" "))?;
+    for (state, own) in labels_by_state(model, &labels).into_iter().enumerate() {
+        if !own.is_empty() {
+            let numbers: Vec<String> = own.iter().map(usize::to_string).collect();
+            writeln!(out, "{state}: {}", numbers.join(" "))?;
+        }
     }
     Ok(())
 }
@@ -172,28 +180,42 @@ fn sections(model: &Model) -> Vec<(String, Writer<'_>)> {
         sections.push((".sta".into(), Box::new(|out| variables(known, out))));
     }
     sections.push((".lab".into(), Box::new(|out| prism_labels(model, out))));
-    for (reward, number) in model.rewards.iter().zip(1..) {
+    let names: Vec<&str> = model
+        .rewards
+        .iter()
+        .map(|reward| reward.name.as_str())
+        .collect();
+    for ((reward, identifier), number) in model.rewards.iter().zip(identifiers(&names)).zip(1..) {
+        // A reward without a name is called by its number.
+        let name = if reward.name == format!("{number}") {
+            String::new()
+        } else {
+            format!(" \"{identifier}\"")
+        };
         let number = if model.rewards.len() == 1 {
             String::new()
         } else {
             format!("{number}")
         };
-        let heading = move |kind: &str, count: usize| {
+        let heading = |kind: &str, count: usize| {
             format!(
-                "# Reward structure \"{}\"\n# {kind} rewards\n{} {count}",
-                reward_name(reward),
+                "# Reward structure{name}\n# {kind} rewards\n{} {count}",
                 model.states()
             )
         };
+        let (above_states, above_moves) = (
+            heading("State", reward.states.len()),
+            heading("Transition", reward.moves.len()),
+        );
         let of_states = move |out: &mut dyn Write| {
-            writeln!(out, "{}", heading("State", reward.states.len()))?;
+            writeln!(out, "{above_states}")?;
             reward
                 .states
                 .iter()
                 .try_for_each(|(state, value)| writeln!(out, "{state} {value}"))
         };
         let of_moves = move |out: &mut dyn Write| {
-            writeln!(out, "{}", heading("Transition", reward.moves.len()))?;
+            writeln!(out, "{above_moves}")?;
             reward
                 .moves
                 .iter()

@@ -2,6 +2,7 @@
 
 mod explicit;
 mod graphviz;
+mod identifiers;
 mod json;
 mod table;
 
@@ -95,6 +96,7 @@ pub(crate) fn export<'a>(model: &'a Model, format: Format, path: &Path) -> Resul
         )));
     }
     let is_table = matches!(format, Format::Csv | Format::Matrix | Format::Edges);
+    let is_for_prism = matches!(format, Format::Tra | Format::Pexp);
     let is_renamed = is_explicit && !matches!(model.names, Names::Numbered { first: 0 });
     let left_out = [
         (
@@ -108,10 +110,7 @@ pub(crate) fn export<'a>(model: &'a Model, format: Format, path: &Path) -> Resul
             (is_table || format == Format::Dot) && !model.rewards.is_empty(),
             "rewards",
         ),
-        (
-            !matches!(format, Format::Tra | Format::Pexp) && model.variables.is_some(),
-            "variables",
-        ),
+        (!is_for_prism && model.variables.is_some(), "variables"),
         (
             is_explicit
                 && model
@@ -138,6 +137,10 @@ pub(crate) fn export<'a>(model: &'a Model, format: Format, path: &Path) -> Resul
                 }
             )
         }),
+        (is_for_prism && explicit::renames_for_prism(model)).then(|| {
+            "PRISM takes only identifiers as names, so other characters in those of labels and rewards become _".into()
+        }),
+        is_for_prism.then(|| "PRISM loads these fractions only in its exact mode, prism -exact".into()),
         (is_explicit && model.initial.is_empty())
             .then(|| "this format needs an initial state, so the first is marked as such".into()),
         (format == Format::Drn && model.rewards.iter().any(|reward| !reward.moves.is_empty()))

@@ -11,13 +11,30 @@ const MOST_DEGREE: usize = 100;
 const MOST_BITS: usize = 1 << 16;
 
 impl Function {
+    #[cfg(any(test, fuzzing))]
     pub(crate) fn read(text: &str, variable: &str) -> Result<Self> {
+        Self::read_at(text, Some(variable), &[])
+    }
+
+    /// `text` as a function of `variable`, where its other names have `values`.
+    pub(crate) fn read_at(
+        text: &str,
+        variable: Option<&str>,
+        values: &[(String, Rational)],
+    ) -> Result<Self> {
+        let names: Vec<String> = values
+            .iter()
+            .map(|(name, _)| name.clone())
+            .chain(variable.map(String::from))
+            .collect();
         let unknown = || {
             Error::Input(format!(
-                "{} is not a polynomial in {variable}",
-                quoted(text)
+                "{} is not a quotient of polynomials in {}",
+                quoted(text),
+                names.join(", ")
             ))
         };
+        let undefined = || Error::Input(format!("{} divides by zero", quoted(text)));
         let bounded = |function: Self| {
             let is_small =
                 |part: &Polynomial| part.degree() <= MOST_DEGREE && part.bits() <= MOST_BITS;
@@ -34,29 +51,33 @@ impl Function {
             }
         };
         let one = Self::constant(&Rational::from(1));
-        let (formula, mut stack) = (
-            Formula::number(text, &[variable.into()])?,
-            Vec::<Self>::new(),
-        );
+        let (formula, mut stack) = (Formula::number(text, &names)?, Vec::<Self>::new());
         for step in formula.postfix() {
             let mut pop = || stack.pop().ok_or_else(unknown);
             let value = match step {
                 Step::Number(number) => Self::constant(number),
-                Step::Name(name) if name == variable => Self::of(Polynomial::linear(0, 1)),
+                Step::Name(name) if Some(name) == variable => Self::of(Polynomial::linear(0, 1)),
+                Step::Name(name) => Self::constant(
+                    &values
+                        .iter()
+                        .find(|(known, _)| known == name)
+                        .ok_or_else(unknown)?
+                        .1,
+                ),
                 Step::Symbol("negate") => &pop()? * &Self::constant(&Rational::from(-1)),
                 Step::Symbol(symbol @ ("+" | "-" | "*" | "/" | "^")) => {
                     match (symbol, pop()?, pop()?) {
                         ("+", right, left) => &left + &right,
                         ("-", right, left) => &left - &right,
                         ("*", right, left) => &left * &right,
-                        ("/", right, left) => &left * &right.reciprocal().ok_or_else(unknown)?,
+                        ("/", right, left) => &left * &right.reciprocal().ok_or_else(undefined)?,
                         (_, exponent, base) => {
                             let exponent = exponent
                                 .as_constant()
                                 .filter(Rational::is_integer)
                                 .ok_or_else(unknown)?;
                             let base = if exponent.is_negative() {
-                                base.reciprocal().ok_or_else(unknown)?
+                                base.reciprocal().ok_or_else(undefined)?
                             } else {
                                 base
                             };
@@ -73,7 +94,7 @@ impl Function {
                         }
                     }
                 }
-                Step::Name(_) | Step::Symbol(_) => return Err(unknown()),
+                Step::Symbol(_) => return Err(unknown()),
             };
             stack.push(bounded(value)?);
         }

@@ -297,13 +297,7 @@ impl Answer for Reaching {
     }
 
     fn notices(&self) -> Vec<Notice> {
-        Notice::each(
-            self.file
-                .notices()
-                .iter()
-                .cloned()
-                .chain(self.route.notice()),
-        )
+        [self.file.notices.clone(), Notice::each(self.route.notice())].concat()
     }
 
     fn report(&self) -> Result<Report<'_>> {

@@ -10,7 +10,7 @@ use rug::Rational;
 use super::display;
 use crate::certificate::{Certificate, Citation};
 use crate::chain::Model;
-use crate::formats::{FamilyFile, Parameter};
+use crate::formats::{Assignment, FamilyFile};
 use crate::number::decimal::in_brief;
 use crate::number::{Approach, Function, Stretch, Value};
 use crate::report::figure::{Chart, Drawing, Scale, Series};
@@ -29,14 +29,14 @@ const ASPECTS: [&str; 3] = ["function", "order", "coefficient"];
 #[derive(clap::Args)]
 pub(super) struct LimitOption {
     /// For a chain with a parameter: each value's limit, or pole, as it tends to a point, such as p=1 or p=1/2+
-    #[arg(long, value_name = "p=POINT", value_parser = Limit::read, conflicts_with = "at")]
+    #[arg(long, value_name = "p=POINT", value_parser = Limit::read)]
     pub(super) limit: Option<Limit>,
 }
 
 /// `--limit p=1`, or with its side `p=1-`.
 #[derive(Clone)]
 pub(super) struct Limit {
-    pub(super) parameter: Parameter,
+    pub(super) parameter: Assignment,
     is_from_below: Option<bool>,
 }
 
@@ -44,7 +44,7 @@ impl Limit {
     fn read(text: &str) -> Result<Self> {
         let bare = text.strip_suffix(['-', '+']);
         Ok(Self {
-            parameter: Parameter::with_value(bare.unwrap_or(text))?,
+            parameter: bare.unwrap_or(text).parse()?,
             is_from_below: bare.map(|_| text.ends_with('-')),
         })
     }
@@ -151,11 +151,7 @@ impl<Asked: Subject> Symbolic<Asked> {
             shown: Cached::default(),
         };
         if let Some(Limit {
-            parameter:
-                Parameter {
-                    value: Some(point),
-                    name,
-                },
+            parameter: Assignment { value: point, name },
             is_from_below,
         }) = limit
         {
@@ -291,14 +287,11 @@ impl<Asked: Subject> Answer for Symbolic<Asked> {
     }
 
     fn notices(&self) -> Vec<Notice> {
-        Notice::each(
-            self.file
-                .support
-                .notices()
-                .iter()
-                .cloned()
-                .chain(self.subject.notice()),
-        )
+        [
+            self.file.support.notices.clone(),
+            Notice::each(self.subject.notice()),
+        ]
+        .concat()
     }
 
     fn report(&self) -> Result<Report<'_>> {

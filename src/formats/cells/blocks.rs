@@ -1,0 +1,69 @@
+//! A wide matrix that MATLAB, R or pandas printed in blocks of columns, one below the other.
+
+use super::row::{Cell, Row};
+
+/// The first block starts within this many rows.
+const MOST_TITLE_ROWS: usize = 50;
+
+/// Puts the blocks side by side, if `rows` are such blocks.
+pub(super) fn join(rows: &mut Vec<Row>) {
+    // pandas ends a header with a backslash where the table goes on below.
+    for row in rows
+        .iter_mut()
+        .filter(|row| row.len() > 1 && row.text(row.len() - 1) == "\\")
+    {
+        row.pop();
+    }
+    for top in 0..rows.len().min(MOST_TITLE_ROWS) {
+        if let Some(joined) = numbered_blocks(&rows[top..]).or_else(|| named_blocks(&rows[top..])) {
+            rows.truncate(top);
+            rows.extend(joined);
+            return;
+        }
+    }
+}
+
+/// MATLAB heads each block with "Columns 1 through 7".
+fn numbered_blocks<'a>(rows: &[Row<'a>]) -> Option<Vec<Row<'a>>> {
+    let is_heading =
+        |row: &Row| ["Columns", "Column"].contains(&row.text(0)) && row.cell(1) == Cell::Number;
+    let height = 1 + rows[1..]
+        .iter()
+        .take_while(|_| is_heading(&rows[0]))
+        .position(is_heading)?;
+    let is_block = |block: &[Row]| block.len() == height && is_heading(&block[0]);
+    rows.chunks(height)
+        .all(is_block)
+        .then(|| side_by_side(rows, height, 0).split_off(1))
+}
+
+/// R and pandas give each block its own header, without a corner, and repeat the rows' names.
+fn named_blocks<'a>(rows: &[Row<'a>]) -> Option<Vec<Row<'a>>> {
+    let first = rows
+        .get(1)
+        .filter(|first| first.len() == rows[0].len() + 1)?;
+    let is_second_start =
+        |two: &[Row]| two[1].text(0) == first.text(0) && two[1].len() == two[0].len() + 1;
+    let height = 2 + rows.get(2..)?.windows(2).position(is_second_start)?;
+    let is_block = |block: &[Row]| {
+        let is_repeat = |(row, above): (&Row, &Row)| {
+            row.text(0) == above.text(0) && row.len() == block[0].len() + 1
+        };
+        block.len() == height && block.iter().zip(rows).skip(1).all(is_repeat)
+    };
+    rows.chunks(height)
+        .all(is_block)
+        .then(|| side_by_side(rows, height, 1))
+}
+
+/// Below its header, each block starts with `names` columns that repeat those of the first.
+fn side_by_side<'a>(rows: &[Row<'a>], height: usize, names: usize) -> Vec<Row<'a>> {
+    let mut joined = rows[..height].to_vec();
+    for (index, row) in rows.iter().enumerate().skip(height) {
+        let first = if index % height == 0 { 0 } else { names };
+        for column in first..row.len() {
+            joined[index % height].copy(row, column);
+        }
+    }
+    joined
+}

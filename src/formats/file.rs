@@ -1,0 +1,163 @@
+//! A chain that has been read from a file, with all that was decided on the way.
+
+use std::sync::Arc;
+
+use super::Options;
+use super::draft::{Custom, Draft};
+use super::parameter::giving_values;
+use super::reading::{Reading, Settled};
+use crate::chain::{Chain, Family, Model};
+use crate::runtime::Notice;
+use crate::runtime::error::{Error, Result, quoted};
+
+/// A chain read from a file, in any of the formats that the command line takes.
+///
+/// ```
+/// use markovq::{ChainFile, Rational};
+///
+/// let file = ChainFile::parse(b",sun,rain\nsun,0.66667,0.33333\nrain,50%,50%\n")?;
+/// let sun = file.state("sun").unwrap();
+/// // As written the rows sum to 1, so nothing is repaired.
+/// assert!(file.notices()[0].contains("looks like a rounded 2/3"));
+/// assert_eq!(file.chain().stationary()?.probability(sun), Rational::from((50000, 83333)));
+/// # Ok::<(), markovq::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct ChainFile {
+    pub(crate) name: String,
+    pub(crate) model: Model,
+    pub(crate) options: Options,
+    pub(crate) reading: Reading,
+    pub(crate) notices: Vec<Notice>,
+    /// The notices as the library words them.
+    sentences: Vec<String>,
+}
+
+impl ChainFile {
+    /// The chain. Its states are numbered from 0, in the file's order.
+    pub fn chain(&self) -> &Chain {
+        &self.model.chain
+    }
+
+    /// The state that the file calls `name`: by its name, else by its number in the file.
+    pub fn state(&self, name: &str) -> Option<usize> {
+        self.model.state(name)
+    }
+
+    /// What the file calls `state`, if there is such a state.
+    pub fn state_name(&self, state: usize) -> Option<String> {
+        (state < self.model.states()).then(|| self.model.names.of(state).into())
+    }
+
+    /// The states with this label, ascending. The initial states have the label `init`.
+    pub fn label(&self, name: &str) -> Option<&[usize]> {
+        self.model.label(name)
+    }
+
+    /// Each way in which the chain is not simply the file as written, such as repaired decimals.
+    /// Show these to whoever relies on the answer.
+    pub fn notices(&self) -> &[String] {
+        &self.sentences
+    }
+}
+
+/// A file with a parameter. The chain of its `support` has the family's moves, but not their chances.
+pub(crate) struct FamilyFile {
+    pub(crate) support: ChainFile,
+    pub(crate) family: Arc<Family>,
+}
+
+/// A file that may have a parameter.
+pub(crate) enum Opened {
+    Plain(ChainFile),
+    Parametric(FamilyFile),
+}
+
+impl Opened {
+    /// The file, whose chain is only a support if there is a family.
+    pub(crate) fn parts(&self) -> (&ChainFile, Option<&Family>) {
+        match self {
+            Self::Plain(file) => (file, None),
+            Self::Parametric(file) => (&file.support, Some(&file.family)),
+        }
+    }
+
+    pub(crate) fn plain(self) -> Result<ChainFile> {
+        match self {
+            Self::Plain(file) => Ok(file),
+            Self::Parametric(FamilyFile { support, family }) => {
+                let why = format!("{} has the parameter {}", support.name, family.parameter);
+                Err(Error::Input(why).with(giving_values(std::slice::from_ref(&family.parameter))))
+            }
+        }
+    }
+
+    pub(super) fn assemble(mut draft: Draft, settled: Settled, options: &Options) -> Result<Self> {
+        require_sound_rewards(&draft)?;
+        let rewards = draft
+            .rewards
+            .iter()
+            .map(|reward| reward.settle(&draft, &settled.values))
+            .collect();
+        for states in draft.labels.values_mut() {
+            states.sort_unstable();
+            states.dedup();
+        }
+        let initial = match draft.labels.shift_remove("init") {
+            Some(states) => states,
+            // Without labels, PRISM starts at state 0.
+            None if draft.custom == Custom::Explicit => vec![0],
+            None => Vec::new(),
+        };
+        let model = Model {
+            chain: Arc::new(settled.chain),
+            names: draft.names,
+            initial,
+            labels: draft.labels.into_iter().collect(),
+            rewards,
+            variables: draft.variables,
+            family: None,
+        };
+        let notices = [draft.notices, settled.notices].concat();
+        let file = ChainFile {
+            name: draft.file,
+            model,
+            options: options.clone(),
+            reading: settled.reading,
+            sentences: notices.iter().map(Notice::to_string).collect(),
+            notices,
+        };
+        Ok(match settled.family {
+            Some(family) => Self::Parametric(FamilyFile {
+                support: file,
+                family: Arc::new(family),
+            }),
+            None => Self::Plain(file),
+        })
+    }
+}
+
+fn require_sound_rewards(draft: &Draft) -> Result<()> {
+    let (file, mut names) = (&draft.file, foldhash::HashSet::default());
+    for reward in &draft.rewards {
+        if !names.insert(&reward.name) {
+            return Err(Error::Input(format!(
+                "{file} has two rewards named {}; rename one",
+                reward.name
+            )));
+        }
+        if let Some(entry) = reward
+            .entries()
+            .find(|&entry| draft.entries.polynomial(entry).is_some())
+        {
+            let why = format!(
+                "the reward {} for {file} must be a number, and has a parameter",
+                quoted(draft.entries.text(entry))
+            );
+            return Err(
+                Error::Input(why).with(giving_values(draft.entries.parameters.open.as_slice()))
+            );
+        }
+    }
+    Ok(())
+}

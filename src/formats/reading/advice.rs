@@ -1,0 +1,217 @@
+//! Why a draft is no chain. An option is named only after trying that it makes one, and not where
+//! the file looks mistyped.
+
+use rug::Rational;
+
+use super::direction::Leaning;
+use super::{decimals, lines};
+use crate::chain::Names;
+use crate::formats::Options;
+use crate::formats::draft::{Custom, Draft, Move};
+use crate::formats::options::Axis;
+use crate::formats::text::some_of;
+use crate::number::Literal;
+use crate::number::decimal::{in_brief, scientific};
+use crate::runtime::Remedy;
+use crate::runtime::error::{Error, quoted};
+
+pub(super) fn refusal(draft: &Draft, leaning: &Leaning, options: &Options) -> Error {
+    let is_divided = options.normalize || draft.custom == Custom::Observed;
+    let stuck: Vec<usize> = leaning
+        .sums
+        .stuck()
+        .filter(|_| !lines::may_stay(draft, options))
+        .collect();
+    let unbalanced = first_unbalanced(draft, leaning, options).filter(|_| !is_divided);
+    let error = match (unbalanced, stuck.first()) {
+        (Some(state), None) => of_sum(draft, leaning, state, options),
+        (Some(state), Some(_)) => {
+            let names = some_of(stuck.iter().map(|&state| quoted(&draft.names.of(state))));
+            let error = of_sum(draft, leaning, state, options);
+            match stuck.iter().find_map(|&state| look_alike(draft, state)) {
+                None => error.with(Remedy::new(
+                    format!("with {{}}, the states without a move stay where they are: {names}"),
+                    "absorbing",
+                )),
+                Some(_) => of_stuck(draft, leaning, &stuck),
+            }
+        }
+        (None, Some(_)) => of_stuck(draft, leaning, &stuck),
+        (None, None) => Error::Input(format!("{} is no chain", draft.file)),
+    };
+    match options.strict
+        && error
+            .remedies()
+            .iter()
+            .any(|remedy| remedy.option() != "strict")
+    {
+        true => error.with(Remedy::new("leave out {} for that", "strict")),
+        false => error,
+    }
+}
+
+/// A state with moves whose sum is not 1. If it can be, it is one that no repair mends.
+fn first_unbalanced(draft: &Draft, leaning: &Leaning, options: &Options) -> Option<usize> {
+    let (repaired, _) = decimals::changed(draft, Literal::repaired);
+    let mut sums = vec![Rational::new(); draft.states];
+    for one in &draft.moves {
+        sums[one.start(leaning.axis)] += repaired[one.entry.index()].to_rational();
+    }
+    let is_unbalanced = |sum: &Rational| !sum.is_zero() && *sum != 1;
+    let mut written = (0..draft.states).filter(|&state| is_unbalanced(leaning.sums.line(state).0));
+    let first = written.next()?;
+    if !options.strict && !sums.iter().any(is_unbalanced) {
+        return None;
+    }
+    let unmended = [first]
+        .into_iter()
+        .chain(written)
+        .find(|&state| is_unbalanced(&sums[state]));
+    leaning.sums.outlier().or(unmended).or(Some(first))
+}
+
+/// `why`, on the line of a move out of `state`, or else of a move into it.
+fn located(draft: &Draft, leaning: &Leaning, state: usize, why: String) -> Error {
+    let out = draft.moves.iter().find(|one| one.from as usize == state);
+    match out.or_else(|| draft.moves.iter().find(|one| one.to as usize == state)) {
+        Some(first) if leaning.axis == Axis::Rows => draft.at(first.line).mistake(why),
+        _ => Error::Input(why).within(&draft.file),
+    }
+}
+
+fn of_sum(draft: &Draft, leaning: &Leaning, state: usize, options: &Options) -> Error {
+    let (axis, sums) = (leaning.axis, &leaning.sums);
+    let (line, sum) = (axis.line(), sums.line(state).0);
+    let mut why = format!(
+        "the {line} of state {} sums to {}",
+        quoted(&draft.names.of(state)),
+        in_brief(sum)
+    );
+    if let Some((mantissa, exponent)) =
+        scientific(&(sum.clone() - 1u32)).filter(|(_, exponent)| *exponent < -6)
+    {
+        why += &format!(", which is off by {mantissa}e{exponent}");
+    }
+    why += ", not to 1";
+    let own: Vec<Move> = draft
+        .moves
+        .iter()
+        .filter(|one| one.start(axis) == state)
+        .copied()
+        .collect();
+    let repeat = lines::first_repeat(&own);
+    if let Some((one, other)) = repeat {
+        why += &format!("; lines {} and {} give the same move", one.line, other.line);
+    }
+    let lenient = Options {
+        strict: false,
+        absorbing: true,
+        ..options.clone()
+    };
+    let simplest = Options {
+        simplest: true,
+        ..lenient.clone()
+    };
+    let divide = |condition: &str| {
+        Remedy::new(
+            format!("{{}} divides each {line} by its sum{condition}"),
+            "normalize",
+        )
+    };
+    let remedy = if decimals::first_fit(draft, &[axis], &lenient).is_some() {
+        Some(Remedy::new(
+            "without {} the rounded decimals are repaired",
+            "strict",
+        ))
+    } else if decimals::simplest_fit(draft, &[axis], &simplest).is_some() {
+        Some(Remedy::new(
+            "with {} each decimal is the simplest fraction that rounds to it, and all sums are 1",
+            "simplest",
+        ))
+    } else if sums.outlier().is_some() {
+        why +=
+            &format!("; most {line}s are distributions, so look for a mistyped or missing entry");
+        None
+    } else if sums.unit().is_some() || (sums.are_whole() && repeat.is_none()) {
+        Some(divide(""))
+    } else {
+        Some(divide(
+            ", which is right for weights, but not if an entry is mistyped or missing",
+        ))
+    };
+    remedy
+        .into_iter()
+        .fold(located(draft, leaning, state, why), Error::with)
+}
+
+/// Another state whose name may be that of `state`, mistyped.
+fn look_alike(draft: &Draft, state: usize) -> Option<usize> {
+    let letters = |state: usize| draft.names.of(state).to_lowercase();
+    let digits = |name: &str| name.replace(|c: char| !c.is_ascii_digit(), "");
+    let name = letters(state);
+    let is_alike = |&other: &usize| {
+        let other = letters(other);
+        let is_long = name.chars().count().min(other.chars().count()) >= 3;
+        // s1 and s2 are no slip of the finger.
+        other == name
+            || (is_long
+                && digits(&other) == digits(&name)
+                && strsim::damerau_levenshtein(&other, &name) == 1)
+    };
+    match draft.custom {
+        Custom::Matrix => draft
+            .gaps
+            .columnless
+            .iter()
+            .copied()
+            .filter(|&other| other != state)
+            .find(is_alike),
+        Custom::List if matches!(draft.names, Names::Given(_)) => (0..draft.states)
+            .filter(|&other| other != state)
+            .find(is_alike),
+        _ => None,
+    }
+}
+
+/// `stuck` are the states without a move.
+fn of_stuck(draft: &Draft, leaning: &Leaning, stuck: &[usize]) -> Error {
+    let mistyped = stuck
+        .iter()
+        .take(100)
+        .find_map(|&state| Some((state, look_alike(draft, state)?)));
+    let state = mistyped.map_or(stuck[0], |(state, _)| state);
+    let (name, gaps) = (quoted(&draft.names.of(state)), &draft.gaps);
+    let columnless = mistyped
+        .map(|(_, other)| other)
+        .or(gaps.columnless.first().copied());
+    let error = match (gaps.rowless.contains(&state), columnless) {
+        (true, Some(other)) => {
+            let row = quoted(&draft.names.of(other));
+            let why = format!("the row {row} has no column, and the column {name} has no row");
+            located(draft, leaning, other, why)
+        }
+        (true, None) => draft.at(gaps.header_line).mistake(format!(
+            "the column {name} has no row, so that state has no move"
+        )),
+        (false, _) if draft.custom == Custom::Observed => located(
+            draft,
+            leaning,
+            state,
+            format!("no path goes on from {name}, so it has no move"),
+        ),
+        (false, _) => {
+            let why = format!(
+                "the {} of state {name} sums to 0, so it has no move",
+                leaning.axis.line()
+            );
+            located(draft, leaning, state, why)
+        }
+    };
+    match mistyped {
+        Some((_, other)) => error.reworded(|why| {
+            let other = quoted(&draft.names.of(other));
+            format!("{why}; if it is {other}, spell the two alike, and if it is an end state, give it a move to itself")
+        }),
+        None => error.with(Remedy::new("with {} it stays where it is, as an end state does", "absorbing")),
+    }
+}

@@ -1,0 +1,93 @@
+//! Saying how a chain differs from its file.
+
+use super::decimals;
+use super::direction::Leaning;
+use super::lines::{self, Fit};
+use crate::formats::Options;
+use crate::formats::draft::{Custom, Draft};
+use crate::formats::text::some_of;
+use crate::number::Ratio;
+use crate::number::decimal::in_brief;
+use crate::runtime::error::quoted;
+use crate::runtime::{Notice, Remedy};
+
+pub(super) fn of_fit(draft: &Draft, fit: &Fit, options: &Options) -> Vec<Notice> {
+    let (file, reading, mut notices) = (&draft.file, &fit.reading, Vec::<Notice>::new());
+    if reading.by_columns {
+        notices.push(
+            format!("{file} is read by columns: each column holds the moves out of a state").into(),
+        );
+    }
+    if !reading.repairs.is_empty() {
+        let repair = |(written, value): &(String, Ratio)| {
+            format!("{} as {}", quoted(written), in_brief(&value.to_rational()))
+        };
+        let repairs = some_of(reading.repairs.iter().map(repair));
+        let notice = Notice::from(format!(
+            "rounded decimals in {file} are repaired: {repairs}"
+        ));
+        notices.push(match options.simplest {
+            true => notice,
+            false => notice.with(Remedy::new("{} refuses that", "strict")),
+        });
+    } else if fit.family.is_none() && !reading.is_normalized && !options.strict {
+        notices.extend(of_rounding(draft, fit, options));
+    }
+    if !reading.absorbing.is_empty() {
+        let states = some_of(
+            reading
+                .absorbing
+                .iter()
+                .map(|&state| draft.names.of(state).into()),
+        );
+        notices
+            .push(format!("in {file}, states without a move stay where they are: {states}").into());
+    }
+    if draft.custom != Custom::Matrix && !draft.expects_repeats {
+        notices.extend(lines::first_repeat(&draft.moves).map(|(one, other)| {
+            let lines = format!("lines {} and {}", one.line, other.line);
+            format!("in {file}, repeats of a move are added, as on {lines}").into()
+        }));
+    }
+    notices
+}
+
+/// Rounded decimals can sum to 1 as they stand, and are then not repaired.
+fn of_rounding(draft: &Draft, fit: &Fit, options: &Options) -> Option<Notice> {
+    let (written, value) = decimals::looks_rounded(draft, fit.axis())?;
+    let said = format!(
+        "the decimals of {} are taken as written, although {} looks like a rounded {}",
+        draft.file,
+        quoted(written),
+        in_brief(&value.to_rational())
+    );
+    let simplest = Options {
+        simplest: true,
+        ..options.clone()
+    };
+    Some(
+        match decimals::simplest_fit(draft, &[fit.axis()], &simplest) {
+            Some(_) => Notice::from(said).with(Remedy::new(
+                "{} takes each as the simplest fraction that rounds to it",
+                "simplest",
+            )),
+            None => format!("{said}; write the fraction if that is meant").into(),
+        },
+    )
+}
+
+pub(super) fn of_division(draft: &Draft, leaning: &Leaning) -> Notice {
+    let (line, sums) = (leaning.axis.line(), &leaning.sums);
+    let mut said = format!("each {line} of {} is divided by its sum", draft.file);
+    let stays = draft
+        .moves
+        .iter()
+        .any(|one| one.from == one.to && !draft.entries.value(one.entry).is_zero());
+    if let Some(state) = sums.outlier() {
+        let (name, sum) = (quoted(&draft.names.of(state)), in_brief(sums.line(state).0));
+        said += &format!("; most are distributions already, but that of {name} sums to {sum}");
+    } else if !stays && !sums.are_whole() && sums.unit().is_none() {
+        said += "; if the entries are rates, this is only the chain of their jumps";
+    }
+    said.into()
+}
