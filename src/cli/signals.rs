@@ -8,7 +8,7 @@ pub(super) fn install(interrupt: impl FnMut() + Send + 'static) {
 }
 
 /// Calls `interrupt` on Ctrl-C, SIGTERM and SIGHUP, and removes the drafts on a fatal signal.
-/// A signal that the process was started to ignore, as by nohup, stays ignored.
+/// Any but Ctrl-C stays ignored if the process was started so, as by nohup.
 #[cfg(unix)]
 #[expect(
     unsafe_code,
@@ -33,7 +33,8 @@ pub(super) fn install(interrupt: impl FnMut() + Send + 'static) {
 
     let mut ignored = Vec::new();
     for signal in [SIGINT, SIGTERM, SIGHUP, SIGABRT, SIGQUIT, SIGXCPU, SIGXFSZ] {
-        if set(signal, SIG_IGN) == SIG_IGN {
+        // A script's background jobs all start with SIGINT ignored, and it must still stop them.
+ if set(signal, SIG_IGN) == SIG_IGN && signal != SIGINT {
             ignored.push(signal);
         } else {
             set(signal, die as extern "C" fn(c_int) as sighandler_t);
