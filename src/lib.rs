@@ -1,8 +1,8 @@
 //! Exact answers about finite Markov chains, with certificates that anyone can check.
 //!
 //! `Chain` holds any chain with rational probabilities, and `ChainFile` reads one from a file.
-//! `monopoly` has the corner model of
-//! Monopoly and the theorem on its limit. [`check`] verifies certificates; it is all that remains
+//! `monopoly` and `ladders` answer questions about those games, within the limits of a `Context`,
+//! and prove the answers in a `Certificate`. [`check`] verifies certificates; it is all that remains
 //! without the default feature `solver`, and then the crate needs no GMP.
 //!
 //! ```
@@ -55,7 +55,7 @@ pub use {
     chain::{Chain, Distribution},
     cli::{CommandLineAllocator, run_command_line},
     formats::ChainFile,
-    games::{dice::Dice, monopoly},
+    games::{dice::Dice, ladders, monopoly},
     linalg::Method,
     number::{Enclosure, Extended, Function},
     rug::{Integer, Rational},

@@ -1,47 +1,154 @@
-//! The proofs about Chutes and Ladders. Each method returns its proof's number.
+//! The proofs about Chutes and Ladders.
 
 use serde_json::{Value as Json, json};
 
-use super::Certificate;
 use super::chain::{set, solution};
-use crate::chain::Quantity;
-use crate::games::ladders::{FixedDie, Game};
+use super::{Certificate, Citation, Journey, Question};
+use crate::chain::{Quantity, Start};
+use crate::games::ladders::{Aspect, FixedDie, Game, Measure, Pole, Race, Strategy};
+use crate::number::Value;
 use crate::runtime::error::Result;
 
-fn rules(game: &Game) -> Json {
-    let board = &game.board;
-    json!({
+fn rules(game: &Game) -> Result<Json> {
+    let board = game.board();
+    let jumps = board.jumps().map(|(from, to)| format!("{from}:{to}"));
+    Ok(json!({
         "kind": "ladders",
-        "last": board.last,
-        "dice": board.dice.to_string(),
-        "overshoot": board.overshoot.name(),
-        "jumps": board.jumps.iter().map(|(from, to)| format!("{from}:{to}")).collect::<Vec<_>>().join(" "),
-        "coin": set(&Vec::from_iter(game.flips.iter().copied())),
-    })
+        "last": board.last(),
+        "dice": board.dice().to_string(),
+        "overshoot": board.overshoot().name(),
+        "jumps": Vec::from_iter(jumps).join(" "),
+        "coin": set(&Vec::from_iter(game.flips()?.iter().copied())),
+    }))
 }
 
-impl Certificate {
-    /// The game's chain. If `is_optimal`, with the proof that no other use of the coin is better.
-    pub(crate) fn ladders(&mut self, game: &Game, is_optimal: bool) -> Result<usize> {
-        let mut proof = rules(game);
-        self.proof_by_key(format!("{proof} {is_optimal}"), || {
+fn reaching_the_end<'a>(from: &'a Start, end: &'a [usize], kind: &'a str) -> Question<'a> {
+    let journey = Journey {
+        from,
+        target: end,
+        label: Some("end"),
+    };
+    Question::Reach(journey, kind, None)
+}
+
+impl Measure {
+    /// The kind of its proof, the quantity whose solution is the witness, and its claim's name.
+    fn in_certificate(&self) -> (&'static str, Quantity, String) {
+        let solved = |quantity: Quantity| (quantity.name(), quantity, quantity.name().into());
+        let timed = |name: String| ("time", Quantity::Probability, name);
+        match self {
+            Self::Mean => solved(Quantity::Steps),
+            Self::Variance => solved(Quantity::Variance),
+            Self::Probability => solved(Quantity::Probability),
+            _ if *self == Self::median() => timed("median".into()),
+            Self::Quantile(level) => timed(format!("quantile[{level}]")),
+            Self::Mode => timed("mode".into()),
+            Self::Shortest => timed("shortest".into()),
+            Self::Within(time) => timed(format!("within[{time}]")),
+            Self::Exactly(time) => timed(format!("exactly[{time}]")),
+        }
+    }
+}
+
+impl Game {
+    /// The game's chain. For the optimal strategy, with the proof that no other is better.
+    fn proof(&self, certificate: &mut Certificate) -> Result<usize> {
+        let (mut proof, is_optimal) = (rules(self)?, *self.strategy() == Strategy::Optimal);
+        certificate.proof_by_key(format!("{proof} {is_optimal}"), || {
             if is_optimal {
-                proof["best"] = solution(&game.reach.solution(Quantity::Steps)?.witness());
+                let means = self.turns()?.reach.solution(Quantity::Steps)?;
+                proof["best"] = solution(&means.witness());
             }
             Ok(proof)
         })
     }
 
-    /// `dice` are those whose face is nearly fixed.
-    pub(crate) fn fixed_die(&mut self, die: &FixedDie, dice: &str) -> Result<usize> {
-        let mut proof = rules(&die.at_one);
-        (proof["dice"], proof["face"]) = (json!(dice), json!(die.face));
-        self.proof(proof, || Ok(Json::Null))
+    /// Proves [`Game::length`]. The proof lists the [flips](Game::flips), and for
+    /// [`Strategy::Optimal`] it shows that no others give a smaller mean.
+    pub fn certify_length(
+        &self,
+        measure: &Measure,
+        certificate: &mut Certificate,
+    ) -> Result<Citation> {
+        self.certify_length_from(0, measure, certificate)
     }
 
-    /// A race from the first state to the last, in the chain of proof `chain`.
-    pub(crate) fn race(&mut self, chain: usize, game: &Game, players: usize) -> Result<usize> {
-        let subject = json!({"kind": "race", "chain": chain, "from": {"states": "0"}, "target": game.end().to_string(), "players": players});
-        self.proof(subject, || Ok(Json::Null))
+    /// Proves [`Game::length_from`].
+    pub fn certify_length_from(
+        &self,
+        square: usize,
+        measure: &Measure,
+        certificate: &mut Certificate,
+    ) -> Result<Citation> {
+        let value = self.length_from(square, measure)?.into();
+        self.claim(square, measure, &value, certificate)
+    }
+
+    /// The same, for a `value` that has been computed.
+    pub(crate) fn claim(
+        &self,
+        square: usize,
+        measure: &Measure,
+        value: &Value,
+        certificate: &mut Certificate,
+    ) -> Result<Citation> {
+        let (turns, state) = (self.turns()?, self.state(square)?);
+        let (kind, solved, name) = measure.in_certificate();
+        let (chain, from, end) = (self.proof(certificate)?, Start::at(state), [turns.end()]);
+        let witnesses = || turns.reach_from([state]).witnesses(solved);
+        let proof = certificate.question(chain, reaching_the_end(&from, &end, kind), witnesses)?;
+        Ok(certificate.claim(proof, &name, value))
+    }
+}
+
+impl Race {
+    /// Proves [`Race::win`].
+    pub fn certify_win(&self, player: usize, certificate: &mut Certificate) -> Result<Citation> {
+        let win = Value::Enclosed(self.win(player)?.clone());
+        let subject = json!({
+            "kind": "race",
+            "chain": self.game().proof(certificate)?,
+            "from": {"states": "0"},
+            "target": self.game().turns()?.end().to_string(),
+            "players": self.players(),
+        });
+        let proof = certificate.proof(subject, || Ok(Json::Null))?;
+        Ok(certificate.claim(proof, &format!("win[{player}]"), &win))
+    }
+}
+
+impl FixedDie {
+    /// Proves an aspect of the mean length.
+    pub fn certify(&self, aspect: Aspect, certificate: &mut Certificate) -> Result<Citation> {
+        let at_one = self.at_one()?;
+        let name = match aspect {
+            Aspect::AtOne => return at_one.certify_length(&Measure::Mean, certificate),
+            Aspect::Limit => "steps",
+            Aspect::Order => "steps-order",
+            Aspect::Coefficient => "steps-coefficient",
+            Aspect::Function => "steps-function",
+        };
+        let (value, mut subject) = (self.value(aspect)?, rules(at_one)?);
+        subject["dice"] = json!(self.board().dice().to_string());
+        subject["face"] = json!(self.face());
+        let chain = certificate.proof(subject, || Ok(Json::Null))?;
+
+        let (from, end) = (Start::at(0), [at_one.turns()?.end()]);
+        let question = reaching_the_end(&from, &end, "steps");
+        let witnesses = || self.reach()?.witnesses(Quantity::Steps);
+        let limit = Pole::approach();
+        let proof = certificate.question_on_family(chain, question, Some(&limit), witnesses)?;
+        Ok(certificate.claim(proof, name, &value))
+    }
+
+    /// Proves the number of feeders of the [loop through](FixedDie::loop_through) `square`.
+    pub fn certify_feeders(
+        &self,
+        square: usize,
+        certificate: &mut Certificate,
+    ) -> Result<Citation> {
+        let feeders = Value::whole(self.loop_through(square)?.feeders());
+        let proof = self.at_one()?.proof(certificate)?;
+        Ok(certificate.claim(proof, &format!("feeders[{square}]"), &feeders))
     }
 }

@@ -87,7 +87,7 @@ impl Command {
             Self::Stationary(arguments) => arguments.read(folder, context)?,
             Self::Reach(arguments) => arguments.read(folder, context)?,
             Self::Backgammon(command) => command.read(folder, context)?,
-            Self::Ladders(command) => command.read(folder)?,
+            Self::Ladders(command) => command.read(folder, context)?,
             Self::After(arguments) => Box::new(arguments.read(folder, context)?),
             Self::Verify(arguments) => Box::new(arguments.read(context)?),
             Self::Check(arguments) => Box::new(arguments.read()?),
@@ -98,6 +98,7 @@ impl Command {
 /// Adds each command's values to its help.
 pub(crate) fn with_values(mut line: clap::Command) -> clap::Command {
     monopoly::describe_values(&mut line);
+    ladders::describe_values(&mut line);
     line
 }
 

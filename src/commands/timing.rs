@@ -7,7 +7,7 @@ use rug::Rational;
 use crate::chain::{Chain, Clock, Effort, Reach, Start};
 use crate::number::{Literal, Value};
 use crate::report::figure::{Chart, Drawing, Scale, Series};
-use crate::report::{Audience, Column, Part, Style, Table, prose, split_name};
+use crate::report::{Audience, Column, Part, Prose, Style, Table, prose, split_name};
 use crate::runtime::error::ErrorKind;
 use crate::runtime::error::{Error, Result, quoted};
 
@@ -166,18 +166,8 @@ impl<'a> Timing<'a> {
 
     /// The quantiles, and the distribution, which readers see only up to a `horizon` that they ask for.
     pub(super) fn parts(self, outline: &Outline, horizon: Option<usize>) -> Vec<Part<'a>> {
-        let is_finite = |(_, time): &(Rational, Value)| matches!(time, Value::Exact(_));
-        let quantiles = outline
-            .quantiles
-            .iter()
-            .any(is_finite)
-            .then(|| Part::Table(self.table_of_quantiles(outline)));
-        let lack = (outline.quantiles.len() < LEVELS.len() || outline.mode.is_none()).then(|| {
-            Part::Paragraph(prose!(
-                "The mode or some quantiles lie too many {} ahead for a report; `--get` goes further.",
-                self.unit
-            ))
-        });
+        let quantiles = self.quantiles_if_finite(outline).map(Part::Table);
+        let lack = self.lack(outline).map(Part::Paragraph);
         let times = match horizon {
             Some(horizon) => self.table_of_times(horizon),
             None => self
@@ -189,6 +179,23 @@ impl<'a> Timing<'a> {
             .chain(lack)
             .chain([Part::Table(times)])
             .collect()
+    }
+
+    pub(super) fn quantiles_if_finite(self, outline: &Outline) -> Option<Table<'a>> {
+        let is_finite = |(_, time): &(Rational, Value)| matches!(time, Value::Exact(_));
+        outline
+            .quantiles
+            .iter()
+            .any(is_finite)
+            .then(|| self.table_of_quantiles(outline))
+    }
+
+    /// Says so if the outline is not complete.
+    pub(super) fn lack(self, outline: &Outline) -> Option<Prose> {
+        let template =
+            "The mode or some quantiles lie too many {} ahead for a report; `--get` goes further.";
+        (outline.quantiles.len() < LEVELS.len() || outline.mode.is_none())
+            .then(|| prose!(template, self.unit))
     }
 
     fn table_of_quantiles(self, outline: &Outline) -> Table<'a> {
@@ -250,7 +257,7 @@ impl<'a> Timing<'a> {
             .collect())
     }
 
-    fn table_of_times(self, horizon: usize) -> Table<'a> {
+    pub(super) fn table_of_times(self, horizon: usize) -> Table<'a> {
         let columns = vec![
             Column::headed("time", prose!("$t$"), Style::Count),
             Column::new("exactly", Style::Number),

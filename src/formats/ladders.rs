@@ -14,7 +14,7 @@ use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result, quoted};
 
 const VERSION: i64 = 1;
-const BUILT_IN: [(&str, &str); 3] = [
+pub(super) const BUILT_IN: [(&str, &str); 3] = [
     (
         "chutes-48",
         include_str!("../../data/boards/chutes-48.toml"),

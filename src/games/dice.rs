@@ -99,6 +99,11 @@ impl Dice {
         self.law.largest()
     }
 
+    /// The totals that can be rolled, ascending.
+    pub fn totals(&self) -> impl Iterator<Item = u64> {
+        self.law.weights.iter().map(|(total, _)| *total)
+    }
+
     /// The expected total.
     pub fn mean(&self) -> Rational {
         self.law.moment(1)

@@ -3,5 +3,5 @@
 pub(crate) mod backgammon;
 
 pub(crate) mod dice;
-pub(crate) mod ladders;
+pub mod ladders;
 pub mod monopoly;

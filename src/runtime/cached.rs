@@ -15,6 +15,10 @@ impl<T> Default for Cached<T> {
 }
 
 impl<T> Cached<T> {
+    pub(crate) fn if_known(&self) -> Option<&T> {
+        self.0.get()
+    }
+
     pub(crate) fn get(&self, compute: impl FnOnce() -> Result<T>) -> Result<&T> {
         if let Some(known) = self.0.get() {
             return Ok(known);

@@ -130,3 +130,21 @@ fn the_guess_finds_the_papers_formula() {
     );
     run("conjecture --dice d{0,1,2} --get guess").fails(3, "no short rational function");
 }
+
+#[test]
+fn a_value_that_the_certificate_leaves_out_is_named() {
+    for (more, notice) in [
+        (
+            "--get guess",
+            "note: the certificate does not cover guess\n",
+        ),
+        ("--guess", "note: the certificate does not cover guess\n"),
+        ("--guess --get limit", ""),
+        ("", ""),
+    ] {
+        let done = run(&format!(
+            "conjecture --dice 2d6 --squares 64 {more} --certificate c.json"
+        ));
+        assert_eq!((done.status, &*done.err), (0, notice), "{more}");
+    }
+}

@@ -219,6 +219,14 @@ fn a_simulation_is_repeatable_and_near_the_exact_mean() {
 }
 
 #[test]
+fn an_estimate_needs_no_room_for_the_exact_mean() {
+    let board = "ladders simulate --board empty --squares 100000 --games 10 --max-memory 200MB";
+    let estimate = run(&format!("{board} --get estimate --digits 0")).ends(0);
+    assert!((28_000..29_000).contains(&estimate.trim().parse::<u32>().unwrap()));
+    run(&format!("{board} --get mean")).fails(3, "memory");
+}
+
+#[test]
 fn every_kind_of_board_file_gives_the_same_game() {
     let expected = run(&format!("ladders length {SMALL} --get mean")).ends(0);
     let stored = format!(

@@ -2,21 +2,19 @@
 
 use std::path::Path;
 
-use super::played::{Claim, Coin, Played};
+use super::coin::{self, Coin};
 use super::setup::{BoardOptions, Setup, runs};
 use crate::certificate::{Certificate, Citation};
-use crate::chain::{Chain, Effort, Model, Quantity, Start};
+use crate::chain::{Chain, Effort, Model, Start};
+use crate::commands::driver::{self, Command, Index, Name, Page, Values};
 use crate::commands::solver::Solver;
 use crate::commands::timing::{self, Outline, Timing};
-use crate::number::Value;
+use crate::games::ladders::{Game, Measure};
+use crate::number::{Extended, Value};
 use crate::report::figure::{Drawing, SnakingBoard};
-use crate::report::{
-    Answer, Audience, Column, Part, Prose, Report, Style, Table, counted, prose, split_name,
-    unknown_name,
-};
-use crate::runtime::Cached;
-use crate::runtime::Notice;
-use crate::runtime::error::{Error, Result, quoted};
+use crate::report::{Answer, Audience, Column, Prose, Style, Table, counted, prose};
+use crate::runtime::error::{Error, ErrorKind, Result};
+use crate::runtime::{Cached, Context, Notice};
 
 const MOST_DRAWN_SQUARES: usize = 10_000;
 
@@ -43,54 +41,79 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn read(self, folder: &Path) -> Result<Length> {
+    pub(super) fn read(self, folder: &Path, context: &Context) -> Result<Box<dyn Answer>> {
         self.turns.map_or(Ok(()), Chain::require_steps)?;
         let setup = self.board.read(folder)?;
-        let played = Played::new(
-            &setup.board,
-            self.coin.read(&setup.board)?,
-            self.solver.method,
-        );
-        let (coin, horizon, figure) = (self.coin.coin, self.turns, self.figure);
-        Ok(Length {
+        let game = Game::new(setup.board.clone(), self.coin.read(&setup.board)?, context)?;
+        let command = Length {
             setup,
-            played,
-            coin,
+            game: game.solved_by(self.solver.method),
+            coin: self.coin.coin,
             start: Start::at(0),
-            horizon,
-            figure,
+            horizon: self.turns,
+            figure: self.figure,
             outline: Cached::default(),
-        })
+            central: Cached::default(),
+        };
+        Ok(driver::answer(command, context))
     }
 }
 
 pub(super) struct Length {
     setup: Setup,
-    played: Played,
+    game: Game,
     coin: String,
     start: Start,
     horizon: Option<usize>,
     figure: Figure,
     outline: Cached<Outline>,
+    /// The median and the mode, as far as a report searches for them.
+    central: Cached<Vec<(String, Value)>>,
 }
 
-enum Name {
-    /// With a state.
-    From(Quantity, usize),
-    Time(timing::Name),
-    Flips,
+const SQUARE: Index<Length, usize> = Index {
+    form: "SQUARE",
+    help: "A square on which a turn can end. Without brackets, the start",
+    read: |this, name| match (name.index, name.number()) {
+        (None, _) => Ok(0),
+        (_, Some(square)) if this.setup.board.resting_squares().contains(&square) => Ok(square),
+        _ => Err(name.unknown("name a square on which a turn can end")),
+    },
+};
+
+const LEVEL: Index<Length, Measure> = Index {
+    form: "Q",
+    help: "A chance above 0, such as 0.9",
+    read: read_measure,
+};
+
+const TIME: Index<Length, Measure> = Index {
+    form: "T",
+    help: "A number of turns",
+    read: read_measure,
+};
+
+fn read_measure(_: &Length, name: Name) -> Result<Measure> {
+    let parsed = timing::Name::parse(name.whole);
+    parsed
+        .unwrap_or_else(|| Err(name.unknown("see --help")))
+        .map(measure)
 }
 
-const QUANTITIES: [(&str, Quantity); 3] = [
-    ("mean", Quantity::Steps),
-    ("variance", Quantity::Variance),
-    ("probability", Quantity::Probability),
-];
+fn measure(name: timing::Name) -> Measure {
+    match name {
+        timing::Name::Mode => Measure::Mode,
+        timing::Name::Shortest => Measure::Shortest,
+        timing::Name::Quantile(level) => Measure::Quantile(level),
+        timing::Name::Within(time) => Measure::Within(time),
+        timing::Name::Exactly(time) => Measure::Exactly(time),
+    }
+}
 
 impl Length {
     fn timing(&self) -> Result<Timing<'_>> {
         Ok(Timing {
-            reach: &self.played.game()?.reach,
+            reach: &self.game.turns()?.reach,
             start: &self.start,
             unit: "turns",
         })
@@ -100,231 +123,238 @@ impl Length {
         self.outline.get(|| self.timing()?.outline(Effort::Fair))
     }
 
-    fn parse(&self, name: &str) -> Result<Name> {
-        let (stem, index) = split_name(name);
-        let Some((_, quantity)) = QUANTITIES.into_iter().find(|(known, _)| *known == stem) else {
-            let time = || {
-                timing::Name::parse(name)
-                    .unwrap_or_else(|| Err(unknown_name(name, &self.stems())))
-                    .map(Name::Time)
-            };
-            return if name == "flips" {
-                Ok(Name::Flips)
-            } else {
-                time()
-            };
-        };
-        let square: Option<usize> = index.map_or(Some(0), |index| index.trim().parse().ok());
-        let state = square.and_then(|square| {
-            self.setup
-                .board
-                .resting_squares()
-                .binary_search(&square)
-                .ok()
-        });
-        let unknown = || {
-            Error::Input(format!(
-                "there is no value {}; name a square on which a turn can end",
-                quoted(name)
-            ))
-        };
-        state
-            .map(|state| Name::From(quantity, state))
-            .ok_or_else(unknown)
+    fn last_time_shown(&self) -> Result<usize> {
+        self.horizon.map_or_else(|| Ok(self.outline()?.horizon), Ok)
     }
 
-    /// The shortest game, or the trap.
-    fn remarks(&self) -> Result<Vec<Prose>> {
-        const MOST_NAMED: usize = 12;
-        let game = self.played.game()?;
-        let shortest = game.reach.shortest_path(&self.start).map(|path| {
-            let squares: Vec<String> = path
-                .iter()
-                .skip(1)
-                .map(|&state| game.squares[state].to_string())
-                .collect();
-            let example = if squares.len() <= 40 {
-                format!(", for example by {}", squares.join(", "))
-            } else {
-                String::new()
-            };
-            prose!(
-                "The shortest game takes {}{}.",
-                counted(squares.len(), "turn", "turns"),
-                example
-            )
-        });
-        let traps = game.traps();
-        let named = traps
-            .iter()
-            .take(MOST_NAMED)
-            .map(|trap| format!("{{{}}}", runs(trap)))
-            .chain((traps.len() > MOST_NAMED).then(|| "…".into()));
-        let trap = (!traps.is_empty()).then(|| {
-            prose!(
-                "*The game may never end*, so its mean length is infinite. The token can be trapped for ever on {}.",
-                named.collect::<Vec<_>>().join(", or on ")
-            )
-        });
-        Ok(self
-            .played
-            .describe()?
-            .into_iter()
-            .chain(trap)
-            .chain(shortest)
-            .collect())
-    }
-
-    fn means(&self) -> Result<Vec<(usize, Value)>> {
-        let game = self.played.game()?;
-        (0..)
-            .zip(&game.squares)
-            .map(|(state, &square)| {
-                Ok((
-                    square,
-                    game.reach.value(Quantity::Steps, &Start::at(state))?,
-                ))
-            })
-            .collect()
-    }
-}
-
-impl Answer for Length {
-    fn stems(&self) -> Vec<String> {
-        QUANTITIES
-            .map(|(stem, _)| stem)
-            .into_iter()
-            .chain(timing::STEMS)
-            .chain(["flips"])
-            .map(String::from)
-            .collect()
-    }
-
-    fn require_name(&self, name: &str) -> Result<()> {
-        self.parse(name).map(drop)
-    }
-
-    fn value(&self, name: &str) -> Result<Value> {
-        match self.parse(name)? {
-            Name::From(quantity, state) => {
-                self.played.game()?.reach.value(quantity, &Start::at(state))
+    fn central(&self) -> Result<&Vec<(String, Value)>> {
+        self.central.get(|| {
+            if let Some(outline) = self.outline.if_known() {
+                return Ok(outline.headline().collect());
             }
-            Name::Time(name) => self.timing()?.value(&name),
-            Name::Flips => self.played.flips().map(Value::Text),
+            let mut found = Vec::new();
+            for (name, measure) in [("median", Measure::median()), ("mode", Measure::Mode)] {
+                match self.game.length_with(Effort::Fair, 0, &measure) {
+                    Err(error) if error.kind() == ErrorKind::Effort => {}
+                    value => found.push((name.into(), value?.into())),
+                }
+            }
+            Ok(found)
+        })
+    }
+
+    /// The value `name`, which is not searched for again if the report has found it.
+    fn searched(&self, name: &str, measure: &Measure) -> Result<Value> {
+        let mut known = self.central.if_known().into_iter().flatten();
+        match known.find(|(own, _)| own == name) {
+            Some((_, value)) => Ok(value.clone()),
+            None => Ok(self.game.length(measure)?.into()),
         }
     }
 
-    fn notices(&self) -> Vec<Notice> {
-        Notice::each(self.setup.notices.clone())
+    fn certify(&self, measure: &Measure, certificate: &mut Certificate) -> Result<Citation> {
+        self.game.certify_length(measure, certificate)
     }
 
-    fn report(&self) -> Result<Report<'_>> {
-        let (timing, outline) = (self.timing()?, self.outline()?);
+    fn numbers(&self) -> Result<Vec<String>> {
+        let mut names =
+            Vec::from(["mean", "variance", "probability", "shortest"].map(String::from));
+        names.extend(self.central()?.iter().map(|(name, _)| name.clone()));
+        Ok(names)
+    }
+
+    fn table_of_squares(&self) -> Result<Table<'_>> {
+        let columns = vec![
+            Column::new("square", Style::Count),
+            Column::new("mean", Style::Number),
+        ];
+        let means = self.game.means()?.into_iter();
+        let rows = means.map(|(square, mean)| vec![Value::whole(square), mean.into()]);
+        let title = prose!("The mean turns still to go from each square");
+        Ok(Table::new("squares", title, columns, rows.collect()))
+    }
+}
+
+impl Command for Length {
+    const NAME: &'static str = "ladders length";
+
+    fn values(values: &mut Values<Self>) {
+        for (name, measure, help) in [
+            (
+                "mean",
+                Measure::Mean,
+                "The mean number of turns still to go",
+            ),
+            ("variance", Measure::Variance, "Their variance"),
+            (
+                "probability",
+                Measure::Probability,
+                "The chance that the game ends",
+            ),
+        ] {
+            let proved = measure.clone();
+            values
+                .indexed(name, SQUARE, help, move |this, &square| {
+                    this.game.length_from(square, &measure)
+                })
+                .certified(move |this, &square, proofs| {
+                    this.game.certify_length_from(square, &proved, proofs)
+                });
+        }
+        for (name, measure, help) in [
+            (
+                "median",
+                Measure::median(),
+                "The fewest turns that suffice half the time",
+            ),
+            ("mode", Measure::Mode, "The likeliest length"),
+            ("shortest", Measure::Shortest, "The least length"),
+        ] {
+            let proved = measure.clone();
+            values
+                .plain(name, help, move |this| this.searched(name, &measure))
+                .certified(move |this, (), proofs| {
+                    this.game
+                        .claim(0, &proved, &this.searched(name, &proved)?, proofs)
+                });
+        }
+        for (name, index, help) in [
+            (
+                "quantile",
+                LEVEL,
+                "The fewest turns that suffice with the chance Q",
+            ),
+            ("within", TIME, "The chance to end in at most T turns"),
+            ("exactly", TIME, "The chance to end in exactly T turns"),
+        ] {
+            values
+                .indexed(name, index, help, |this, measure| this.game.length(measure))
+                .certified(Self::certify);
+        }
+        // The proof of the mean states these squares among its rules.
+        values
+            .plain(
+                "flips",
+                "The squares on which the coin is flipped",
+                |this| coin::flips_in_words(&this.game).map(Value::Text),
+            )
+            .certified(|this, (), proofs| this.certify(&Measure::Mean, proofs));
+    }
+
+    fn headline(&self) -> Result<Vec<String>> {
+        Ok([self.numbers()?, vec!["flips".into()]].concat())
+    }
+
+    fn report<'a>(&'a self, page: &mut Page<'a>) -> Result<()> {
         let main_table = if self.horizon.is_some() {
             "time"
         } else {
             "summary"
         };
-        let mut report =
-            self.setup
-                .report("ladders length", prose!("the length of a game"), main_table);
-        report.parameters.push(("coin", self.coin.clone()));
-        report
-            .parts
-            .extend(self.remarks()?.into_iter().map(Part::Paragraph));
-        let headline = ["mean", "variance", "probability", "shortest"]
-            .map(|name| Ok((name.into(), self.value(name)?)));
-        report.values = headline.into_iter().collect::<Result<_>>()?;
-        report.values.extend(outline.headline());
-        report
-            .parts
-            .push(Part::Table(Table::summary(&report.values)));
-        report.parts.extend(timing.parts(outline, self.horizon));
-        report.values.push(("flips".into(), self.value("flips")?));
-        let columns = vec![
-            Column::new("square", Style::Count),
-            Column::new("mean", Style::Number),
-        ];
-        let rows = self
-            .means()?
-            .into_iter()
-            .map(|(square, mean)| vec![Value::whole(square), mean])
-            .collect();
-        let squares = Table::new(
-            "squares",
-            prose!("The mean turns still to go from each square"),
-            columns,
-            rows,
-        );
-        report
-            .parts
-            .push(Part::Table(squares.meant_for(Audience::Programs)));
-        Ok(report)
+        self.setup
+            .begin(page, prose!("the length of a game"), main_table);
+        page.parameter("coin", &self.coin);
+        coin::describe(&self.game, page)?;
+        // A whole report needs the outline, whose search then serves the summary too.
+        let outline = page.has_prose().then(|| self.outline()).transpose()?;
+        if page.has_prose() {
+            for remark in [traps_in_words(&self.game)?, shortest_in_words(&self.game)?]
+                .into_iter()
+                .flatten()
+            {
+                page.paragraph(remark);
+            }
+        }
+        page.summary(|| self.numbers())?;
+        page.table_for(Audience::Everyone, "quantiles", || {
+            Ok(self.timing()?.quantiles_if_finite(self.outline()?))
+        })?;
+        if let Some(outline) = outline
+            && let Some(lack) = self.timing()?.lack(outline)
+        {
+            page.paragraph(lack);
+        }
+        let audience = self
+            .horizon
+            .map_or(Audience::Programs, |_| Audience::Everyone);
+        page.table_for(audience, "time", || {
+            Ok(self.timing()?.table_of_times(self.last_time_shown()?))
+        })?;
+        page.table_for(Audience::Programs, "squares", || self.table_of_squares())
+    }
+
+    fn certify_tables(&self, certificate: &mut Certificate) -> Result<()> {
+        let times = self.timing()?.values_up_to(self.horizon)?;
+        for (name, value) in self.outline()?.values().into_iter().chain(times) {
+            self.game.claim(0, &measure(name), &value, certificate)?;
+        }
+        Ok(())
+    }
+
+    fn notices(&self) -> Vec<Notice> {
+        self.setup.notices.clone()
     }
 
     fn figure(&self) -> Result<Drawing> {
-        let board = &self.setup.board;
-        if self.figure == Figure::Distribution {
-            return self.timing()?.figure(
-                self.horizon
-                    .map_or_else(|| self.outline().map(|outline| outline.horizon), Ok)?,
-            );
+        match self.figure {
+            Figure::Distribution => self.timing()?.figure(self.last_time_shown()?),
+            Figure::Board => draw_board(&self.game),
         }
-        if board.last > MOST_DRAWN_SQUARES {
-            return Err(Error::Limit(format!(
-                "a board is drawn only up to {MOST_DRAWN_SQUARES} squares; leave out --figure"
-            )));
-        }
-        let mut distances = vec![None; board.last + 1];
-        for (square, mean) in self.means()? {
-            distances[square] = if let Value::Exact(mean) = mean {
-                Some(mean.to_f64().min(f64::MAX))
-            } else {
-                None
-            };
-        }
-        let (jumps, marked) = (
-            board.jumps.clone().into_iter().collect(),
-            self.played.game()?.flips.iter().copied().collect(),
-        );
-        Ok(SnakingBoard {
-            distances: distances.split_off(1),
-            jumps,
-            marked,
-        }
-        .draw())
     }
 
     fn model(&self) -> Result<Model> {
-        Ok(self.played.game()?.model())
+        self.game.model()
     }
+}
 
-    fn certify(&self, certificate: &mut Certificate) -> Result<()> {
-        ["mean", "variance", "probability", "shortest"]
-            .iter()
-            .try_for_each(|name| self.certify_value(name, certificate).map(drop))?;
-        let mut of_time = self
-            .outline()?
-            .values()
-            .into_iter()
-            .chain(self.timing()?.values_up_to(self.horizon)?);
-        of_time.try_for_each(|(name, value)| {
-            self.played
-                .claim(certificate, Claim::Time(&name, &value))
-                .map(drop)
-        })
+fn shortest_in_words(game: &Game) -> Result<Option<Prose>> {
+    const MOST_NAMED: usize = 40;
+    let Some(squares) = game.shortest_game()? else {
+        return Ok(None);
+    };
+    let mut example = String::new();
+    if squares.len() <= MOST_NAMED {
+        let squares = Vec::from_iter(squares.iter().map(usize::to_string));
+        example = format!(", for example by {}", squares.join(", "));
     }
+    let turns = counted(squares.len(), "turn", "turns");
+    Ok(Some(prose!(
+        "The shortest game takes {}{}.",
+        turns,
+        example
+    )))
+}
 
-    fn certify_value(&self, name: &str, certificate: &mut Certificate) -> Result<Option<Citation>> {
-        let citation = match self.parse(name)? {
-            Name::From(quantity, state) => {
-                self.played.claim(certificate, Claim::Mean(quantity, state))
-            }
-            Name::Time(time) => self
-                .played
-                .claim(certificate, Claim::Time(&time, &self.value(name)?)),
-            Name::Flips => return Ok(None),
-        };
-        citation.map(Some)
+fn traps_in_words(game: &Game) -> Result<Option<Prose>> {
+    const MOST_NAMED: usize = 12;
+    let traps = game.traps()?;
+    let first = traps.iter().take(MOST_NAMED);
+    let mut named = Vec::from_iter(first.map(|trap| format!("{{{}}}", runs(trap))));
+    if traps.len() > MOST_NAMED {
+        named.push("…".into());
     }
+    let template = "*The game may never end*, so its mean length is infinite. \
+                    The token can be trapped for ever on {}.";
+    Ok((!traps.is_empty()).then(|| prose!(template, named.join(", or on "))))
+}
+
+fn draw_board(game: &Game) -> Result<Drawing> {
+    let board = game.board();
+    if board.last() > MOST_DRAWN_SQUARES {
+        return Err(Error::Limit(format!(
+            "a board is drawn only up to {MOST_DRAWN_SQUARES} squares; leave out --figure"
+        )));
+    }
+    let mut distances = vec![None; board.last() + 1];
+    for (square, mean) in game.means()? {
+        if let Extended::Finite(mean) = mean {
+            distances[square] = Some(mean.to_f64().min(f64::MAX));
+        }
+    }
+    let drawn = SnakingBoard {
+        distances: distances.split_off(1),
+        jumps: board.jumps().collect(),
+        marked: game.flips()?.iter().copied().collect(),
+    };
+    Ok(drawn.draw())
 }

@@ -1,21 +1,17 @@
 //! `ladders paradoxes`
 
+use std::ops::Range;
 use std::path::Path;
 
-use super::played::Played;
 use super::setup::{BoardOptions, Setup, read_jump};
-use crate::certificate::{Certificate, Citation};
-use crate::chain::{Model, Quantity};
-use crate::games::ladders::{Paradox, Strategy, paradoxes};
-use crate::linalg::Method;
-use crate::number::Value;
-use crate::report::{
-    Answer, Audience, Column, Part, Prose, Report, Style, Table, counted, prose, split_name,
-    unknown_name,
-};
-use crate::runtime::Cached;
-use crate::runtime::Notice;
+use crate::certificate::Certificate;
+use crate::chain::Model;
+use crate::commands::driver::{self, Command, Index, Page, Values};
+use crate::games::ladders::{Game, Measure, Paradox, Paradoxes};
+use crate::number::{Extended, Value};
+use crate::report::{Answer, Audience, Column, Prose, Style, Table, counted, prose};
 use crate::runtime::error::Result;
+use crate::runtime::{Context, Notice};
 
 /// Readers are shown this many of each kind, and a certificate covers as many.
 const LEADING: usize = 10;
@@ -27,184 +23,142 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn read(self, folder: &Path) -> Result<Paradoxes> {
-        Ok(Paradoxes {
-            setup: self.board.read(folder)?,
-            found: Cached::default(),
+    pub(super) fn read(self, folder: &Path, context: &Context) -> Result<Box<dyn Answer>> {
+        let setup = self.board.read(folder)?;
+        let found = Paradoxes::new(setup.board.clone(), context)?;
+        Ok(driver::answer(Search { setup, found }, context))
+    }
+}
+
+pub(super) struct Search {
+    setup: Setup,
+    found: Paradoxes,
+}
+
+const JUMP: Index<Search, Game> = Index {
+    form: "FROM:TO",
+    help: "Any jump that could be added, such as 29:27",
+    read: |this, name| {
+        let (from, to) = read_jump(name.index.unwrap_or_default())?;
+        this.found.game_with(from, to)
+    },
+};
+
+impl Search {
+    fn mean(&self) -> Result<Extended> {
+        self.found.game().length(&Measure::Mean)
+    }
+
+    /// `None` if there are no `jumps` for readers to see.
+    fn leading<'a>(
+        &self,
+        name: &'static str,
+        title: Prose,
+        jumps: &'a [Paradox],
+    ) -> Result<Option<Table<'a>>> {
+        let table = self.table(name, title, jumps.iter().take(LEADING).collect())?;
+        Ok((!jumps.is_empty()).then_some(table))
+    }
+
+    fn table<'a>(
+        &self,
+        name: &'static str,
+        title: Prose,
+        jumps: Vec<&'a Paradox>,
+    ) -> Result<Table<'a>> {
+        let columns = vec![
+            Column::new("from", Style::Count),
+            Column::new("to", Style::Count),
+            Column::new("mean", Style::Number),
+            Column::new("change", Style::Estimate),
+        ];
+        let (before, length) = (self.mean()?, jumps.len());
+        let row = move |jump: &Paradox| {
+            let change = match (&jump.mean, &before) {
+                (Extended::Finite(after), Extended::Finite(before)) => {
+                    (after.clone() - before).into()
+                }
+                _ => Extended::Infinite,
+            };
+            vec![
+                Value::whole(jump.from),
+                Value::whole(jump.to),
+                jump.mean.clone().into(),
+                change.into(),
+            ]
+        };
+        let rows =
+            move |range: Range<usize>| Vec::from_iter(jumps[range].iter().copied().map(&row));
+        Ok(Table::lazy(name, title, columns, length, rows))
+    }
+}
+
+impl Command for Search {
+    const NAME: &'static str = "ladders paradoxes";
+
+    fn values(values: &mut Values<Self>) {
+        let help = "How many added chutes shorten the game";
+        values.plain("chutes", help, |this| {
+            Ok(Value::whole(this.found.chutes()?.len()))
+        });
+        let help = "How many added ladders lengthen it";
+        values.plain("ladders", help, |this| {
+            Ok(Value::whole(this.found.ladders()?.len()))
+        });
+        values
+            .plain("mean", "The mean length of a game", Self::mean)
+            .certified(|this, (), proofs| this.found.game().certify_length(&Measure::Mean, proofs));
+        values
+            .indexed("mean", JUMP, "The same with one jump added", |_, game| {
+                game.length(&Measure::Mean)
+            })
+            .certified(|_, game, proofs| game.certify_length(&Measure::Mean, proofs));
+    }
+
+    fn headline(&self) -> Result<Vec<String>> {
+        Ok(["chutes", "ladders", "mean"].map(String::from).into())
+    }
+
+    fn report<'a>(&'a self, page: &mut Page<'a>) -> Result<()> {
+        self.setup
+            .begin(page, prose!("jumps that work the wrong way"), "paradoxes");
+        let (chutes, ladders) = (self.found.chutes()?, self.found.ladders()?);
+        page.paragraph(prose!(
+            "A game takes {} turns on average. Of all the single jumps that could be added, {} it \
+             and {} it. `--table paradoxes` ranks them all.",
+            Value::from(self.mean()?).decimal(6).unwrap_or_default(),
+            counted(chutes.len(), "chute shortens", "chutes shorten"),
+            counted(ladders.len(), "ladder lengthens", "ladders lengthen")
+        ));
+        let title = prose!("The chutes that shorten the game most");
+        page.table_for(Audience::Readers, "chutes", || {
+            self.leading("chutes", title, chutes)
+        })?;
+        let title = prose!("The ladders that lengthen it most");
+        page.table_for(Audience::Readers, "ladders", || {
+            self.leading("ladders", title, ladders)
+        })?;
+        let title = prose!("The chutes that shorten the game, then the ladders that lengthen it");
+        page.table_for(Audience::Programs, "paradoxes", || {
+            self.table("paradoxes", title, chutes.iter().chain(ladders).collect())
         })
     }
-}
 
-pub(super) struct Paradoxes {
-    setup: Setup,
-    found: Cached<[Vec<Paradox>; 2]>,
-}
-
-enum Name {
-    /// By its place in the search's result.
-    Count(usize),
-    Mean(Box<Played>),
-}
-
-impl Paradoxes {
-    fn found(&self) -> Result<&[Vec<Paradox>; 2]> {
-        self.found.get(|| paradoxes(&self.setup.board))
-    }
-
-    fn parse(&self, name: &str) -> Result<Name> {
-        match split_name(name) {
-            ("chutes", None) => Ok(Name::Count(0)),
-            ("ladders", None) => Ok(Name::Count(1)),
-            ("mean", index) => {
-                let mut board = self.setup.board.clone();
-                index.map_or(Ok(()), |jump| {
-                    read_jump(jump).and_then(|(from, to)| board.add(from, to))
-                })?;
-                Ok(Name::Mean(Box::new(Played::new(
-                    &board,
-                    Strategy::Never,
-                    Method::Auto,
-                ))))
+    fn certify_tables(&self, certificate: &mut Certificate) -> Result<()> {
+        for jumps in [self.found.chutes()?, self.found.ladders()?] {
+            for jump in jumps.iter().take(LEADING) {
+                let game = self.found.game_with(jump.from, jump.to)?;
+                game.certify_length(&Measure::Mean, certificate)?;
             }
-            _ => Err(unknown_name(name, &self.stems())),
         }
-    }
-}
-
-fn table<'a>(
-    name: &'static str,
-    title: Prose,
-    jumps: Vec<&'a Paradox>,
-    before: Value,
-) -> Table<'a> {
-    let columns = [
-        ("from", Style::Count),
-        ("to", Style::Count),
-        ("mean", Style::Number),
-        ("change", Style::Estimate),
-    ];
-    let row = move |jump: &Paradox| {
-        let infinite = || Value::Infinite { negative: false };
-        let change = if let (Some(after), Value::Exact(before)) = (&jump.mean, &before) {
-            (after.clone() - before).into()
-        } else {
-            infinite()
-        };
-        vec![
-            Value::whole(jump.from),
-            Value::whole(jump.to),
-            jump.mean.clone().map_or_else(infinite, Value::Exact),
-            change,
-        ]
-    };
-    let columns = columns.map(|(key, style)| Column::new(key, style)).into();
-    Table::lazy(name, title, columns, jumps.len(), move |range| {
-        jumps[range]
-            .iter()
-            .map(|jump| row(jump))
-            .collect::<Vec<_>>()
-    })
-}
-
-impl Answer for Paradoxes {
-    fn stems(&self) -> Vec<String> {
-        ["chutes", "ladders", "mean"].map(String::from).into()
-    }
-
-    fn require_name(&self, name: &str) -> Result<()> {
-        self.parse(name).map(drop)
-    }
-
-    fn value(&self, name: &str) -> Result<Value> {
-        match self.parse(name)? {
-            Name::Count(kind) => Ok(Value::whole(self.found()?[kind].len())),
-            Name::Mean(played) => played.value(Quantity::Steps),
-        }
+        Ok(())
     }
 
     fn notices(&self) -> Vec<Notice> {
-        Notice::each(self.setup.notices.clone())
-    }
-
-    fn report(&self) -> Result<Report<'_>> {
-        let mut report = self.setup.report(
-            "ladders paradoxes",
-            prose!("jumps that work the wrong way"),
-            "paradoxes",
-        );
-        let ([chutes, ladders], mean) = (self.found()?, self.value("mean")?);
-        report.values = self
-            .stems()
-            .into_iter()
-            .map(|name| self.value(&name).map(|value| (name, value)))
-            .collect::<Result<_>>()?;
-        report.parts.push(Part::Paragraph(prose!(
-            "A game takes {} turns on average. Of all the single jumps that could be added, {} it and {} it. `--table paradoxes` ranks them all.",
-            mean.decimal(6).unwrap_or_default(),
-            counted(chutes.len(), "chute shortens", "chutes shorten"),
-            counted(ladders.len(), "ladder lengthens", "ladders lengthen")
-        )));
-        let kinds = [
-            (
-                "chutes",
-                prose!("The chutes that shorten the game most"),
-                chutes,
-            ),
-            (
-                "ladders",
-                prose!("The ladders that lengthen it most"),
-                ladders,
-            ),
-        ];
-        for (name, title, jumps) in kinds.into_iter().filter(|(.., jumps)| !jumps.is_empty()) {
-            report.parts.push(Part::Table(
-                table(
-                    name,
-                    title,
-                    jumps.iter().take(LEADING).collect(),
-                    mean.clone(),
-                )
-                .meant_for(Audience::Readers),
-            ));
-        }
-        let all = table(
-            "paradoxes",
-            prose!("The chutes that shorten the game, then the ladders that lengthen it"),
-            chutes.iter().chain(ladders).collect(),
-            mean,
-        );
-        report
-            .parts
-            .push(Part::Table(all.meant_for(Audience::Programs)));
-        Ok(report)
+        self.setup.notices.clone()
     }
 
     fn model(&self) -> Result<Model> {
-        Ok(
-            Played::new(&self.setup.board, Strategy::Never, Method::Auto)
-                .game()?
-                .model(),
-        )
-    }
-
-    fn certify(&self, certificate: &mut Certificate) -> Result<()> {
-        self.certify_value("mean", certificate)?;
-        let mut leading = self
-            .found()?
-            .iter()
-            .flat_map(|jumps| jumps.iter().take(LEADING));
-        leading.try_for_each(|jump| {
-            self.certify_value(&format!("mean[{}:{}]", jump.from, jump.to), certificate)
-                .map(drop)
-        })
-    }
-
-    fn certify_value(&self, name: &str, certificate: &mut Certificate) -> Result<Option<Citation>> {
-        let Name::Mean(played) = self.parse(name)? else {
-            return Ok(None);
-        };
-        played
-            .claim_from_start(certificate, Quantity::Steps)
-            .map(Some)
+        self.found.game().model()
     }
 }

@@ -2,23 +2,19 @@
 
 use std::path::Path;
 
-use super::played::Played;
 use super::setup::{BoardOptions, Setup};
-use crate::certificate::{Certificate, Citation};
 use crate::chain::Model;
-use crate::games::ladders::Strategy;
-use crate::linalg::Method;
+use crate::commands::driver::{self, Command, Index, Page, Values};
+use crate::games::ladders::{Game, Race, Strategy};
 use crate::number::Value;
 use crate::report::figure::{Bars, Drawing};
-use crate::report::{Answer, Column, Part, Report, Style, Table, counted, prose, split_name};
-use crate::runtime::Cached;
-use crate::runtime::Notice;
-use crate::runtime::error::{Error, Result, quoted};
+use crate::report::{Answer, Column, Style, counted, prose};
+use crate::runtime::error::Result;
+use crate::runtime::{Context, Notice};
 
-const MOST_PLAYERS: usize = 1_000_000;
 /// The enclosures are this much finer than the decimals asked for, to settle their rounding.
 const SPARE_DIGITS: usize = 15;
-const FEWEST_DIGITS: usize = 40;
+const MOST_BARS: usize = 40;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -35,160 +31,99 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn read(self, folder: &Path) -> Result<Race> {
-        match self.players {
-            0 => return Err(Error::Input("a race needs at least one player".into())),
-            players if players > MOST_PLAYERS => {
-                return Err(Error::Limit(format!(
-                    "{players} players are past the limit of {MOST_PLAYERS}"
-                )));
-            }
-            _ => {}
-        }
+    pub(super) fn read(self, folder: &Path, context: &Context) -> Result<Box<dyn Answer>> {
         let setup = self.board.read(folder)?;
-        let played = Played::new(&setup.board, Strategy::Never, Method::Auto);
-        Ok(Race {
-            setup,
-            played,
-            players: self.players,
-            digits: FEWEST_DIGITS,
-            wins: Cached::default(),
-        })
+        let game = Game::new(setup.board.clone(), Strategy::Never, context)?;
+        let race = Race::new(game, self.players)?;
+        Ok(driver::answer(Racing { setup, race }, context))
     }
 }
 
-pub(super) struct Race {
+pub(super) struct Racing {
     setup: Setup,
-    played: Played,
-    players: usize,
-    digits: usize,
-    wins: Cached<Vec<Value>>,
+    race: Race,
 }
 
-impl Race {
-    fn wins(&self) -> Result<&Vec<Value>> {
-        self.wins
-            .get(|| self.played.game()?.reach.race(0, self.players, self.digits))
-    }
+const PLAYER: Index<Racing, usize> = Index {
+    form: "PLAYER",
+    help: "From 1, who moves first",
+    read: |this, name| {
+        let players = this.race.players();
+        let player = name
+            .number()
+            .filter(|player| (1..=players).contains(player));
+        player.ok_or_else(|| name.unknown(format!("the names are win[1] to win[{players}]")))
+    },
+};
 
-    fn player(&self, name: &str) -> Result<usize> {
-        let player = if let ("win", Some(index)) = split_name(name) {
-            index.trim().parse().ok()
-        } else {
-            None
-        };
-        let unknown = || {
-            Error::Input(format!(
-                "there is no value {}; the names are win[1] to win[{}]",
-                quoted(name),
-                self.players
-            ))
-        };
-        player
-            .filter(|player| (1..=self.players).contains(player))
-            .ok_or_else(unknown)
-    }
-}
+impl Command for Racing {
+    const NAME: &'static str = "ladders race";
 
-impl Answer for Race {
-    fn stems(&self) -> Vec<String> {
-        vec!["win".into()]
-    }
-
-    fn require_name(&self, name: &str) -> Result<()> {
-        self.player(name).map(drop)
+    fn values(values: &mut Values<Self>) {
+        let help = "The chance to finish first. It is an enclosure, so --get needs --digits";
+        values
+            .indexed("win", PLAYER, help, |this, &player| {
+                this.race.win(player).cloned().map(Value::Enclosed)
+            })
+            .certified(|this, &player, proofs| this.race.certify_win(player, proofs));
     }
 
     fn aim_for_digits(&mut self, digits: usize) {
-        self.digits = FEWEST_DIGITS.max(digits + SPARE_DIGITS);
+        self.race.refine(digits + SPARE_DIGITS);
     }
 
-    fn value(&self, name: &str) -> Result<Value> {
-        Ok(self.wins()?[self.player(name)? - 1].clone())
+    fn headline(&self) -> Result<Vec<String>> {
+        let players = 1..=self.race.players();
+        Ok(players.map(|player| format!("win[{player}]")).collect())
     }
 
-    fn notices(&self) -> Vec<Notice> {
-        Notice::each(self.setup.notices.clone())
-    }
-
-    fn report(&self) -> Result<Report<'_>> {
-        let mut report = self.setup.report(
-            "ladders race",
-            prose!("a race of {}", counted(self.players, "player", "players")),
-            "wins",
-        );
-        report
-            .parameters
-            .push(("players", self.players.to_string()));
-        report.values = (1..)
-            .zip(self.wins()?)
-            .map(|(player, win): (usize, _)| (format!("win[{player}]"), win.clone()))
-            .collect();
+    fn report<'a>(&'a self, page: &mut Page<'a>) -> Result<()> {
+        let players = counted(self.race.players(), "player", "players");
+        self.setup
+            .begin(page, prose!("a race of {}", players), "wins");
+        page.parameter("players", self.race.players());
         let mut meaning = prose!(
-            "Player 1 moves first. Each chance is proved to within $10^-{}$, and every decimal shown is certified.",
-            self.digits
+            "Player 1 moves first. Each chance is proved to within $10^-{}$, and every decimal \
+             shown is certified.",
+            self.race.digits()
         );
-        if !self.played.game()?.traps().is_empty() {
-            meaning = meaning.then(prose!(
-                " All the players may be trapped, so the chances sum to less than 1."
-            ));
+        if page.has_prose() && !self.race.game().traps()?.is_empty() {
+            let trapped = " All the players may be trapped, so the chances sum to less than 1.";
+            meaning = meaning.then(prose!(trapped));
         }
+        page.paragraph(meaning);
         let columns = vec![
             Column::new("player", Style::Count),
             Column::headed("win", prose!("chance"), Style::Estimate),
         ];
-        let rows = (1usize..)
-            .zip(self.wins()?)
-            .map(|(player, win)| vec![Value::whole(player), win.clone()])
-            .collect();
-        report.parts.extend([
-            Part::Paragraph(meaning),
-            Part::Table(Table::new(
-                "wins",
-                prose!("The chance to finish first"),
-                columns,
-                rows,
-            )),
-        ]);
-        Ok(report)
+        page.table(
+            "wins",
+            prose!("The chance to finish first"),
+            columns,
+            || {
+                let wins = self.race.wins()?.iter().cloned().zip(1usize..);
+                Ok(wins
+                    .map(|(win, player)| vec![Value::whole(player), Value::Enclosed(win)])
+                    .collect())
+            },
+        )
+    }
+
+    fn notices(&self) -> Vec<Notice> {
+        self.setup.notices.clone()
     }
 
     fn figure(&self) -> Result<Drawing> {
-        let bar = |(player, win): (usize, &Value)| {
-            let Value::Enclosed(near) = win else {
-                return None;
-            };
-            Some((
-                format!("player {player}"),
-                near.centre.to_f64(),
-                win.decimal(6).unwrap_or_default(),
-            ))
-        };
-        Ok(Bars {
-            title: "The chance to finish first".into(),
-            bars: (1..).zip(self.wins()?).take(40).filter_map(bar).collect(),
+        let mut bars = Vec::new();
+        for (player, win) in (1..=MOST_BARS).zip(self.race.wins()?) {
+            let caption = win.decimal(6).unwrap_or_default();
+            bars.push((format!("player {player}"), win.centre().to_f64(), caption));
         }
-        .draw())
+        let title = "The chance to finish first".into();
+        Ok(Bars { title, bars }.draw())
     }
 
     fn model(&self) -> Result<Model> {
-        Ok(self.played.game()?.model())
-    }
-
-    fn certify(&self, certificate: &mut Certificate) -> Result<()> {
-        (1..=self.players).try_for_each(|player| {
-            self.certify_value(&format!("win[{player}]"), certificate)
-                .map(drop)
-        })
-    }
-
-    fn certify_value(&self, name: &str, certificate: &mut Certificate) -> Result<Option<Citation>> {
-        let chain = self.played.chain(certificate)?;
-        let proof = certificate.race(chain, self.played.game()?, self.players)?;
-        Ok(Some(certificate.claim(
-            proof,
-            &format!("win[{}]", self.player(name)?),
-            &self.value(name)?,
-        )))
+        self.race.game().model()
     }
 }

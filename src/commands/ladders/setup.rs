@@ -1,13 +1,23 @@
-//! The options that describe a board.
+//! The options that describe a board, and how a report states it.
 
 use std::path::Path;
 
+use crate::commands::driver::Page;
 use crate::formats::ladders::BoardFile;
-use crate::games::dice::Dice;
 use crate::games::ladders::{Board, Jump, Overshoot};
-use crate::report::{Part, Prose, Report, counted, prose};
+use crate::report::{Prose, counted, prose};
 use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum PastTheEnd {
+    /// It costs the turn
+    Stay,
+    /// It wins
+    Win,
+    /// The token walks back by the excess
+    Bounce,
+}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The board")]
@@ -29,18 +39,20 @@ pub(super) struct BoardOptions {
     dice: Option<String>,
     /// What a roll past the last square does [default: the file's, else stay]
     #[arg(long, ignore_case = true)]
-    overshoot: Option<Overshoot>,
+    overshoot: Option<PastTheEnd>,
 }
 
 pub(super) fn read_jump(text: &str) -> Result<(usize, usize)> {
-    let ends = text
-        .split_once(':')
-        .and_then(|(from, to)| from.trim().parse().ok().zip(to.trim().parse().ok()));
-    ends.ok_or_else(|| Error::Input("write a jump as two squares, such as 29:27".into()))
+    let (from, to) = text.split_once(':').unwrap_or_default();
+    match (from.trim().parse(), to.trim().parse()) {
+        (Ok(from), Ok(to)) => Ok((from, to)),
+        _ => Err(Error::Input(
+            "write a jump as two squares, such as 29:27".into(),
+        )),
+    }
 }
 
 /// A board, with what to tell the user about it.
-#[derive(Clone)]
 pub(super) struct Setup {
     pub(super) board: Board,
     /// Its name, with any changes.
@@ -50,118 +62,90 @@ pub(super) struct Setup {
 
 impl BoardOptions {
     pub(super) fn read(self, folder: &Path) -> Result<Setup> {
-        let BoardFile {
-            squares,
-            dice,
-            overshoot,
-            mut jumps,
-            notices,
-        } = BoardFile::open(&self.board, folder)?;
-        if let Some(square) = self
-            .remove
-            .iter()
-            .find(|&&square| jumps.iter().all(|jump| jump.from != square))
-        {
-            return Err(Error::Input(format!(
-                "--remove: no chute or ladder starts on {square}"
-            )));
+        let mut file = BoardFile::open(&self.board, folder)?;
+        for &square in &self.remove {
+            if file.jumps.iter().all(|jump| jump.from != square) {
+                let why = format!("--remove: no chute or ladder starts on {square}");
+                return Err(Error::Input(why));
+            }
         }
-        jumps.retain(|jump| !self.remove.contains(&jump.from));
-        jumps.extend(self.add.iter().map(|&(from, to)| Jump {
-            from,
-            to,
-            place: "--add".into(),
-        }));
-        let dice: Dice = match (self.dice, dice) {
-            (None, Some(dice)) => dice,
-            (given, _) => given.as_deref().unwrap_or("d6").parse()?,
+        file.jumps.retain(|jump| !self.remove.contains(&jump.from));
+        for &(from, to) in &self.add {
+            let place = "--add".into();
+            file.jumps.push(Jump { from, to, place });
+        }
+        file.dice = self
+            .dice
+            .as_deref()
+            .map(str::parse)
+            .transpose()?
+            .or(file.dice);
+        file.squares = self.squares.or(file.squares);
+        file.overshoot = match self.overshoot {
+            Some(PastTheEnd::Stay) => Some(Overshoot::Stay),
+            Some(PastTheEnd::Win) => Some(Overshoot::Win),
+            Some(PastTheEnd::Bounce) => Some(Overshoot::Bounce),
+            None => file.overshoot,
         };
-        let (last, overshoot) = (
-            self.squares.or(squares).unwrap_or(100),
-            self.overshoot.or(overshoot).unwrap_or(Overshoot::Stay),
-        );
-        let board = Board::new(last, dice, overshoot, &jumps)?;
-        let change = |word: &str, items: Vec<String>| match items.len() {
-            0 => String::new(),
-            1..=10 => format!(" {word} {}", items.join(", ")),
-            count => format!(" {word} {count} jumps"),
-        };
-        let removed = change(
-            "without",
-            self.remove.iter().map(usize::to_string).collect(),
-        );
-        let added = change(
+        let (board, notices) = file.into_board()?;
+        let removed = changes("without", self.remove.iter().map(usize::to_string));
+        let added = changes(
             "with",
-            self.add
-                .iter()
-                .map(|(from, to)| format!("{from}:{to}"))
-                .collect(),
+            self.add.iter().map(|(from, to)| format!("{from}:{to}")),
         );
+        let name = self.board + &removed + &added;
         Ok(Setup {
-            notices: [notices, Notice::each(board.notices())].concat(),
-            name: self.board + &removed + &added,
             board,
+            name,
+            notices,
         })
     }
 }
 
+fn changes(word: &str, jumps: impl ExactSizeIterator<Item = String>) -> String {
+    match jumps.len() {
+        0 => String::new(),
+        1..=10 => format!(" {word} {}", Vec::from_iter(jumps).join(", ")),
+        count => format!(" {word} {count} jumps"),
+    }
+}
+
 impl Setup {
-    /// A report that so far has only its `subject` and the rules.
-    pub(super) fn report<'a>(
-        &self,
-        command: &'static str,
-        subject: Prose,
-        main_table: &'static str,
-    ) -> Report<'a> {
-        let Board {
-            last,
-            dice,
-            overshoot,
-            jumps,
-        } = &self.board;
-        let ladders = jumps.iter().filter(|(from, to)| to > from).count();
-        let rules = prose!(
+    /// Starts a report with its `subject` and the rules.
+    pub(super) fn begin(&self, page: &mut Page, subject: Prose, main_table: &'static str) {
+        let board = &self.board;
+        let title = prose!("Chutes and Ladders on {}: ", self.name);
+        page.begin(title.then(subject), main_table);
+        let jumps = board.jumps().map(|(from, to)| format!("{from}:{to}"));
+        page.parameter("board", &self.name);
+        page.parameter("squares", board.last());
+        page.parameter("jumps", Vec::from_iter(jumps).join(" "));
+        page.parameter("dice", board.dice());
+        page.parameter("overshoot", board.overshoot().name());
+        let ladders = board.jumps().filter(|(from, to)| to > from).count();
+        page.paragraph(prose!(
             "The board has {}, {} and {}. A turn rolls {}, and a roll past the end {}.",
-            counted(*last, "square", "squares"),
+            counted(board.last(), "square", "squares"),
             counted(ladders, "ladder", "ladders"),
-            counted(jumps.len() - ladders, "chute", "chutes"),
-            dice,
-            ["costs the turn", "wins", "bounces back"][*overshoot as usize]
-        );
-        let jumps: Vec<String> = jumps
-            .iter()
-            .map(|(from, to)| format!("{from}:{to}"))
-            .collect();
-        Report {
-            command,
-            title: prose!("Chutes and Ladders on {}: ", self.name).then(subject),
-            parameters: vec![
-                ("board", self.name.clone()),
-                ("squares", last.to_string()),
-                ("jumps", jumps.join(" ")),
-                ("dice", dice.to_string()),
-                ("overshoot", overshoot.name().into()),
-            ],
-            values: Vec::new(),
-            parts: vec![Part::Paragraph(rules)],
-            main_table,
-        }
+            counted(board.jumps().len() - ladders, "chute", "chutes"),
+            board.dice(),
+            match board.overshoot() {
+                Overshoot::Stay => "costs the turn",
+                Overshoot::Win => "wins",
+                Overshoot::Bounce => "bounces back",
+            }
+        ));
     }
 }
 
 /// `1, 4, 7-9`, for ascending squares.
 pub(super) fn runs(squares: &[usize]) -> String {
-    let run = |run: &[usize]| match run {
-        [first, _, .., last] => format!("{first}-{last}"),
-        _ => run
-            .iter()
-            .map(usize::to_string)
-            .collect::<Vec<_>>()
-            .join(", "),
-    };
-    squares
-        .chunk_by(|one, next| one + 1 == *next)
-        .map(run)
-        .collect::<Vec<_>>()
-        .join(", ")
+    let mut words = Vec::new();
+    for run in squares.chunk_by(|one, next| one + 1 == *next) {
+        match run {
+            [first, _, .., last] => words.push(format!("{first}-{last}")),
+            _ => words.extend(run.iter().map(usize::to_string)),
+        }
+    }
+    words.join(", ")
 }

@@ -2,19 +2,14 @@
 
 use std::path::Path;
 
-use super::played::{Coin, Played};
+use super::coin::{self, Coin};
 use super::setup::{BoardOptions, Setup};
-use crate::certificate::{Certificate, Citation};
-use crate::chain::{Model, Quantity};
-use crate::games::ladders::Sample;
-use crate::linalg::Method;
-use crate::number::Value;
-use crate::report::{Answer, Part, Report, Table, prose, unknown_name};
-use crate::runtime::Cached;
-use crate::runtime::Notice;
-use crate::runtime::error::{Error, Result};
-
-const STEMS: [&str; 4] = ["estimate", "low", "high", "mean"];
+use crate::chain::Model;
+use crate::commands::driver::{self, Command, Page, Values};
+use crate::games::ladders::{Game, Measure, Sample};
+use crate::report::{Answer, prose};
+use crate::runtime::error::Result;
+use crate::runtime::{Cached, Context, Notice};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -36,28 +31,24 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn read(self, folder: &Path) -> Result<Simulation> {
-        if self.games < 2 {
-            return Err(Error::Input(
-                "a confidence interval needs at least 2 games; raise --games".into(),
-            ));
-        }
+    pub(super) fn read(self, folder: &Path, context: &Context) -> Result<Box<dyn Answer>> {
+        Sample::require_enough(self.games)?;
         let setup = self.board.read(folder)?;
-        let played = Played::new(&setup.board, self.coin.read(&setup.board)?, Method::Auto);
-        Ok(Simulation {
+        let command = Simulation {
+            game: Game::new(setup.board.clone(), self.coin.read(&setup.board)?, context)?,
             setup,
-            played,
             coin: self.coin.coin,
             games: self.games,
             seed: self.seed,
             sample: Cached::default(),
-        })
+        };
+        Ok(driver::answer(command, context))
     }
 }
 
 pub(super) struct Simulation {
     setup: Setup,
-    played: Played,
+    game: Game,
     coin: String,
     games: u64,
     seed: u64,
@@ -67,80 +58,59 @@ pub(super) struct Simulation {
 impl Simulation {
     fn sample(&self) -> Result<&Sample> {
         self.sample
-            .get(|| Sample::play(self.played.game()?, self.games, self.seed))
+            .get(|| Sample::play(&self.game, self.games, self.seed))
     }
 }
 
-impl Answer for Simulation {
-    fn stems(&self) -> Vec<String> {
-        STEMS.map(String::from).into()
+impl Command for Simulation {
+    const NAME: &'static str = "ladders simulate";
+
+    fn values(values: &mut Values<Self>) {
+        let help = "The mean length of the games played";
+        values.plain("estimate", help, |this| Ok(this.sample()?.mean()));
+        let help = "The lower end of a 95% confidence interval";
+        values.plain("low", help, |this| {
+            Ok(this.sample()?.interval().into_inner().0)
+        });
+        let help = "Its upper end";
+        values.plain("high", help, |this| {
+            Ok(this.sample()?.interval().into_inner().1)
+        });
+        values
+            .plain("mean", "The exact mean length", |this| {
+                this.game.length(&Measure::Mean)
+            })
+            .certified(|this, (), proofs| this.game.certify_length(&Measure::Mean, proofs));
     }
 
-    fn require_name(&self, name: &str) -> Result<()> {
-        if STEMS.contains(&name) {
-            Ok(())
-        } else {
-            Err(unknown_name(name, &self.stems()))
-        }
+    fn headline(&self) -> Result<Vec<String>> {
+        Ok(["estimate", "low", "high", "mean"].map(String::from).into())
     }
 
-    fn value(&self, name: &str) -> Result<Value> {
-        self.require_name(name)?;
-        Ok(match name {
-            "mean" => self.played.value(Quantity::Steps)?,
-            "estimate" => self.sample()?.mean().into(),
-            end => self.sample()?.interval()[usize::from(end == "high")]
-                .clone()
-                .into(),
-        })
+    fn report<'a>(&'a self, page: &mut Page<'a>) -> Result<()> {
+        let subject = prose!("{} games from the seed {}", self.games, self.seed);
+        self.setup.begin(page, subject, "summary");
+        page.parameter("coin", &self.coin);
+        page.parameter("games", self.games);
+        page.parameter("seed", self.seed);
+        coin::describe(&self.game, page)?;
+        page.summary(|| self.headline())?;
+        let (interval, mean) = (self.sample()?.interval(), self.game.length(&Measure::Mean)?);
+        let is_inside = mean.finite().is_some_and(|mean| interval.contains(mean));
+        page.paragraph(prose!(
+            "The exact mean lies {} the 95% confidence interval from low to high, which is the \
+             estimate ± 1.96 standard errors. Such an interval proves nothing, and misses for \
+             about one seed in twenty.",
+            if is_inside { "inside" } else { "outside" }
+        ));
+        Ok(())
     }
 
     fn notices(&self) -> Vec<Notice> {
-        Notice::each(self.setup.notices.clone())
-    }
-
-    fn report(&self) -> Result<Report<'_>> {
-        let mut report = self.setup.report(
-            "ladders simulate",
-            prose!("{} games from the seed {}", self.games, self.seed),
-            "summary",
-        );
-        report.parameters.extend([
-            ("coin", self.coin.clone()),
-            ("games", self.games.to_string()),
-            ("seed", self.seed.to_string()),
-        ]);
-        report.values = STEMS
-            .into_iter()
-            .map(|name| Ok((name.into(), self.value(name)?)))
-            .collect::<Result<_>>()?;
-        let [low, high] = self.sample()?.interval();
-        let is_inside =
-            matches!(self.value("mean")?, Value::Exact(mean) if low <= mean && mean <= high);
-        report
-            .parts
-            .extend(self.played.describe()?.map(Part::Paragraph));
-        report
-            .parts
-            .push(Part::Table(Table::summary(&report.values)));
-        report.parts.push(Part::Paragraph(prose!(
-            "The exact mean lies {} the 95% confidence interval from low to high, which is the estimate ± 1.96 standard errors. Such an interval proves nothing, and misses for about one seed in twenty.",
-            if is_inside { "inside" } else { "outside" }
-        )));
-        Ok(report)
+        self.setup.notices.clone()
     }
 
     fn model(&self) -> Result<Model> {
-        Ok(self.played.game()?.model())
-    }
-
-    fn certify(&self, certificate: &mut Certificate) -> Result<()> {
-        self.certify_value("mean", certificate).map(drop)
-    }
-
-    fn certify_value(&self, name: &str, certificate: &mut Certificate) -> Result<Option<Citation>> {
-        (name == "mean")
-            .then(|| self.played.claim_from_start(certificate, Quantity::Steps))
-            .transpose()
+        self.game.model()
     }
 }

@@ -2,20 +2,15 @@
 
 use std::path::Path;
 
-use super::played::Played;
+use super::coin;
 use super::setup::{BoardOptions, Setup};
-use crate::certificate::{Certificate, Citation};
-use crate::chain::Quantity;
-use crate::games::ladders::Strategy;
-use crate::linalg::Method;
+use crate::commands::driver::{self, Command, Index, Page, Values};
+use crate::games::ladders::{Game, Measure, Strategy};
 use crate::number::Value;
 use crate::report::figure::{Bars, Drawing};
-use crate::report::{Answer, Column, Part, Report, Style, Table, prose, split_name};
-use crate::runtime::Notice;
-use crate::runtime::error::{Error, Result, quoted};
-
-const QUANTITIES: [(&str, Quantity); 2] =
-    [("mean", Quantity::Steps), ("variance", Quantity::Variance)];
+use crate::report::{Answer, Column, Row, Style, prose};
+use crate::runtime::error::Result;
+use crate::runtime::{Context, Notice};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -24,139 +19,103 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn read(self, folder: &Path) -> Result<Strategies> {
-        let setup = self.board.read(folder)?;
-        let each = Strategy::NAMED
-            .map(|(name, strategy)| (name, Played::new(&setup.board, strategy, Method::Auto)));
-        Ok(Strategies {
-            setup,
-            each: each.into(),
-        })
+    pub(super) fn read(self, folder: &Path, context: &Context) -> Result<Box<dyn Answer>> {
+        let (setup, mut games) = (self.board.read(folder)?, Vec::new());
+        for (name, strategy) in Strategy::NAMED {
+            games.push((
+                *name,
+                Game::new(setup.board.clone(), strategy.clone(), context)?,
+            ));
+        }
+        Ok(driver::answer(Strategies { setup, games }, context))
     }
 }
 
 pub(super) struct Strategies {
     setup: Setup,
-    each: Vec<(&'static str, Played)>,
+    games: Vec<(&'static str, Game)>,
 }
 
-impl Strategies {
-    fn parse(&self, name: &str) -> Result<(Quantity, &Played)> {
-        let (stem, index) = split_name(name);
-        let quantity = QUANTITIES
-            .into_iter()
-            .find(|(known, _)| *known == stem)
-            .map(|(_, quantity)| quantity);
-        let played = self
-            .each
-            .iter()
-            .find(|(known, _)| Some(*known) == index.map(str::trim))
-            .map(|(_, played)| played);
-        let known = Strategy::NAMED.map(|(name, _)| name).join(", ");
-        quantity.zip(played).ok_or_else(|| {
-            Error::Input(format!(
-                "there is no value {}; write mean[S] or variance[S], where S is one of {known}",
-                quoted(name)
+const STRATEGY: Index<Strategies, usize> = Index {
+    form: "STRATEGY",
+    help: "One of never, always, chute-tops, ladder-feet, off-ladder-feet and optimal",
+    read: |this, name| {
+        let asked = name.index.unwrap_or_default().trim();
+        let place = this.games.iter().position(|(own, _)| *own == asked);
+        place.ok_or_else(|| {
+            let known = coin::names().join(", ");
+            name.unknown(format!(
+                "write mean[S] or variance[S], where S is one of {known}"
             ))
         })
-    }
+    },
+};
 
-    fn names(&self) -> impl Iterator<Item = String> {
-        self.each
-            .iter()
-            .flat_map(|(name, _)| QUANTITIES.map(|(stem, _)| format!("{stem}[{name}]")))
-    }
+fn row((name, game): &(&str, Game)) -> Result<Row> {
+    Ok(vec![
+        Value::text(name),
+        Value::whole(game.flips()?.len()),
+        game.length(&Measure::Mean)?.into(),
+        game.length(&Measure::Variance)?.into(),
+    ])
 }
 
-impl Answer for Strategies {
-    fn stems(&self) -> Vec<String> {
-        QUANTITIES.map(|(stem, _)| stem.into()).into()
+impl Command for Strategies {
+    const NAME: &'static str = "ladders strategies";
+
+    fn values(values: &mut Values<Self>) {
+        for (name, measure, help) in [
+            ("mean", &Measure::Mean, "The mean length of a game"),
+            ("variance", &Measure::Variance, "Its variance"),
+        ] {
+            values
+                .indexed(name, STRATEGY, help, |this, &own| {
+                    this.games[own].1.length(measure)
+                })
+                .certified(|this, &own, proofs| this.games[own].1.certify_length(measure, proofs));
+        }
     }
 
-    fn require_name(&self, name: &str) -> Result<()> {
-        self.parse(name).map(drop)
+    fn headline(&self) -> Result<Vec<String>> {
+        let both = |name| [format!("mean[{name}]"), format!("variance[{name}]")];
+        Ok(coin::names().into_iter().flat_map(both).collect())
     }
 
-    fn value(&self, name: &str) -> Result<Value> {
-        self.parse(name)
-            .and_then(|(quantity, played)| played.value(quantity))
-    }
-
-    fn notices(&self) -> Vec<Notice> {
-        Notice::each(self.setup.notices.clone())
-    }
-
-    fn report(&self) -> Result<Report<'_>> {
-        let mut report = self.setup.report(
-            "ladders strategies",
-            prose!("where to flip the coin"),
-            "strategies",
-        );
-        report.values = self
-            .names()
-            .map(|name| self.value(&name).map(|value| (name, value)))
-            .collect::<Result<_>>()?;
+    fn report<'a>(&'a self, page: &mut Page<'a>) -> Result<()> {
+        self.setup
+            .begin(page, prose!("where to flip the coin"), "strategies");
         let columns = vec![
             Column::new("strategy", Style::Label),
             Column::new("flips", Style::Count),
             Column::new("mean", Style::Number),
             Column::new("variance", Style::Estimate),
         ];
-        let row = |(name, played): &(&str, Played)| {
-            Ok(vec![
-                Value::text(name),
-                Value::whole(played.game()?.flips.len()),
-                played.value(Quantity::Steps)?,
-                played.value(Quantity::Variance)?,
-            ])
-        };
         let title =
             prose!("The length of a game, and the number of squares on which the coin is flipped");
-        report.parts.push(Part::Table(Table::new(
-            "strategies",
-            title,
-            columns,
-            self.each.iter().map(row).collect::<Result<_>>()?,
-        )));
-        for (_, played) in self
-            .each
-            .iter()
-            .filter(|(_, played)| played.strategy == Strategy::Optimal)
-        {
-            report.parts.extend(played.describe()?.map(Part::Paragraph));
+        page.table("strategies", title, columns, || {
+            self.games.iter().map(row).collect()
+        })?;
+        for (_, game) in &self.games {
+            if *game.strategy() == Strategy::Optimal {
+                coin::describe(game, page)?;
+            }
         }
-        Ok(report)
+        Ok(())
+    }
+
+    fn notices(&self) -> Vec<Notice> {
+        self.setup.notices.clone()
     }
 
     fn figure(&self) -> Result<Drawing> {
-        let bar = |(name, played): &(&str, Played)| {
-            let mean = played.value(Quantity::Steps)?;
-            let length = if let Value::Exact(mean) = &mean {
-                mean.to_f64()
-            } else {
-                0.0
-            };
-            Ok((
-                name.to_string(),
-                length,
-                mean.decimal(2).unwrap_or_default(),
-            ))
-        };
-        Ok(Bars {
-            title: "The mean turns of a game".into(),
-            bars: self.each.iter().map(bar).collect::<Result<_>>()?,
+        let mut bars = Vec::new();
+        for (name, game) in &self.games {
+            let mean = game.length(&Measure::Mean)?;
+            let length = mean.finite().map_or(0.0, |mean| mean.to_f64());
+            let caption = Value::from(mean).decimal(2).unwrap_or_default();
+            bars.push((name.to_string(), length, caption));
         }
-        .draw())
-    }
-
-    fn certify(&self, certificate: &mut Certificate) -> Result<()> {
-        self.names()
-            .try_for_each(|name| self.certify_value(&name, certificate).map(drop))
-    }
-
-    fn certify_value(&self, name: &str, certificate: &mut Certificate) -> Result<Option<Citation>> {
-        self.parse(name)
-            .and_then(|(quantity, played)| played.claim_from_start(certificate, quantity))
-            .map(Some)
+        let title = "The mean turns of a game".into();
+        Ok(Bars { title, bars }.draw())
     }
 }

@@ -13,8 +13,8 @@ use crate::games::monopoly::Region;
 use crate::games::monopoly::classic::{Game, Spot, Unit};
 use crate::number::{Value, decimal};
 use crate::report::figure::Drawing;
-use crate::report::{Answer, Column, Row, Style, prose};
-use crate::runtime::error::{ErrorKind, Result};
+use crate::report::{Answer, Column, Prose, Row, Style, prose};
+use crate::runtime::error::Result;
 use crate::runtime::{Context, Notice};
 
 /// The witness implies every square's share, so a large board claims only the first.
@@ -84,14 +84,6 @@ impl Classic {
         self.game
             .corner_model()?
             .certify_share(spot, Unit::Roll, certificate)
-    }
-
-    /// `None` if a turn never ends.
-    fn rolls_per_turn(&self) -> Result<Option<&Rational>> {
-        match self.game.rolls_per_turn() {
-            Err(error) if error.kind() == ErrorKind::Input => Ok(None),
-            rolls => rolls.map(Some),
-        }
     }
 
     /// `labels`, the share in this game and in the corner model, and their difference.
@@ -174,7 +166,9 @@ impl Command for Classic {
         for prefix in ["", "corner-"] {
             names.extend(Region::ALL.map(|region| format!("{prefix}{}", region.name())));
         }
-        names.extend(self.rolls_per_turn()?.map(|_| "rolls-per-turn".into()));
+        if self.game.has_turns()? {
+            names.push("rolls-per-turn".into());
+        }
         Ok(names)
     }
 
@@ -187,10 +181,11 @@ impl Command for Classic {
         let subject = prose!("where the token rests, per {}", unit);
         game::begin(page, &self.game, subject, "squares");
         page.parameter("per", unit);
-        let turn = match self.rolls_per_turn()? {
-            Some(rolls) => prose!("A turn has {} rolls on average. ", decimal::fixed(rolls, 6)),
-            None => Default::default(),
-        };
+        let mut turn = Prose::default();
+        if self.game.has_turns()? {
+            let rolls = decimal::fixed(self.game.rolls_per_turn()?, 6);
+            turn = prose!("A turn has {} rolls on average. ", rolls);
+        }
         page.paragraph(turn.then(prose!(
             "The corner model is this board with no cards, no doubles and no stay in jail. Upper \
              lies between the jail and Go To Jail, and the region of the jail counts its visitors \

@@ -205,8 +205,12 @@ impl Command for Earnings {
     }
 
     fn certify_tables(&self, certificate: &mut Certificate) -> Result<()> {
+        let turns_end = self.0.game().has_turns()?;
         for holding in self.0.holdings() {
             holding.certify_rent(Unit::Roll, certificate)?;
+            if turns_end {
+                holding.certify_rent(Unit::Turn, certificate)?;
+            }
         }
         Ok(())
     }

@@ -4,25 +4,31 @@ use std::collections::BTreeMap;
 
 use crate::games::dice::Dice;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::memory;
+use crate::runtime::{Context, Notice};
 
 const MOST_SQUARES: usize = 1_000_000;
 
 /// What a roll past the last square does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Overshoot {
-    /// It costs the turn
+#[non_exhaustive]
+pub enum Overshoot {
+    /// It costs the turn.
     Stay,
-    /// It wins
+    /// It wins.
     Win,
-    /// The token walks back by the excess
+    /// The token walks back by the excess.
     Bounce,
 }
 
 impl Overshoot {
-    pub(crate) fn name(self) -> &'static str {
-        ["stay", "win", "bounce"][self as usize]
+    /// `stay`, `win` or `bounce`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Stay => "stay",
+            Self::Win => "win",
+            Self::Bounce => "bounce",
+        }
     }
 }
 
@@ -33,30 +39,28 @@ pub(crate) struct Jump {
     pub(crate) place: String,
 }
 
-/// The token starts on 0, and the game ends on `last`.
+/// The squares, the jumps and the dice. The token starts on 0, and the game ends on the last square.
 #[derive(Clone, Debug)]
-pub(crate) struct Board {
-    pub(crate) last: usize,
-    pub(crate) dice: Dice,
-    pub(crate) overshoot: Overshoot,
+pub struct Board {
+    pub(super) last: usize,
+    pub(super) dice: Dice,
+    overshoot: Overshoot,
     /// None starts on 0 or on `last`.
-    pub(crate) jumps: BTreeMap<usize, usize>,
+    pub(super) jumps: BTreeMap<usize, usize>,
 }
 
 impl Board {
-    pub(crate) fn new(
-        last: usize,
-        dice: Dice,
-        overshoot: Overshoot,
-        jumps: &[Jump],
-    ) -> Result<Self> {
+    /// A board with no jumps. [`Board::built_in`] and [`Board::open`] give others.
+    ///
+    /// # Errors
+    /// Unless `last` is from 1 to a million, or if a roll could bounce back past the start.
+    pub fn new(last: usize, dice: Dice, overshoot: Overshoot) -> Result<Self> {
         if last == 0 {
             return Err(Error::Input("a board needs at least one square".into()));
         }
         if last > MOST_SQUARES {
-            return Err(Error::Limit(format!(
-                "{last} squares are past the limit of {MOST_SQUARES}"
-            )));
+            let why = format!("{last} squares are past the limit of {MOST_SQUARES}");
+            return Err(Error::Limit(why));
         }
         if overshoot == Overshoot::Bounce && dice.max() > last as u64 + 1 {
             return Err(Error::Input(format!(
@@ -64,38 +68,38 @@ impl Board {
                 dice.max()
             )));
         }
-        let moves = dice
-            .law()
-            .weights
-            .iter()
-            .map(|(roll, _)| (last as u128).saturating_sub((*roll).into()))
-            .sum::<u128>();
-        memory::require(20 * moves, || {
-            format!("a board of {last} squares with {dice}")
-        })?;
-        let mut board = Self {
+        let jumps = BTreeMap::new();
+        Ok(Self {
             last,
             dice,
             overshoot,
-            jumps: BTreeMap::new(),
-        };
-        jumps.iter().try_for_each(|jump| {
-            board
-                .add(jump.from, jump.to)
-                .map_err(|error| error.within(&jump.place))
-        })?;
-        Ok(board)
+            jumps,
+        })
     }
 
-    pub(crate) fn add(&mut self, from: usize, to: usize) -> Result<()> {
+    /// The same squares and jumps, with other rules for a roll.
+    ///
+    /// # Errors
+    /// As for [`Board::new`].
+    pub fn with_rolls(self, dice: Dice, overshoot: Overshoot) -> Result<Self> {
+        let empty = Self::new(self.last, dice, overshoot)?;
+        Ok(Self {
+            jumps: self.jumps,
+            ..empty
+        })
+    }
+
+    /// Adds a chute or a ladder.
+    ///
+    /// # Errors
+    /// If it leaves the board or goes nowhere, or starts on 0, on the last square or with another.
+    pub fn add(&mut self, from: usize, to: usize) -> Result<()> {
         let why = match self.jumps.get(&from) {
-            _ if from.max(to) > self.last => {
-                format!(
-                    "is off the board, which has no square {}, but ends on {}",
-                    from.max(to),
-                    self.last
-                )
-            }
+            _ if from.max(to) > self.last => format!(
+                "is off the board, which has no square {}, but ends on {}",
+                from.max(to),
+                self.last
+            ),
             _ if from == self.last => "starts on the last square, where the game is over".into(),
             _ if from == 0 => "starts on 0, where the token only begins".into(),
             _ if from == to => "goes nowhere".into(),
@@ -108,22 +112,74 @@ impl Board {
         Err(Error::Input(format!("the jump {from}:{to} {why}")))
     }
 
-    pub(crate) fn notices(&self) -> Vec<String> {
+    /// Removes the jump that starts on `from`, and returns where it led, if there was one.
+    pub fn remove(&mut self, from: usize) -> Option<usize> {
+        self.jumps.remove(&from)
+    }
+
+    /// The last square.
+    pub fn last(&self) -> usize {
+        self.last
+    }
+
+    /// The dice.
+    pub fn dice(&self) -> &Dice {
+        &self.dice
+    }
+
+    /// What a roll past the last square does.
+    pub fn overshoot(&self) -> Overshoot {
+        self.overshoot
+    }
+
+    /// Where each chute and ladder starts and ends, by their starts.
+    pub fn jumps(&self) -> impl ExactSizeIterator<Item = (usize, usize)> + Clone {
+        self.jumps.iter().map(|(from, to)| (*from, *to))
+    }
+
+    /// The jumps that end where another begins, which is then not followed.
+    pub fn notices(&self) -> Vec<Notice> {
         const MOST_NAMED: usize = 5;
-        let chained: Vec<_> = self
-            .jumps
-            .iter()
-            .filter_map(|(from, to)| Some((from, to, self.jumps.get(to)?)))
-            .collect();
-        let named = chained.iter().take(MOST_NAMED).map(|(from, to, next)| {
-            format!(
+        let chained = |(from, to)| Some((from, to, self.jumps.get(&to)?));
+        let mut chained = self.jumps().filter_map(chained);
+        let mut notices = Vec::new();
+        for (from, to, next) in chained.by_ref().take(MOST_NAMED) {
+            notices.push(format!(
                 "the jump {from}:{to} ends where {to}:{next} begins, which is then not followed"
-            )
-        });
-        let rest = chained.len().saturating_sub(MOST_NAMED);
-        named
-            .chain((rest > 0).then(|| format!("{rest} more jumps end where another begins")))
-            .collect()
+            ));
+        }
+        match chained.count() {
+            0 => {}
+            rest => notices.push(format!("{rest} more jumps end where another begins")),
+        }
+        Notice::each(notices)
+    }
+
+    /// The squares on which a turn can end, ascending: all but those that only start a jump.
+    pub fn resting_squares(&self) -> Vec<usize> {
+        let mut rests = vec![true; self.last + 1];
+        for &from in self.jumps.keys() {
+            rests[from] = false;
+        }
+        for &to in self.jumps.values() {
+            rests[to] = true;
+        }
+        (0..=self.last).filter(|&square| rests[square]).collect()
+    }
+
+    /// Refuses a board whose moves cannot fit in memory.
+    pub(super) fn require_room(&self, context: &Context) -> Result<()> {
+        let (last, dice) = (self.last, &self.dice);
+        let moves_of = |roll: u64| (last as u128).saturating_sub(roll.into());
+        let moves: u128 = dice
+            .law()
+            .weights
+            .iter()
+            .map(|(roll, _)| moves_of(*roll))
+            .sum();
+        context.require_memory(20 * moves, || {
+            format!("a board of {last} squares with {dice}")
+        })
     }
 
     /// Where `roll` puts the token, before any coin or jump. `None` if the turn is lost.
@@ -145,13 +201,5 @@ impl Board {
     pub(super) fn after(&self, square: usize, roll: u64) -> usize {
         self.landing(square, roll)
             .map_or(square, |landing| self.resting(landing))
-    }
-
-    /// The squares on which a turn can end, ascending: all but those that only start a jump.
-    pub(crate) fn resting_squares(&self) -> Vec<usize> {
-        let mut rests = vec![true; self.last + 1];
-        self.jumps.keys().for_each(|&from| rests[from] = false);
-        self.jumps.values().for_each(|&to| rests[to] = true);
-        (0..=self.last).filter(|&square| rests[square]).collect()
     }
 }

@@ -5,22 +5,36 @@ use std::collections::BTreeSet;
 use super::Board;
 use crate::chain::{Choice, Process};
 use crate::number::Whole;
-use crate::runtime::error::Result;
+use crate::runtime::Context;
+use crate::runtime::error::{Error, Result};
 
+/// The place of flipping among the choices on landing.
+const FLIP: usize = 1;
+
+/// The squares on which a token that lands flips a coin, which moves it one square on or back
+/// before any jump.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Strategy {
+#[non_exhaustive]
+pub enum Strategy {
+    /// None.
     Never,
+    /// All.
     Always,
+    /// Those on which a chute starts.
     ChuteTops,
+    /// Those on which a ladder starts.
     LadderFeet,
+    /// Those on which no ladder starts.
     OffLadderFeet,
+    /// Those that give the least mean length. It flips only where that is strictly better.
     Optimal,
-    /// Squares between 0 and the last.
+    /// These, which lie strictly between 0 and the last square.
     On(BTreeSet<usize>),
 }
 
 impl Strategy {
-    pub(crate) const NAMED: [(&str, Self); 6] = [
+    /// The strategies that have names.
+    pub const NAMED: &[(&str, Self)] = &[
         ("never", Self::Never),
         ("always", Self::Always),
         ("chute-tops", Self::ChuteTops),
@@ -29,8 +43,23 @@ impl Strategy {
         ("optimal", Self::Optimal),
     ];
 
-    /// The squares on which it flips. The optimal one flips only where that is strictly better.
-    pub(crate) fn flips(&self, board: &Board) -> Result<BTreeSet<usize>> {
+    pub(super) fn require_within(&self, board: &Board) -> Result<()> {
+        let Self::On(squares) = self else {
+            return Ok(());
+        };
+        match squares
+            .iter()
+            .find(|square| !(1..board.last).contains(*square))
+        {
+            Some(square) => Err(Error::Input(format!(
+                "the coin cannot be flipped on {square}; choose among the squares 1 to {}",
+                board.last - 1
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn flips(&self, board: &Board, context: &Context) -> Result<BTreeSet<usize>> {
         let those = |flips: &dyn Fn(usize) -> bool| {
             (1..board.last).filter(|&square| flips(square)).collect()
         };
@@ -42,51 +71,47 @@ impl Strategy {
             Self::OffLadderFeet => those(&|square| board.resting(square) <= square),
             Self::On(squares) => squares.clone(),
             Self::Optimal => {
-                let best = process(board)
-                    .best_choices(&[board.last], crate::runtime::process_context())?;
-                those(&|square| best[board.last + 1 + square] == [1])
+                let best = process(board, context)?.best_choices(&[board.last], context)?;
+                those(&|square| best[landing_state(board, square)] == [FLIP])
             }
         })
     }
 }
 
-/// State s is resting on square s, where a roll costs a turn. State last + 1 + s is landing there,
-/// where choice 0 takes any jump and choice 1 flips first.
-fn process(board: &Board) -> Process {
-    let roll_from = |square: usize| {
-        let state = |roll: u64| {
-            board
-                .landing(square, roll)
-                .map_or(square, |landing| board.last + 1 + landing)
-        };
-        let moves = board
-            .dice
-            .law()
-            .weights
-            .iter()
-            .map(|(roll, weight)| (state(*roll), weight.clone().into()));
-        vec![Choice {
+/// The states before these are the squares, on which the token rests.
+fn landing_state(board: &Board, square: usize) -> usize {
+    board.last + 1 + square
+}
+
+/// A resting token rolls, which costs a turn. One that has landed chooses whether to flip.
+fn process(board: &Board, context: &Context) -> Result<Process> {
+    let mut choices = Vec::new();
+    for square in 0..=board.last {
+        context.poll()?;
+        let mut moves = Vec::new();
+        for (roll, weight) in &board.dice.law().weights {
+            let landing = board.landing(square, *roll);
+            let state = landing.map_or(square, |landing| landing_state(board, landing));
+            moves.push((state, weight.clone().into()));
+        }
+        choices.push(vec![Choice {
             cost: 1.into(),
-            moves: moves.collect(),
-        }]
-    };
-    let land_on = |square: usize| {
-        let choice = |sides: &[usize]| Choice {
-            cost: 0.into(),
-            moves: sides
-                .iter()
-                .map(|&side| (board.resting(side), Whole::ONE))
-                .collect(),
-        };
-        let flip = (1..board.last)
-            .contains(&square)
-            .then(|| choice(&[square - 1, square + 1]));
-        [choice(&[square])].into_iter().chain(flip).collect()
-    };
-    Process {
-        choices: (0..=board.last)
-            .map(roll_from)
-            .chain((0..=board.last).map(land_on))
-            .collect(),
+            moves,
+        }]);
     }
+    let settle_on = |sides: &[usize]| {
+        let moves = sides.iter().map(|&side| (board.resting(side), Whole::ONE));
+        Choice {
+            cost: 0.into(),
+            moves: moves.collect(),
+        }
+    };
+    for square in 0..=board.last {
+        let mut own = vec![settle_on(&[square])];
+        if (1..board.last).contains(&square) {
+            own.push(settle_on(&[square - 1, square + 1]));
+        }
+        choices.push(own);
+    }
+    Ok(Process { choices })
 }

@@ -1,181 +1,249 @@
 //! A nearly fixed die: one face has the chance p, and the others share 1 − p.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rug::Rational;
 
-use super::{Board, Game};
+use super::{Board, Game, Loop, Measure, Pole, Strategy, loops};
 use crate::chain::{Family, FamilyReach, Model, Quantity, Start};
-use crate::linalg::Method;
-use crate::number::{Approach, Function, Polynomial};
-use crate::runtime::Remedy;
+use crate::number::{Extended, Function, Polynomial, Value};
 use crate::runtime::error::{Error, Result};
+use crate::runtime::{Cached, Context, Remedy};
 
-pub(crate) struct FixedDie {
-    pub(crate) face: u64,
-    /// Its states are those of `at_one`.
-    family: Arc<Family>,
-    pub(crate) reach: FamilyReach,
-    /// The game in which only this face comes up.
-    pub(crate) at_one: Game,
+/// The mean length of a game without the coin, as one face's chance p tends to 1. The other faces
+/// share 1 − p in their proportions.
+pub struct FixedDie {
+    board: Board,
+    face: u64,
+    context: Context,
+    at_one: Cached<Game>,
+    symbolic: Cached<Symbolic>,
+    mean: Cached<Option<Function>>,
+    loops: Cached<Vec<Loop>>,
 }
 
-/// Squares that the face alone goes round for ever.
-pub(crate) struct Loop {
-    /// In the order of the turns.
-    pub(crate) squares: Vec<usize>,
-    /// The other squares from 0 on, such that the face alone leads a token that lands there into it.
-    pub(crate) feeders: usize,
-    /// The expected turns that start in it.
-    pub(crate) turns: Function,
+/// Its states are those of the game at 1.
+struct Symbolic {
+    family: Arc<Family>,
+    reach: FamilyReach,
+}
+
+/// Something to prove of the mean length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Aspect {
+    /// [`FixedDie::limit`]
+    Limit,
+    /// The order of [`FixedDie::pole`].
+    Order,
+    /// Its coefficient.
+    Coefficient,
+    /// The mean of [`FixedDie::at_one`].
+    AtOne,
+    /// [`FixedDie::mean`]
+    Function,
 }
 
 impl FixedDie {
-    pub(crate) fn approach() -> Approach {
-        Approach {
-            point: 1.into(),
-            is_from_below: true,
+    /// It solves nothing yet.
+    ///
+    /// # Errors
+    /// If the dice lack `face`, or have no other; or if the chain cannot fit in memory.
+    pub fn new(board: Board, face: u64, context: &Context) -> Result<Self> {
+        let lack = match board.dice.probability(face) {
+            chance if chance == 0 => Some(format!("no face {face}")),
+            chance if chance == 1 => Some("no other face to share 1−p".into()),
+            _ => None,
+        };
+        if let Some(lack) = lack {
+            let remedy = Remedy::new("choose other dice, or another value of {}", "face");
+            return Err(Error::Input(format!("{} has {lack}", board.dice)).with(remedy));
         }
-    }
-
-    pub(crate) fn require_face(board: &Board, face: u64) -> Result<()> {
-        let why = match board.dice.probability(face) {
-            chance if chance == 0 => format!("no face {face}"),
-            chance if chance == 1 => "no other face to share 1−p".into(),
-            _ => return Ok(()),
-        };
-        Err(
-            Error::Input(format!("{} has {why}", board.dice)).with(Remedy::new(
-                "choose other dice, or another value of {}",
-                "face",
-            )),
-        )
-    }
-
-    /// The other faces keep their proportions.
-    pub(crate) fn new(board: &Board, face: u64) -> Result<Self> {
-        Self::require_face(board, face)?;
-        let others = Rational::from(1) - board.dice.probability(face);
-        let chance = |roll: u64| match roll == face {
-            true => Function::of(Polynomial::linear(0, 1)),
-            false => {
-                &Function::of(Polynomial::linear(1, -1))
-                    * &Function::constant(&(board.dice.probability(roll) / &others))
-            }
-        };
-        let chances: Vec<(u64, Function)> = board
-            .dice
-            .law()
-            .weights
-            .iter()
-            .map(|(roll, _)| (*roll, chance(*roll)))
-            .collect();
-        let at_one = Game::new(
-            Board {
-                dice: format!("d{{{face}}}").parse()?,
-                ..board.clone()
-            },
-            BTreeSet::new(),
-            Method::Auto,
-        );
-        let row = |&square: &usize| {
-            let end = |roll: u64| {
-                if square == board.last {
-                    square
-                } else {
-                    board.after(square, roll)
-                }
-            };
-            chances
-                .iter()
-                .map(|(roll, chance)| {
-                    (
-                        at_one.squares.partition_point(|&other| other < end(*roll)),
-                        chance.clone(),
-                    )
-                })
-                .collect()
-        };
-        let family = Family::new("p", at_one.squares.iter().map(row));
-        let family = Arc::new(
-            family.map_err(|_| Error::FailedCheck("the faces' chances do not sum to 1".into()))?,
-        );
-        let reach = FamilyReach::new(
-            Arc::clone(&family),
-            &[at_one.end()],
-            [0],
-            Vec::new(),
-            crate::runtime::process_context(),
-        );
+        board.require_room(context)?;
         Ok(Self {
+            board,
             face,
-            family,
-            reach,
-            at_one,
+            context: context.clone(),
+            at_one: Cached::default(),
+            symbolic: Cached::default(),
+            mean: Cached::default(),
+            loops: Cached::default(),
         })
     }
 
-    pub(crate) fn model(&self) -> Model {
-        Model {
-            chain: Arc::clone(&self.family.support),
-            family: Some(Arc::clone(&self.family)),
-            ..self.at_one.model()
-        }
+    /// The board, with its own dice.
+    pub fn board(&self) -> &Board {
+        &self.board
     }
 
-    /// `None` if the game may never end.
-    pub(crate) fn mean(&self) -> Result<Option<Function>> {
-        self.reach.value(Quantity::Steps, &Start::at(0))
+    /// The face whose chance is p.
+    pub fn face(&self) -> u64 {
+        self.face
     }
 
-    /// Those that a game can enter, by their lowest squares. The mean is finite.
-    pub(crate) fn loops(&self) -> Result<Vec<Loop>> {
-        let (board, states) = (&self.at_one.board, &self.at_one.squares);
-        let closed = self.at_one.chain.closed_classes();
-        let is_entered =
-            |class: &&Vec<usize>| class[0] != self.at_one.end() && self.reach.covers(class[0]);
-        let classes: Vec<Vec<usize>> = closed.iter().filter(is_entered).cloned().collect();
+    /// The game in which only this face comes up. Its mean need not be the limit.
+    pub fn at_one(&self) -> Result<&Game> {
+        self.at_one.get(|| {
+            let mut board = self.board.clone();
+            board.dice = format!("d{{{}}}", self.face).parse()?;
+            Game::new(board, Strategy::Never, &self.context)
+        })
+    }
 
-        // Follow the face from each square, and note which loop it ends in.
-        let mut fates: BTreeMap<usize, Option<usize>> = BTreeMap::new();
-        for class in &closed {
-            let number = classes.iter().position(|kept| kept[0] == class[0]);
-            fates.extend(class.iter().map(|&state| (states[state], number)));
-        }
-        let mut feeders = vec![0; classes.len()];
-        let looped = fates.clone();
-        for landing in 0..board.last {
-            let way = std::iter::successors(Some(board.resting(landing)), |&square| {
-                Some(board.after(square, self.face))
-            });
-            let fresh: Vec<usize> = way
-                .take_while(|square| !fates.contains_key(square))
-                .collect();
-            let fate = fates[&fresh.last().map_or(board.resting(landing), |&square| {
-                board.after(square, self.face)
-            })];
-            fates.extend(fresh.into_iter().map(|square| (square, fate)));
-            fate.filter(|_| looped.get(&landing) != Some(&fate))
-                .into_iter()
-                .for_each(|number| feeders[number] += 1);
-        }
-
-        let describe = |((class, feeders), turns): ((&Vec<usize>, usize), Function)| {
-            let round = std::iter::successors(Some(states[class[0]]), |&square| {
-                Some(board.after(square, self.face))
-            });
-            Loop {
-                squares: round.take(class.len()).collect(),
-                feeders,
-                turns,
+    /// Each roll, with its chance as a function of p.
+    fn chances(&self) -> Vec<(u64, Function)> {
+        let dice = &self.board.dice;
+        let others = Rational::from(1) - dice.probability(self.face);
+        let chance = |roll: u64| {
+            if roll == self.face {
+                return Function::of(Polynomial::linear(0, 1));
             }
+            let share = Function::constant(&(dice.probability(roll) / &others));
+            &Function::of(Polynomial::linear(1, -1)) * &share
         };
-        Ok(classes
-            .iter()
+        let rolls = dice.law().weights.iter();
+        rolls.map(|(roll, _)| (*roll, chance(*roll))).collect()
+    }
+
+    fn symbolic(&self) -> Result<&Symbolic> {
+        self.symbolic.get(|| {
+            let (board, chances) = (&self.board, self.chances());
+            let turns = self.at_one()?.turns()?;
+            let state = |square: usize| turns.squares.partition_point(|&other| other < square);
+            let row = |&square: &usize| {
+                let end = |roll| {
+                    if square == board.last {
+                        square
+                    } else {
+                        board.after(square, roll)
+                    }
+                };
+                let moves = chances.iter();
+                moves
+                    .map(|(roll, chance)| (state(end(*roll)), chance.clone()))
+                    .collect()
+            };
+            let Ok(family) = Family::new("p", turns.squares.iter().map(row)) else {
+                return Err(Error::FailedCheck(
+                    "the faces' chances do not sum to 1".into(),
+                ));
+            };
+            let (family, end) = (Arc::new(family), [turns.end()]);
+            let reach = FamilyReach::new(Arc::clone(&family), &end, [0], Vec::new(), &self.context);
+            Ok(Symbolic { family, reach })
+        })
+    }
+
+    pub(crate) fn reach(&self) -> Result<&FamilyReach> {
+        Ok(&self.symbolic()?.reach)
+    }
+
+    /// The mean length for 0 < p < 1. There is no such function if the game may never end.
+    pub fn mean(&self) -> Result<Option<&Function>> {
+        let solve = || self.reach()?.value(Quantity::Steps, &Start::at(0));
+        Ok(self.mean.get(solve)?.as_ref())
+    }
+
+    /// How the [mean](FixedDie::mean) behaves as p tends to 1, if there is one.
+    pub fn pole(&self) -> Result<Option<Pole>> {
+        Ok(self.mean()?.map(Pole::of))
+    }
+
+    /// The limit of the mean length as p tends to 1.
+    pub fn limit(&self) -> Result<Extended> {
+        Ok(match self.pole()? {
+            Some(Pole {
+                order: 0,
+                coefficient,
+            }) => Extended::Finite(coefficient),
+            _ => Extended::Infinite,
+        })
+    }
+
+    /// If the game may never end, each aspect of the function is infinite.
+    pub(crate) fn value(&self, aspect: Aspect) -> Result<Value> {
+        let value = match aspect {
+            Aspect::AtOne => Some(self.at_one()?.length(&Measure::Mean)?.into()),
+            Aspect::Limit => Some(self.limit()?.into()),
+            Aspect::Order => self.pole()?.map(|pole| Value::whole(pole.order)),
+            Aspect::Coefficient => self.pole()?.map(|pole| pole.coefficient.into()),
+            Aspect::Function => self.mean()?.map(|mean| Value::function(mean.clone(), "p")),
+        };
+        Ok(value.unwrap_or(Extended::Infinite.into()))
+    }
+
+    /// The loops that a game can enter, by their lowest squares. None is listed if the game may
+    /// never end.
+    pub fn loops(&self) -> Result<&[Loop]> {
+        let loops = self.loops.get(|| match self.mean()? {
+            Some(_) => self.find_loops(),
+            None => Ok(Vec::new()),
+        })?;
+        Ok(loops)
+    }
+
+    fn find_loops(&self) -> Result<Vec<Loop>> {
+        let (turns, reach) = (self.at_one()?.turns()?, self.reach()?);
+        let classes = turns.chain.closed_classes();
+        let cycles = Vec::from_iter(classes.iter().map(|class| turns.squares_of(class)));
+        let feeders = loops::feeders(&self.board, self.face, &cycles);
+        let (entered, feeders): (Vec<Vec<usize>>, Vec<usize>) = classes
+            .into_iter()
             .zip(feeders)
-            .zip(self.reach.visits(0, &classes)?)
-            .map(describe)
-            .collect())
+            .filter(|(class, _)| class[0] != turns.end() && reach.covers(class[0]))
+            .unzip();
+        let mut found = Vec::new();
+        for (number, visits) in reach.visits(0, &entered)?.into_iter().enumerate() {
+            let lowest = turns.squares[entered[number][0]];
+            found.push(Loop {
+                squares: loops::round(&self.board, self.face, lowest),
+                feeders: feeders[number],
+                turns: visits,
+            });
+        }
+        Ok(found)
+    }
+
+    /// The loop that holds `square`.
+    ///
+    /// # Errors
+    /// If it is in none of the [loops](FixedDie::loops).
+    pub fn loop_through(&self, square: usize) -> Result<&Loop> {
+        let found = self
+            .loops()?
+            .iter()
+            .find(|one| one.squares.contains(&square));
+        found.ok_or_else(|| {
+            Error::Input(format!(
+                "square {square} is in no loop; the report lists them"
+            ))
+        })
+    }
+
+    /// The loops in which the turns spent have the order of the whole mean.
+    pub fn causes(&self) -> Result<Vec<&Loop>> {
+        let order = self.pole()?.map(|pole| pole.order);
+        let is_cause = |one: &&Loop| {
+            let pole = one.pole();
+            Some(pole.order) == order && pole.coefficient != 0
+        };
+        Ok(self.loops()?.iter().filter(is_cause).collect())
+    }
+
+    pub(crate) fn model(&self) -> Result<Model> {
+        let family = &self.symbolic()?.family;
+        Ok(Model {
+            chain: Arc::clone(&family.support),
+            family: Some(Arc::clone(family)),
+            ..self.at_one()?.model()?
+        })
+    }
+}
+
+impl std::fmt::Debug for FixedDie {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = out.debug_struct("FixedDie");
+        fields.field("board", &self.board).field("face", &self.face);
+        fields.finish_non_exhaustive()
     }
 }

@@ -1,113 +1,99 @@
-//! A board and a way to use the coin, as a chain.
+//! A board, and a way to use the coin.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
-use rug::Integer;
-
-use super::Board;
-use crate::chain::{Chain, Model, Names, Quantity, Reach, Start};
+use super::{Board, Strategy, Turns};
+use crate::chain::{Chain, Model};
 use crate::linalg::Method;
-use crate::number::{Value, Whole};
-use crate::runtime::error::Result;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::{Cached, Context};
 
-pub(crate) struct Game {
-    pub(crate) board: Board,
-    /// The squares on which the coin is flipped. They lie between 0 and the last.
-    pub(crate) flips: BTreeSet<usize>,
-    /// The square of each state, ascending. So the first state is the start, and the last the end.
-    pub(crate) squares: Vec<usize>,
-    pub(crate) chain: Arc<Chain>,
-    /// It covers every state.
-    pub(crate) reach: Reach,
+/// One token on a board, with a strategy for the coin.
+#[derive(Debug)]
+pub struct Game {
+    board: Board,
+    strategy: Strategy,
+    method: Method,
+    pub(super) context: Context,
+    flips: Cached<BTreeSet<usize>>,
+    turns: Cached<Turns>,
 }
 
 impl Game {
-    pub(crate) fn new(board: Board, flips: BTreeSet<usize>, method: Method) -> Self {
-        let squares = board.resting_squares();
-        Self::on(squares, board, flips, method)
-    }
-
-    /// `squares` hold every square on which a turn can end.
-    pub(super) fn on(
-        squares: Vec<usize>,
-        board: Board,
-        flips: BTreeSet<usize>,
-        method: Method,
-    ) -> Self {
-        let state = |square: usize| squares.partition_point(|&other| other < square);
-        let (mut chain, mut moves) = (Chain::empty(), Vec::new());
-        for &square in &squares[..squares.len() - 1] {
-            for (roll, weight) in &board.dice.law().weights {
-                // Tails and heads, which end alike if the coin is not flipped.
-                let ends = match board.landing(square, *roll) {
-                    Some(landing) if flips.contains(&landing) => {
-                        [landing - 1, landing + 1].map(|side| board.resting(side))
-                    }
-                    _ => [board.after(square, *roll); 2],
-                };
-                moves.extend(ends.map(|end| (state(end), Whole::from(Integer::clone(weight)))));
-            }
-            chain.push_weights(&mut moves);
-        }
-        let end = squares.len() - 1;
-        chain.push_state(Whole::ONE, [(end, Whole::ONE)]);
-        let chain = Arc::new(chain);
-        let reach = Reach::new(
-            Arc::clone(&chain),
-            &[end],
-            0..=end,
-            method,
-            crate::runtime::process_context(),
-        );
-        Self {
+    /// It solves nothing yet.
+    ///
+    /// # Errors
+    /// If the strategy names a square that has no coin, or the chain cannot fit in memory.
+    pub fn new(board: Board, strategy: Strategy, context: &Context) -> Result<Self> {
+        board.require_room(context)?;
+        strategy.require_within(&board)?;
+        Ok(Self {
             board,
-            flips,
-            squares,
-            chain,
-            reach,
+            strategy,
+            method: Method::Auto,
+            context: context.clone(),
+            flips: Cached::default(),
+            turns: Cached::default(),
+        })
+    }
+
+    /// The same game, with its equations solved by `method`.
+    pub fn solved_by(self, method: Method) -> Self {
+        let turns = Cached::default();
+        Self {
+            method,
+            turns,
+            ..self
         }
     }
 
-    pub(crate) fn end(&self) -> usize {
-        self.squares.len() - 1
+    /// The board.
+    pub fn board(&self) -> &Board {
+        &self.board
     }
 
-    pub(crate) fn mean(&self) -> Result<Value> {
-        self.reach.value(Quantity::Steps, &Start::at(0))
+    /// The strategy.
+    pub fn strategy(&self) -> &Strategy {
+        &self.strategy
     }
 
-    /// It covers only the states that `state` leads to.
-    pub(crate) fn reach_from(&self, state: usize) -> Reach {
-        Reach::new(
-            Arc::clone(&self.chain),
-            &[self.end()],
-            [state],
-            Method::Auto,
-            crate::runtime::process_context(),
-        )
+    /// The squares on which the coin is flipped.
+    pub fn flips(&self) -> Result<&BTreeSet<usize>> {
+        self.flips
+            .get(|| self.strategy.flips(&self.board, &self.context))
     }
 
-    /// The sets of squares that a game can enter and then never leave or end from.
-    pub(crate) fn traps(&self) -> Vec<Vec<usize>> {
-        self.reach_from(0)
-            .traps()
-            .iter()
-            .map(|trap| trap.iter().map(|&state| self.squares[state]).collect())
-            .collect()
+    pub(crate) fn turns(&self) -> Result<&Turns> {
+        self.turns.get(|| {
+            let squares = self.board.resting_squares();
+            Turns::new(
+                &self.board,
+                squares,
+                self.flips()?,
+                self.method,
+                &self.context,
+            )
+        })
     }
 
-    /// With each state named by its square, and the last labelled `end`.
-    pub(crate) fn model(&self) -> Model {
-        Model {
-            names: Names::given(
-                self.squares
-                    .iter()
-                    .map(|square| square.to_string().into())
-                    .collect(),
-            ),
-            labels: vec![("end".into(), vec![self.end()])],
-            ..Model::of(Chain::clone(&self.chain))
-        }
+    /// The chain of the turns. Its states are the [resting squares](Board::resting_squares), in order.
+    pub fn chain(&self) -> Result<&Chain> {
+        Ok(&self.turns()?.chain)
+    }
+
+    pub(crate) fn state(&self, square: usize) -> Result<usize> {
+        let found = self.turns()?.squares.binary_search(&square);
+        found.map_err(|_| Error::Input(format!("no turn can end on square {square}")))
+    }
+
+    /// The sets of squares that a game can enter, and then never leave or end from.
+    pub fn traps(&self) -> Result<Vec<Vec<usize>>> {
+        let turns = self.turns()?;
+        let traps = turns.reach_from([0]).traps();
+        Ok(traps.iter().map(|trap| turns.squares_of(trap)).collect())
+    }
+
+    pub(crate) fn model(&self) -> Result<Model> {
+        Ok(self.turns()?.model())
     }
 }

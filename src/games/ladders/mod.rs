@@ -1,17 +1,52 @@
 //! Chutes and Ladders. `docs/ladders.md` has the rules.
+//!
+//! ```
+//! use markovq::ladders::{Board, Game, Measure, Overshoot, Strategy};
+//! use markovq::{Certificate, Context, Extended, Rational};
+//!
+//! let mut board = Board::new(4, "d2".parse()?, Overshoot::Win)?;
+//! board.add(1, 3)?;
+//! let game = Game::new(board, Strategy::Never, &Context::new())?;
+//! assert_eq!(game.length(&Measure::Mean)?, Extended::Finite(Rational::from((9, 4))));
+//!
+//! let mut certificate = Certificate::new();
+//! game.certify_length(&Measure::Mean, &mut certificate)?;
+//! assert!(markovq::check::verify(&certificate.to_bytes()).is_ok());
+//! # Ok::<(), markovq::Error>(())
+//! ```
+//!
+//! Each answer keeps its [`Context`](crate::Context), computes a value when it is first asked for,
+//! and proves it with its `certify` methods.
+//!
+//! | answer | holds |
+//! |---|---|
+//! | [`Game`] | The length of a game, with any use of the coin |
+//! | [`Race`] | Each player's chance of winning |
+//! | [`FixedDie`] | The mean length as one face's chance tends to 1 |
+//! | [`Paradoxes`] | The added jumps that work the wrong way |
+//! | [`Sample`] | Games that are played from a seed |
 
 mod board;
 mod coin;
 mod fixed_die;
 mod game;
+mod length;
+mod loops;
 mod paradoxes;
+mod race;
 mod simulation;
 #[cfg(test)]
 mod tests;
+mod turns;
 
-pub(crate) use board::{Board, Jump, Overshoot};
-pub(crate) use coin::Strategy;
-pub(crate) use fixed_die::{FixedDie, Loop};
-pub(crate) use game::Game;
-pub(crate) use paradoxes::{Paradox, paradoxes};
-pub(crate) use simulation::Sample;
+pub(crate) use board::Jump;
+pub use board::{Board, Overshoot};
+pub use coin::Strategy;
+pub use fixed_die::{Aspect, FixedDie};
+pub use game::Game;
+pub use length::Measure;
+pub use loops::{Loop, Pole};
+pub use paradoxes::{Paradox, Paradoxes};
+pub use race::Race;
+pub use simulation::Sample;
+pub(crate) use turns::Turns;

@@ -5,137 +5,206 @@
 //! the mean becomes t(0) + g(0)·(t(b) − t(a)) / (1 + g(a) − g(b)). So one solve serves every b.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use rayon::prelude::*;
 use rug::Rational;
 
-use super::{Board, Game};
+use super::turns::extended;
+use super::{Board, Game, Strategy, Turns};
 use crate::chain::{Quantity, Reach, Start};
 use crate::linalg::Method;
-use crate::number::Value;
+use crate::number::Extended::{self, Finite, Infinite};
 use crate::runtime::error::{Error, Result};
-use crate::runtime::progress::Task;
+use crate::runtime::{Cached, Context};
 
 /// There are about as many jumps to try as the square of this.
 const MOST_SQUARES: usize = 2000;
 
-pub(crate) struct Paradox {
-    pub(crate) from: usize,
-    pub(crate) to: usize,
-    /// `None` for infinity.
-    pub(crate) mean: Option<Rational>,
+/// A jump that works the wrong way.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Paradox {
+    /// Where it starts.
+    pub from: usize,
+    /// Where it ends.
+    pub to: usize,
+    /// The mean length once it is added.
+    pub mean: Extended,
 }
 
-fn finite(value: Value) -> Option<Rational> {
-    if let Value::Exact(exact) = value {
-        Some(exact)
-    } else {
-        None
+/// Every single jump that works the wrong way if it is added to a board. No coin is used.
+#[derive(Debug)]
+pub struct Paradoxes {
+    game: Game,
+    found: Cached<Found>,
+}
+
+#[derive(Debug)]
+struct Found {
+    chutes: Vec<Paradox>,
+    ladders: Vec<Paradox>,
+}
+
+impl Paradoxes {
+    /// It solves nothing yet.
+    ///
+    /// # Errors
+    /// As for [`Game::new`].
+    pub fn new(board: Board, context: &Context) -> Result<Self> {
+        Ok(Self {
+            game: Game::new(board, Strategy::Never, context)?,
+            found: Cached::default(),
+        })
+    }
+
+    /// The game with no jump added.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The game with any one jump added. It can prove the mean of a paradox.
+    ///
+    /// # Errors
+    /// As for [`Board::add`].
+    pub fn game_with(&self, from: usize, to: usize) -> Result<Game> {
+        let mut board = self.game.board().clone();
+        board.add(from, to)?;
+        Game::new(board, Strategy::Never, &self.game.context)
+    }
+
+    /// The chutes that shorten the game, from the shortest game up.
+    ///
+    /// # Errors
+    /// If the game may never end, or the board has over 2000 squares.
+    pub fn chutes(&self) -> Result<&[Paradox]> {
+        Ok(&self.found()?.chutes)
+    }
+
+    /// The ladders that lengthen the game, from the longest game down.
+    ///
+    /// # Errors
+    /// As for [`Paradoxes::chutes`].
+    pub fn ladders(&self) -> Result<&[Paradox]> {
+        Ok(&self.found()?.ladders)
+    }
+
+    fn found(&self) -> Result<&Found> {
+        self.found
+            .get(|| Search::new(self.game.board(), &self.game.context)?.run())
     }
 }
 
-/// The chutes from the shortest game up, and the ladders from the longest down.
-pub(crate) fn paradoxes(board: &Board) -> Result<[Vec<Paradox>; 2]> {
-    if board.last > MOST_SQUARES {
-        return Err(Error::Limit(format!(
-            "the search takes boards of at most {MOST_SQUARES} squares"
-        )));
-    }
-    // A new jump may end on any square, so here each is a state.
-    let game = Game::on(
-        (0..=board.last).collect(),
-        board.clone(),
-        BTreeSet::new(),
-        Method::Auto,
-    );
-    let of_each = |reach: &Reach, quantity| {
-        (0..=board.last)
-            .map(|square| reach.value(quantity, &Start::at(square)).map(finite))
-            .collect()
-    };
-    let means: Result<Vec<_>> = of_each(&game.reach, Quantity::Steps);
-    let (means, task) = (
-        means?,
-        Task::start("squares tried", Some(board.last - 1 - board.jumps.len())),
-    );
-    let Some(mean) = &means[0] else {
-        return Err(Error::Input(
-            "a game on this board may never end, so it has no length to compare; 'ladders length' shows the trap"
-                .into(),
-        ));
-    };
-    let search_from = |from: usize| -> Result<Vec<Paradox>> {
-        let lands = |square: usize| {
-            let rolls = board
-                .dice
-                .law()
-                .weights
-                .iter()
-                .filter(|(roll, _)| board.landing(square, *roll) == Some(from));
-            (
-                square,
-                rolls.map(|(roll, _)| board.dice.probability(*roll)).sum(),
-            )
+/// A new jump may end on any square, so here each is a state.
+struct Search<'a> {
+    board: &'a Board,
+    context: &'a Context,
+    turns: Turns,
+    /// t, by square.
+    means: Vec<Extended>,
+    /// t(0)
+    mean: Rational,
+}
+
+impl<'a> Search<'a> {
+    fn new(board: &'a Board, context: &'a Context) -> Result<Self> {
+        if board.last > MOST_SQUARES {
+            let why = format!("the search takes boards of at most {MOST_SQUARES} squares");
+            return Err(Error::Limit(why));
+        }
+        let squares = (0..=board.last).collect();
+        let turns = Turns::new(board, squares, &BTreeSet::new(), Method::Auto, context)?;
+        let means = (0..=board.last).map(|square| turns.value(Quantity::Steps, square));
+        let means = means.collect::<Result<Vec<_>>>()?;
+        let Finite(mean) = means[0].clone() else {
+            return Err(Error::Input(
+                "a game on this board may never end, so it has no length to compare; \
+                 'ladders length' shows the trap"
+                    .into(),
+            ));
         };
-        let counting = Reach::new(
-            Arc::clone(&game.chain),
-            &[board.last],
-            0..=board.last,
-            Method::Auto,
-            crate::runtime::process_context(),
-        )
-        .with_rewards((0..board.last).map(lands).collect());
-        let landings = |square: usize| {
+        Ok(Self {
+            board,
+            context,
+            turns,
+            means,
+            mean,
+        })
+    }
+
+    fn run(&self) -> Result<Found> {
+        let is_free = |square: &usize| !self.board.jumps.contains_key(square);
+        let starts = Vec::from_iter((1..self.board.last).filter(is_free));
+        let task = self.context.task("squares tried", Some(starts.len()));
+        let counted = |from| {
+            let found = self.jumps_from(from)?;
+            task.advance(1).map(|()| found)
+        };
+        let found = starts
+            .into_par_iter()
+            .map(counted)
+            .collect::<Result<Vec<_>>>()?;
+        let (mut chutes, mut ladders): (Vec<_>, Vec<_>) = found
+            .into_iter()
+            .flatten()
+            .partition(|jump| jump.to < jump.from);
+        chutes.sort_by(|one, other| one.mean.cmp(&other.mean));
+        ladders.sort_by(|one, other| other.mean.cmp(&one.mean));
+        Ok(Found { chutes, ladders })
+    }
+
+    /// A question whose reward is the expected landings on `target`.
+    fn counting_landings(&self, target: usize) -> Reach {
+        let (board, dice) = (self.board, &self.board.dice);
+        let chance_from = |square: usize| {
+            let rolls = dice.law().weights.iter().map(|(roll, _)| *roll);
+            let landing = rolls.filter(|&roll| board.landing(square, roll) == Some(target));
+            (square, landing.map(|roll| dice.probability(roll)).sum())
+        };
+        let rewards = (0..board.last).map(chance_from).collect();
+        self.turns.reach_from(0..=board.last).with_rewards(rewards)
+    }
+
+    fn jumps_from(&self, from: usize) -> Result<Vec<Paradox>> {
+        let counting = self.counting_landings(from);
+        let landings = |square| {
             counting
                 .value(Quantity::Reward, &Start::at(square))
-                .map(finite)
+                .map(extended)
         };
         // A game that is certain to end lands only on squares from which it is.
-        let (Some(from_start), Some(from_here), Some(mean_here)) = (
-            landings(0)?.filter(Rational::is_positive),
-            landings(from)?,
-            &means[from],
-        ) else {
+        let (Finite(from_start), Finite(from_here), Finite(mean_here)) =
+            (landings(0)?, landings(from)?, &self.means[from])
+        else {
             return Ok(Vec::new());
         };
+        if from_start.is_zero() {
+            return Ok(Vec::new());
+        }
         let mut found = Vec::new();
-        for to in (1..=board.last).filter(|&to| to != from) {
-            let mean = match (&means[to], landings(to)?) {
-                // The divisor is a ratio of determinants. It is 0 if the jump closes a trap, and else positive.
-                (Some(mean_there), Some(from_there))
-                    if (to < from && mean_there < mean_here)
-                        || (to > from && mean_there > mean_here) =>
-                {
-                    let divisor =
-                        Some(from_here.clone() + 1u32 - from_there).filter(Rational::is_positive);
-                    divisor.map(|divisor| {
-                        (mean_there.clone() - mean_here) * &from_start / divisor + mean
-                    })
+        for to in (1..=self.board.last).filter(|&to| to != from) {
+            // The mean moves as t(b) − t(a) does: a paradox if that has the sign of b − a.
+            let mean_there = &self.means[to];
+            let change = mean_there.finite().map(|there| there.cmp(mean_here));
+            if change.unwrap_or(std::cmp::Ordering::Greater) != to.cmp(&from) {
+                continue;
+            }
+            let mean = match (mean_there, landings(to)?) {
+                (Finite(mean_there), Finite(from_there)) => {
+                    // A ratio of determinants. It is 0 if the jump closes a trap, and else positive.
+                    let divisor = from_here.clone() + 1u32 - from_there;
+                    if divisor.is_positive() {
+                        Finite(
+                            (mean_there.clone() - mean_here) * &from_start / divisor + &self.mean,
+                        )
+                    } else {
+                        Infinite
+                    }
                 }
-                (Some(_), Some(_)) => continue,
                 // The way from b into a trap does not pass a, from which the game was certain to end.
-                _ if to < from => continue,
-                _ => None,
+                _ => Infinite,
             };
             found.push(Paradox { from, to, mean });
         }
         Ok(found)
-    };
-    let starts = (1..board.last)
-        .into_par_iter()
-        .filter(|from| !board.jumps.contains_key(from));
-    let found = starts
-        .map(search_from)
-        .inspect(|_| drop(task.advance(1)))
-        .collect::<Result<Vec<_>>>()?;
-    let (mut chutes, mut ladders): (Vec<_>, Vec<_>) = found
-        .into_iter()
-        .flatten()
-        .partition(|jump| jump.to < jump.from);
-    chutes.sort_by(|one, other| one.mean.cmp(&other.mean));
-    ladders.sort_by(|one, other| {
-        (other.mean.is_none(), &other.mean).cmp(&(one.mean.is_none(), &one.mean))
-    });
-    Ok([chutes, ladders])
+    }
 }

@@ -1,116 +1,178 @@
-//! Playing many games with a seeded generator. It follows the rules, and does not use the chain.
+//! Playing many games with a seeded generator. It follows the rules, and does not solve the chain.
 
+use fastrand::Rng;
 use rayon::prelude::*;
 use rug::{Integer, Rational};
 
-use super::Game;
-use crate::number::Value;
+use super::{Game, Measure};
+use crate::number::Extended;
 use crate::number::decimal::power_of_ten;
 use crate::runtime::Remedy;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::progress::Task;
 
 const MOST_TURNS: u64 = 100_000_000_000;
 /// Each batch has its own seed, so the result does not depend on the number of threads.
 const BATCH: u64 = 1000;
+/// The trial games from which the total of the turns is foreseen.
+const TRIALS: u64 = 32;
+/// A game this long is far longer than any board, so no trial can tell what the mean is.
+const SUSPECT_LENGTH: u64 = 1 << 24;
+const TURNS_BETWEEN_POLLS: u64 = 1 << 16;
 
-/// The lengths of at least two games.
-pub(crate) struct Sample {
+/// The lengths of games that were played out. A sample proves nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sample {
     games: u64,
-    sum: u128,
-    sum_of_squares: u128,
+    sums: Sums,
 }
 
-impl Sample {
-    pub(crate) fn play(game: &Game, games: u64, seed: u64) -> Result<Self> {
-        let Value::Exact(mean) = game.mean()? else {
-            return Err(Error::Input(
-                "a game on this board may never end, so it cannot be played out; 'ladders length' shows the trap"
-                    .into(),
-            ));
-        };
-        if mean * games > MOST_TURNS {
-            return Err(Error::Limit(format!(
-                "{games} games would take over {MOST_TURNS} turns, which is the limit"
-            ))
-            .with(Remedy::new("lower {}", "games")));
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Sums {
+    turns: u128,
+    squares: u128,
+}
+
+impl Sums {
+    fn plus(self, other: Self) -> Self {
+        Self {
+            turns: self.turns + other.turns,
+            squares: self.squares + other.squares,
         }
-        // A roll is the first whose share of the 2^64 words covers the word drawn.
-        let (board, law) = (&game.board, game.board.dice.law());
-        let covered = law.weights.iter().scan(Integer::new(), |sum, (_, weight)| {
-            *sum += weight;
-            Some(((sum.clone() << 64u32) / &law.total).to_u128_wrapping())
-        });
-        let covered: Vec<u128> = covered.collect();
-        let rests: Vec<(usize, bool)> = (0..=board.last)
-            .map(|square| (board.resting(square), game.flips.contains(&square)))
-            .collect();
-        let play = |random: &mut fastrand::Rng| {
-            let (mut square, mut turns) = (0, 0u128);
-            while square != board.last {
-                let word = u128::from(random.u64(..));
-                square = match board.landing(
-                    square,
-                    law.weights[covered.partition_point(|&end| end <= word)].0,
-                ) {
-                    Some(landing) if rests[landing].1 => {
-                        rests[if random.bool() {
-                            landing + 1
-                        } else {
-                            landing - 1
-                        }]
-                        .0
-                    }
-                    Some(landing) => rests[landing].0,
-                    None => square,
-                };
-                turns += 1;
-            }
-            turns
-        };
-        let (task, first_seed) = (
-            Task::start("games", usize::try_from(games).ok()),
-            fastrand::Rng::with_seed(seed).u64(..),
-        );
-        let batch = |index: u64| {
-            let (mut random, count) = (
-                fastrand::Rng::with_seed(first_seed.wrapping_add(index)).fork(),
-                BATCH.min(games - index * BATCH),
-            );
-            let sums = (0..count)
-                .map(|_| play(&mut random))
-                .fold((0, 0), |(sum, squares), turns| {
-                    (sum + turns, squares + turns * turns)
-                });
-            task.advance(count as usize).ok();
-            sums
-        };
-        let (sum, sum_of_squares) = (0..games.div_ceil(BATCH))
-            .into_par_iter()
-            .map(batch)
-            .reduce(|| (0, 0), |one, other| (one.0 + other.0, one.1 + other.1));
+    }
+}
+
+struct Player<'a> {
+    game: &'a Game,
+    games: u64,
+    /// For each roll, how many of the 2^64 words give it or an earlier one.
+    covered: Vec<u128>,
+    /// For each square, where a token that lands there rests, and whether it flips first.
+    rests: Vec<(usize, bool)>,
+}
+
+impl<'a> Player<'a> {
+    fn new(game: &'a Game, games: u64) -> Result<Self> {
+        let (board, flips) = (game.board(), game.flips()?);
+        let (law, mut sum, mut covered) = (board.dice.law(), Integer::new(), Vec::new());
+        for (_, weight) in &law.weights {
+            sum += weight;
+            covered.push(((sum.clone() << 64u32) / &law.total).to_u128_wrapping());
+        }
+        let rest = |square| (board.resting(square), flips.contains(&square));
+        let rests = (0..=board.last).map(rest).collect();
         Ok(Self {
+            game,
             games,
-            sum,
-            sum_of_squares,
+            covered,
+            rests,
         })
     }
 
-    pub(crate) fn mean(&self) -> Rational {
-        Rational::from((self.sum, self.games))
+    #[inline]
+    fn turn(&self, square: usize, random: &mut Rng) -> usize {
+        let (board, word) = (self.game.board(), u128::from(random.u64(..)));
+        let roll = board.dice.law().weights[self.covered.partition_point(|&end| end <= word)].0;
+        match board.landing(square, roll) {
+            None => square,
+            Some(landing) if !self.rests[landing].1 => self.rests[landing].0,
+            Some(landing) if random.bool() => self.rests[landing + 1].0,
+            Some(landing) => self.rests[landing - 1].0,
+        }
     }
 
-    /// The mean ± 1.96 standard errors, widened to six decimals.
-    pub(crate) fn interval(&self) -> [Rational; 2] {
-        let variance =
-            (Rational::from(self.sum_of_squares) - self.mean() * self.sum) / (self.games - 1);
-        let scale = power_of_ten(6);
+    fn play(&self, games: u64, random: &mut Rng) -> Result<Sums> {
+        let (last, mut sums) = (self.game.board().last, Sums::default());
+        for _ in 0..games {
+            let (mut square, mut turns) = (0, 0u64);
+            while square != last {
+                square = self.turn(square, random);
+                turns += 1;
+                if turns.is_multiple_of(TURNS_BETWEEN_POLLS) {
+                    self.look_up(turns)?;
+                }
+            }
+            let turns = u128::from(turns);
+            sums = sums.plus(Sums {
+                turns,
+                squares: turns * turns,
+            });
+        }
+        Ok(sums)
+    }
+
+    /// Whether to go on with a game that has taken so many `turns`.
+    #[cold]
+    fn look_up(&self, turns: u64) -> Result<()> {
+        if turns == SUSPECT_LENGTH {
+            self.require_affordable(self.game.length(&Measure::Mean)?)?;
+        }
+        self.game.context.poll()
+    }
+
+    fn require_affordable(&self, mean: Extended) -> Result<()> {
+        if mean <= Extended::Finite((MOST_TURNS, self.games).into()) {
+            return Ok(());
+        }
+        let why = format!(
+            "{} games would take over {MOST_TURNS} turns, which is the limit",
+            self.games
+        );
+        Err(Error::Limit(why).with(Remedy::new("lower {}", "games")))
+    }
+}
+
+impl Sample {
+    /// Plays `games` games. The same `seed` gives the same sample, on any number of threads.
+    ///
+    /// # Errors
+    /// If there are fewer than 2 games, a game may never end, or all would take over 10^11 turns.
+    pub fn play(game: &Game, games: u64, seed: u64) -> Result<Self> {
+        Self::require_enough(games)?;
+        if !game.traps()?.is_empty() {
+            return Err(Error::Input(
+                "a game on this board may never end, so it cannot be played out; \
+                 'ladders length' shows the trap"
+                    .into(),
+            ));
+        }
+        let player = Player::new(game, games)?;
+        let trials = TRIALS.min(games.div_ceil(TRIALS));
+        let tried = player.play(trials, &mut Rng::with_seed(0))?;
+        player.require_affordable(Extended::Finite((tried.turns, trials).into()))?;
+
+        let task = game.context.task("games", usize::try_from(games).ok());
+        let first_seed = Rng::with_seed(seed).u64(..);
+        let batch = |index: u64| {
+            let mut random = Rng::with_seed(first_seed.wrapping_add(index)).fork();
+            let count = BATCH.min(games - index * BATCH);
+            let sums = player.play(count, &mut random)?;
+            task.advance(count as usize).map(|()| sums)
+        };
+        let batches = (0..games.div_ceil(BATCH)).into_par_iter().map(batch);
+        let sums = batches.try_reduce(Sums::default, |one, other| Ok(one.plus(other)))?;
+        Ok(Self { games, sums })
+    }
+
+    pub(crate) fn require_enough(games: u64) -> Result<()> {
+        if games >= 2 {
+            return Ok(());
+        }
+        let why = "a confidence interval needs at least 2 games";
+        Err(Error::Input(why.into()).with(Remedy::new("raise {}", "games")))
+    }
+
+    /// The mean of the lengths.
+    pub fn mean(&self) -> Rational {
+        Rational::from((self.sums.turns, self.games))
+    }
+
+    /// The 95% confidence interval: the mean ± 1.96 standard errors, widened to six decimals.
+    pub fn interval(&self) -> std::ops::RangeInclusive<Rational> {
+        let deviations = Rational::from(self.sums.squares) - self.mean() * self.sums.turns;
+        let (variance, scale) = (deviations / (self.games - 1), power_of_ten(6));
         let square = variance / self.games * (Rational::from((196, 100)) * &scale).square();
         let (root, rest) = square.ceil().into_numer_denom().0.sqrt_rem(Integer::new());
         let (centre, radius) = (self.mean() * &scale, root + u32::from(!rest.is_zero()));
-        [
-            (centre.clone() - &radius).floor() / &scale,
-            (centre + radius).ceil() / &scale,
-        ]
+        (centre.clone() - &radius).floor() / &scale..=(centre + radius).ceil() / &scale
     }
 }

@@ -1,133 +1,129 @@
 use std::collections::BTreeSet;
+use std::ops::Range;
 
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
 use rug::Rational;
 
-use super::*;
-use crate::linalg::Method;
-use crate::number::Value;
+use super::{
+    Board, FixedDie, Game, Measure, Overshoot, Paradox, Paradoxes, Sample, Strategy as Coin,
+};
+use crate::testing::seeded;
+use crate::{Context, ErrorKind, Extended, Method};
 
-fn random_board(random: &mut fastrand::Rng, last: usize, dice: &str) -> Board {
-    let overshoot = [Overshoot::Stay, Overshoot::Win, Overshoot::Bounce][random.usize(..3)];
-    let mut board = Board::new(last, dice.parse().unwrap(), overshoot, &[]).unwrap();
-    for _ in 0..random.usize(..=last / 2) {
-        board.add(random.usize(1..last), random.usize(..=last)).ok();
-    }
-    board
+/// With up to half as many jumps as squares.
+fn any_board(lasts: Range<usize>, dice: &'static [&'static str]) -> impl Strategy<Value = Board> {
+    let overshoots = select(&[Overshoot::Stay, Overshoot::Win, Overshoot::Bounce][..]);
+    let jumps = prop::collection::vec(any::<(Index, Index)>(), 0..=lasts.end / 2);
+    (lasts, select(dice), overshoots, jumps).prop_map(|(last, dice, overshoot, jumps)| {
+        let mut board = Board::new(last, dice.parse().unwrap(), overshoot).unwrap();
+        for (from, to) in jumps.into_iter().take(last / 2) {
+            // A jump that the board refuses is only left out.
+            let _ = board.add(1 + from.index(last - 1), to.index(last + 1));
+        }
+        board
+    })
 }
 
-/// Infinity comes last.
-fn mean(board: &Board, flips: BTreeSet<usize>) -> (bool, Rational) {
-    match Game::new(board.clone(), flips, Method::Elimination)
-        .mean()
-        .unwrap()
-    {
-        Value::Exact(mean) => (false, mean),
-        _ => (true, Rational::new()),
-    }
+fn mean(board: &Board, coin: Coin) -> Extended {
+    let game = Game::new(board.clone(), coin, &Context::new()).unwrap();
+    let game = game.solved_by(Method::Elimination);
+    game.length(&Measure::Mean).unwrap()
 }
 
-#[test]
-fn the_function_at_a_random_point_is_the_direct_solve() {
-    let (mut random, mut finite) = (fastrand::Rng::with_seed(1), 0);
-    for _ in 0..60 {
-        let (last, face, own, other) = (
-            random.usize(4..40),
-            random.u64(1..=4),
-            random.u32(1..50),
-            random.u32(1..50),
-        );
-        let board = random_board(&mut random, last, "d4");
-        let faces: Vec<String> = (1..=4)
-            .map(|roll| format!("{roll}:{}", if roll == face { own } else { other }))
-            .collect();
-        let direct = mean(
-            &Board {
-                dice: format!("d{{{}}}", faces.join(",")).parse().unwrap(),
-                ..board.clone()
-            },
-            BTreeSet::new(),
-        );
-        let function = FixedDie::new(&board, face).unwrap().mean().unwrap();
-        let value = function.map(|function| {
-            function
-                .at(&Rational::from((own, own + 3 * other)))
-                .unwrap()
-        });
-        finite += usize::from(value.is_some());
-        assert_eq!(
-            (value.is_none(), value.unwrap_or_default()),
-            direct,
-            "{board:?}"
-        );
+/// By a solve for each jump.
+fn paradoxes_one_by_one(board: &Board) -> BTreeSet<Paradox> {
+    let (before, mut found) = (mean(board, Coin::Never), BTreeSet::new());
+    for from in 1..board.last() {
+        for to in 1..=board.last() {
+            let mut changed = board.clone();
+            if changed.add(from, to).is_err() {
+                continue;
+            }
+            let mean = mean(&changed, Coin::Never);
+            if mean.cmp(&before) == to.cmp(&from) {
+                found.insert(Paradox { from, to, mean });
+            }
+        }
     }
-    assert!(finite > 40);
+    found
 }
 
-#[test]
-fn the_optimal_strategy_is_the_best_of_all() {
-    let (mut random, mut rescued) = (fastrand::Rng::with_seed(2), 0);
-    for round in 0..120 {
-        let last = random.usize(3..9);
-        let board = random_board(&mut random, last, ["d2", "d3", "d{2}", "d{0,3}"][round % 4]);
-        let subset = |bits: usize| {
-            (1..last)
-                .filter(|square| bits >> (square - 1) & 1 == 1)
-                .collect()
+fn paradoxes(board: &Board) -> crate::Result<BTreeSet<Paradox>> {
+    let search = Paradoxes::new(board.clone(), &Context::new())?;
+    Ok(search
+        .chutes()?
+        .iter()
+        .chain(search.ladders()?)
+        .cloned()
+        .collect())
+}
+
+proptest! {
+    #![proptest_config(seeded(120))]
+
+    #[test]
+    fn the_function_at_a_point_is_the_direct_solve(
+        board in any_board(4..40, &["d4"]),
+        face in 1..=4u64,
+        (own, other) in (1..50u32, 1..50u32),
+    ) {
+        let weighted = |roll| format!("{roll}:{}", if roll == face { own } else { other });
+        let dice = format!("d{{{}}}", [1, 2, 3, 4].map(weighted).join(",")).parse()?;
+        let loaded = board.clone().with_rolls(dice, board.overshoot())?;
+        let p = Rational::from((own, own + 3 * other));
+        let value = match FixedDie::new(board, face, &Context::new())?.mean()? {
+            Some(function) => Extended::Finite(function.at(&p).unwrap()),
+            None => Extended::Infinite,
         };
-        let best = (0..1 << (last - 1))
-            .map(|bits| mean(&board, subset(bits)))
-            .min()
-            .unwrap();
-        assert_eq!(
-            mean(&board, Strategy::Optimal.flips(&board).unwrap()),
-            best,
-            "{board:?}"
-        );
-        rescued += usize::from(!best.0 && mean(&board, BTreeSet::new()).0);
+        prop_assert_eq!(value, mean(&loaded, Coin::Never));
     }
+
+    #[test]
+    fn the_optimal_strategy_is_the_best_of_all(
+        board in any_board(3..9, &["d2", "d3", "d{2}", "d{0,3}"]),
+    ) {
+        let squares = 1..board.last();
+        let subset = |bits: usize| squares.clone().filter(|square| bits >> (square - 1) & 1 == 1).collect();
+        let means = (0..1 << squares.len()).map(|bits| mean(&board, Coin::On(subset(bits))));
+        prop_assert_eq!(Some(mean(&board, Coin::Optimal)), means.min());
+    }
+
+    #[test]
+    fn rank_one_updates_find_what_a_solve_for_each_jump_finds(
+        board in any_board(4..14, &["d2", "d3", "d{2}", "d{0,1,3}"]),
+    ) {
+        match paradoxes(&board) {
+            Ok(found) => prop_assert_eq!(found, paradoxes_one_by_one(&board)),
+            Err(_) => prop_assert_eq!(mean(&board, Coin::Never), Extended::Infinite),
+        }
+    }
+}
+
+#[test]
+fn the_coin_can_be_the_only_way_to_end_and_a_ladder_can_take_away_the_end() {
+    let by_twos = |last| Board::new(last, "d{2}".parse().unwrap(), Overshoot::Stay).unwrap();
+    assert_eq!(mean(&by_twos(5), Coin::Never), Extended::Infinite);
+    assert!(mean(&by_twos(5), Coin::Optimal) < Extended::Infinite);
+    let (from, to, mean) = (2, 3, Extended::Infinite);
     assert!(
-        rescued > 5,
-        "the coin is often the only way to end the game"
+        paradoxes(&by_twos(6))
+            .unwrap()
+            .contains(&Paradox { from, to, mean })
     );
 }
 
 #[test]
-fn rank_one_updates_find_what_a_solve_for_each_jump_finds() {
-    let (mut random, mut endless) = (fastrand::Rng::with_seed(3), 0);
-    for round in 0..80 {
-        let last = random.usize(4..14);
-        let board = random_board(
-            &mut random,
-            last,
-            ["d2", "d3", "d{2}", "d{0,1,3}"][round % 4],
-        );
-        let before = mean(&board, BTreeSet::new());
-        let Ok(found) = paradoxes(&board) else {
-            assert!(before.0);
-            continue;
-        };
-        let mut expected = BTreeSet::new();
-        for (from, to) in (1..last).flat_map(|from| (1..=last).map(move |to| (from, to))) {
-            let mut changed = board.clone();
-            let after = changed
-                .add(from, to)
-                .map(|()| mean(&changed, BTreeSet::new()));
-            expected.extend(
-                after
-                    .ok()
-                    .filter(|after| after.cmp(&before) == to.cmp(&from))
-                    .map(|after| (from, to, after)),
-            );
-        }
-        endless += expected.iter().filter(|(.., after)| after.0).count();
-        let found = found.into_iter().flatten().map(|jump| {
-            (
-                jump.from,
-                jump.to,
-                (jump.mean.is_none(), jump.mean.unwrap_or_default()),
-            )
-        });
-        assert_eq!(found.collect::<BTreeSet<_>>(), expected, "{board:?}");
+fn games_that_would_take_too_long_are_refused() {
+    // Only 60 twos in a row end it, since every odd square leads back to the start.
+    let mut board = Board::new(120, "d2".parse().unwrap(), Overshoot::Stay).unwrap();
+    let easy = Game::new(board.clone(), Coin::Never, &Context::new()).unwrap();
+    for square in (1..120).step_by(2) {
+        board.add(square, 0).unwrap();
     }
-    assert!(endless > 5);
+    let hard = Game::new(board, Coin::Never, &Context::new()).unwrap();
+    for (game, games) in [(easy, 10_000_000_000), (hard, 2)] {
+        let error = Sample::play(&game, games, 1).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::TooLarge);
+    }
 }

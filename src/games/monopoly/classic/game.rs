@@ -195,17 +195,26 @@ impl Game {
         })
     }
 
+    /// Whether turns end. They do not if every roll is a double that rolls again.
+    pub fn has_turns(&self) -> Result<bool> {
+        let shares = &self.distribution()?.numerators;
+        Ok(self
+            .states
+            .between_turns()
+            .any(|state| shares[state].is_positive()))
+    }
+
     /// The mean number of rolls in a turn.
     ///
     /// # Errors
-    /// [`ErrorKind::Input`](crate::ErrorKind::Input) if a turn never ends.
+    /// Unless [turns end](Game::has_turns).
     pub fn rolls_per_turn(&self) -> Result<&Rational> {
         self.rolls_per_turn.get(|| {
-            let last_rolls = self.distribution()?.total(self.states.between_turns());
-            if last_rolls.is_zero() {
+            if !self.has_turns()? {
                 let why = "with these dice every roll is a double, and a turn never ends";
                 return Err(Error::Input(why.into()).with(Remedy::new("add {}", "no-doubles")));
             }
+            let last_rolls = self.distribution()?.total(self.states.between_turns());
             Ok(last_rolls.recip())
         })
     }
