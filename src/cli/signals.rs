@@ -34,7 +34,7 @@ pub(super) fn install(interrupt: impl FnMut() + Send + 'static) {
     let mut ignored = Vec::new();
     for signal in [SIGINT, SIGTERM, SIGHUP, SIGABRT, SIGQUIT, SIGXCPU, SIGXFSZ] {
         // A script's background jobs all start with SIGINT ignored, and it must still stop them.
- if set(signal, SIG_IGN) == SIG_IGN && signal != SIGINT {
+        if set(signal, SIG_IGN) == SIG_IGN && signal != SIGINT {
             ignored.push(signal);
         } else {
             set(signal, die as extern "C" fn(c_int) as sighandler_t);

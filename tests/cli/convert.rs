@@ -177,6 +177,10 @@ fn a_game_exports_its_chain() {
         .run("monopoly stationary --export board.xlsx")
         .fails(2, ".drn");
     folder
+        .run("monopoly classic --jail long --export long.csv")
+        .ends(0);
+    assert_eq!(folder.certified("classify long.csv", "states"), "123");
+    folder
         .run("conjecture --export board.csv")
         .fails(2, "--export");
 }

@@ -10,9 +10,9 @@ use crate::support::{Folder, with};
 use crate::tables::moves;
 
 #[rustfmt::skip]
-const AWKWARD: [&str; 40] = [
+const AWKWARD: [&str; 42] = [
     "sun", "Sun", "a,b", "x;y", "a|b", "say \"hi\"", "=1+1", "'q", "-", "---", "# a", "#", "#1", "Föhn", "状态",
-    "0.5", "7", "1,000", "1.000", "1/2", "5%", "1-p", "(0,1)", "[1 2; 3 4]", "{", "\\frac12", "a & b", "...",
+    "0.5", "7", "1,000", "1.000", "1/2", "5%", "1-p", "(0,1)", "[1 2; 3 4]", "1+1", "11", "{", "\\frac12", "a & b", "...",
     "from", "to", "state", "probability", "rate", "action", "Total", "All", "NA", "P =", "dtmc", "light rain",
 ];
 

@@ -96,8 +96,14 @@ impl<'a> Axes<'a> {
         }
         // Numbers agree by chance, so they must all agree, or else both count upwards.
         let has_free_corner = self.shift == 1 || !self.header.cell(self.names).is_entry();
-        let are_distinct = rows.iter().collect::<HashSet<_>>().len() == rows.len();
-        let all_agree = matched == rows.len() && headings.len() == matched;
+        let are_distinct = body
+            .rows
+            .iter()
+            .map(|row| row.text(self.names))
+            .collect::<HashSet<_>>()
+            .len()
+            == rows.len();
+        let all_agree = matched == rows.len() && self.headings().count() == matched;
         has_free_corner && are_distinct && (all_agree || self.count_upwards())
     }
 
