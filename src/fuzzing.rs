@@ -22,7 +22,7 @@ pub fn notation(kind: u8, text: &str) {
         3 => drop(Range::parse(text, &names).and_then(|range| range.values(1, &lookup))),
         4 => drop(crate::number::Function::read(text, "p").map(|function| function.typed("p"))),
         5 => drop(
-            Source::of_bytes("board".into(), text.into(), None)
+            Source::of_bytes("board".into(), text.into(), None, &crate::Context::new())
                 .and_then(|source| BoardFile::read(&source)),
         ),
         6 => drop(crate::formats::monopoly::read(TomlFile {
@@ -30,7 +30,7 @@ pub fn notation(kind: u8, text: &str) {
             text,
         })),
         7 => drop(
-            Source::of_bytes("table".into(), text.into(), None)
+            Source::of_bytes("table".into(), text.into(), None, &crate::Context::new())
                 .and_then(|source| crate::formats::match_table::read(&source)),
         ),
         8 => drop(

@@ -54,7 +54,7 @@ pub use {
     certificate::{Certificate, Citation},
     chain::{Chain, Distribution},
     cli::{CommandLineAllocator, run_command_line},
-    formats::ChainFile,
+    formats::{Assignment, Axis, ChainFile, ColumnNames, Layout, Mark, Options as ReadOptions},
     games::{dice::Dice, ladders, monopoly},
     linalg::Method,
     number::{Enclosure, Extended, Function},

@@ -9,13 +9,14 @@ use super::entries::{Entries, Entry};
 use super::options::Axis;
 use super::parameter::Parameters;
 use super::rewards::DraftReward;
-use super::source::Place;
+use super::source::{Place, Source};
 use super::text;
 use crate::chain::{Names, Variables};
 use crate::number::Whole;
 use crate::runtime::error::{Error, Result, quoted};
-use crate::runtime::{Notice, memory};
+use crate::runtime::{Context, Notice};
 
+const MOVES_BETWEEN_POLLS: usize = 4096;
 const MOST_STATES: usize = 100_000_000;
 const MOST_TRANSITIONS: usize = 1_000_000_000;
 
@@ -88,6 +89,7 @@ pub(super) struct Gaps {
 
 pub(super) struct Draft {
     pub(super) file: String,
+    pub(super) context: Context,
     pub(super) custom: Custom,
     pub(super) states: usize,
     pub(super) names: Names,
@@ -108,9 +110,10 @@ pub(super) struct Draft {
 
 impl Draft {
     /// With no states yet. They are numbered from 0.
-    pub(super) fn new(file: &str, custom: Custom) -> Self {
+    pub(super) fn new(source: &Source, custom: Custom) -> Self {
         Self {
-            file: file.into(),
+            file: source.name.clone(),
+            context: source.context.clone(),
             custom,
             states: 0,
             names: Names::Numbered { first: 0 },
@@ -172,10 +175,11 @@ impl Draft {
 
     pub(super) fn declare_states(&mut self, text: &str, place: Place) -> Result<()> {
         self.states = declared(text, "states", MOST_STATES, place)?;
-        memory::require(self.states as u128 * 32, || {
-            format!("a chain of {text} states")
-        })
-        .map_err(|error| place.locate(error))
+        self.context
+            .require_memory(self.states as u128 * 32, || {
+                format!("a chain of {text} states")
+            })
+            .map_err(|error| place.locate(error))
     }
 
     /// The state that `text` names.
@@ -208,6 +212,9 @@ impl Draft {
 
     #[inline]
     pub(super) fn push(&mut self, from: usize, to: usize, value: &str, place: Place) -> Result<()> {
+        if self.moves.len().is_multiple_of(MOVES_BETWEEN_POLLS) {
+            self.context.poll()?;
+        }
         let entry = self.entries.read(value, place)?;
         self.moves.push(Move {
             from: from as u32,

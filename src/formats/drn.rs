@@ -26,7 +26,7 @@ struct Reader<'a> {
 pub(super) fn read(source: &Source, parameters: &Parameters) -> Result<Draft> {
     let draft = Draft {
         expects_repeats: true,
-        ..Draft::new(&source.name, Custom::List).with_parameters(parameters)
+        ..Draft::new(source, Custom::List).with_parameters(parameters)
     };
     let mut reader = Reader {
         draft,

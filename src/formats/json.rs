@@ -64,7 +64,7 @@ pub(super) fn read(source: &Source, options: &Options, parameters: &Parameters) 
             .mistake(format!("broken JSON: {error}"))
     };
     let root: &RawValue = serde_json::from_str(&source.text).map_err(broken)?;
-    let mut draft = Draft::new(&source.name, Custom::Matrix).with_parameters(parameters);
+    let mut draft = Draft::new(source, Custom::Matrix).with_parameters(parameters);
     let is_document = |(key, value): &(String, &RawValue)| match key.to_lowercase().as_str() {
         "format" => value.get().starts_with('"'),
         key => {

@@ -12,8 +12,8 @@ use super::reading::{self, Settled};
 use super::rewards::{self, DraftReward};
 use super::source::Source;
 use super::{companions, drn, json, market, prism, storm, table};
-use crate::runtime::Remedy;
 use crate::runtime::error::{Error, ErrorKind, Result};
+use crate::runtime::{Context, Remedy};
 
 impl ChainFile {
     /// Reads the file at `path` and, for a `.tra`, the labels and rewards beside it.
@@ -22,7 +22,7 @@ impl ChainFile {
     /// [`Error::Io`] if it cannot be read, [`Error::Input`] with the line and the value if it is not
     /// a chain of plain numbers, and [`Error::Limit`] if it is too large.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Opened::open(path.as_ref(), &Options::default(), None, None)
+        Opened::open(path.as_ref(), &Options::default(), &Context::new())
             .and_then(Opened::plain)
             .map_err(Error::flattened)
     }
@@ -32,36 +32,32 @@ impl ChainFile {
     /// # Errors
     /// As for [`ChainFile::open`].
     pub fn parse(contents: &[u8]) -> Result<Self> {
-        Source::of_bytes("the chain".into(), contents.into(), None)
-            .and_then(|source| read(source, Path::new(""), &Options::default(), None, None))
+        Opened::parse(contents, &Options::default(), &Context::new())
             .and_then(Opened::plain)
             .map_err(Error::flattened)
     }
 }
 
 impl Opened {
-    /// `reward` is a name, and a file to read it from unless the chain has a reward of that name.
-    /// `parameter` is the parameter's name, if the user has said it.
-    pub(crate) fn open(
-        path: &Path,
-        options: &Options,
-        reward: Option<(&str, &Path)>,
-        parameter: Option<&str>,
-    ) -> Result<Self> {
-        let source = Source::open_sheet(path, options.sheet.as_deref())?;
-        read(source, path, options, reward, parameter)
+    pub(crate) fn open(path: &Path, options: &Options, context: &Context) -> Result<Self> {
+        let source = Source::open_sheet(path, options.sheet.as_deref(), context)?;
+        read(source, path, options)
+    }
+
+    pub(crate) fn parse(contents: &[u8], options: &Options, context: &Context) -> Result<Self> {
+        let source = Source::of_bytes(
+            "the chain".into(),
+            contents.into(),
+            options.sheet.as_deref(),
+            context,
+        )?;
+        read(source, Path::new(""), options)
     }
 }
 
-fn read(
-    source: Source,
-    path: &Path,
-    options: &Options,
-    reward: Option<(&str, &Path)>,
-    parameter: Option<&str>,
-) -> Result<Opened> {
+fn read(source: Source, path: &Path, options: &Options) -> Result<Opened> {
     let format = format(&source, path, options)?;
-    let stated = Parameters::new(&options.at, parameter)?;
+    let stated = Parameters::new(&options.at, options.symbol.as_deref())?;
     let (mut draft, settled) = choose(source, format, options, &stated)?;
     if draft.custom == Custom::Explicit {
         companions::read(path, &mut draft)?;
@@ -71,8 +67,8 @@ fn read(
             reward.name = format!("{number}");
         }
     }
-    if let Some((name, file)) = reward
-        && draft.rewards.iter().all(|known| known.name != name)
+    if let Some((name, file)) = &options.reward
+        && draft.rewards.iter().all(|known| known.name != *name)
         && file.exists()
     {
         let outside = read_reward(name, file, &mut draft, options)?;
@@ -139,7 +135,10 @@ fn choose(
         }) {
             Ok(found) if found.1.family.is_some() => Ok(found),
             Ok(_) => attempt(stated),
-            Err(fault) => attempt(stated).or(Err(fault)),
+            Err(stop) if stop.kind().is_stop() => Err(stop),
+            Err(fault) => {
+                attempt(stated).map_err(|other| if other.kind().is_stop() { other } else { fault })
+            }
         };
     }
     let open: Vec<String> = stated.open.iter().chain(&guessed).cloned().collect();
@@ -180,7 +179,10 @@ fn read_reward(
     draft: &mut Draft,
     options: &Options,
 ) -> Result<DraftReward> {
-    let (source, mut reward) = (Source::open(file)?, DraftReward::named(name));
+    let (source, mut reward) = (
+        Source::open_sheet(file, None, &draft.context)?,
+        DraftReward::named(name),
+    );
     reward.is_outside = true;
     let has_extension =
         companions::split_name(file).is_some_and(|(_, extension)| extension.ends_with("rew"));

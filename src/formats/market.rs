@@ -36,7 +36,7 @@ pub(super) fn read(source: &Source) -> Result<Draft> {
         .ok_or_else(|| source.mistake("is empty: it has no line of sizes"))?;
     let mut draft = Draft {
         names: Names::Numbered { first: 1 },
-        ..Draft::new(&source.name, Custom::Matrix)
+        ..Draft::new(source, Custom::Matrix)
     };
     let declared = match sizes.text.split_whitespace().collect::<Vec<_>>()[..] {
         [rows, columns, ref entries @ ..] if entries.len() == usize::from(!is_array) => {

@@ -175,7 +175,7 @@ fn of_cells(source: &Source) -> Result<(MatchTable, Vec<Notice>)> {
     };
     let (mut before, mut after, mut notices, mut is_headed) =
         (Vec::<Row>::new(), Vec::new(), Vec::new(), false);
-    let grid = Grid::of_numbers(source, None, &[]);
+    let grid = Grid::of_numbers(source, None, &[])?;
     notices.extend(grid.notices.iter().cloned());
     for row in &grid.rows {
         let numbers = row

@@ -34,5 +34,5 @@ pub(crate) mod write;
 
 pub use file::ChainFile;
 pub(crate) use file::{FamilyFile, Opened};
-pub(crate) use options::Options;
-pub(crate) use parameter::Assignment;
+pub use options::{Axis, ColumnNames, Layout, Mark, Options};
+pub use parameter::Assignment;

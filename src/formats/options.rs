@@ -1,93 +1,152 @@
 //! The options for reading a chain.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use super::parameter::Assignment;
-use crate::runtime::error::Error;
+use crate::runtime::error::{Error, Result, quoted};
 
-/// What settles a file that can be read in more than one way.
-#[derive(Clone, Debug, Default, clap::Args)]
-#[command(next_help_heading = "Reading the file")]
-pub(crate) struct Options {
-    /// Refuse any repair of rounded decimals or of states without a move
-    #[arg(long, conflicts_with_all = ["normalize", "absorbing", "simplest"])]
-    pub(crate) strict: bool,
-    /// Take each decimal as the simplest fraction that rounds to it, as 1/6 for 0.1667
-    #[arg(long)]
-    pub(crate) simplest: bool,
-    /// Divide each row by its sum, as for counts or for measured shares
-    #[arg(long, alias = "normalise")]
-    pub(crate) normalize: bool,
-    /// Let a state without a move, or without a row, stay where it is
-    #[arg(long)]
-    pub(crate) absorbing: bool,
-    /// Whether a matrix has the moves out of a state in its rows or its columns
-    #[arg(long, value_name = "AXIS", ignore_case = true)]
-    pub(crate) by: Option<Axis>,
-    /// Whether a table is a matrix, a list of moves, or an observed path on each line
-    #[arg(long, ignore_case = true)]
-    pub(crate) layout: Option<Layout>,
-    /// The columns of a list of moves, by their headings or their numbers from 1
-    #[arg(long, value_name = "FROM,TO,WEIGHT")]
-    pub(crate) columns: Option<ColumnNames>,
-    /// Keep a row or a column that looks like totals, as a state
-    #[arg(long)]
-    pub(crate) no_totals: bool,
-    /// The sheet of a workbook [default: the first that is not empty]
-    #[arg(long, value_name = "NAME")]
-    pub(crate) sheet: Option<String>,
-    /// A table's decimal mark; the other mark then groups thousands
-    #[arg(long, value_name = "MARK", ignore_case = true)]
-    pub(crate) decimal: Option<Mark>,
-    /// Give values to the parameters of entries such as 1-p or a/(a+b)
-    #[arg(long, value_name = "a=VALUE,b=VALUE", value_delimiter = ',')]
-    pub(crate) at: Vec<Assignment>,
+/// What settles a file that can be read in more than one way. `docs/files.md` has the procedure.
+///
+/// ```
+/// let mut options = markovq::ReadOptions::default();
+/// options.normalize = true;
+/// options.columns = Some("previous,current,count".parse()?);
+/// # Ok::<(), markovq::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Refuse any repair of rounded decimals or of states without a move.
+    pub strict: bool,
+    /// Take each decimal as the simplest fraction that rounds to it, if the rows then sum to 1.
+    pub simplest: bool,
+    /// Divide each row by its sum.
+    pub normalize: bool,
+    /// Let a state without a move, or without a row, stay where it is.
+    pub absorbing: bool,
+    /// Keep a row or a column that looks like totals.
+    pub no_totals: bool,
+    /// Where a matrix has the moves out of a state.
+    pub by: Option<Axis>,
+    /// What a table is.
+    pub layout: Option<Layout>,
+    /// The columns of a list of moves.
+    pub columns: Option<ColumnNames>,
+    /// The sheet of a workbook.
+    pub sheet: Option<String>,
+    /// A table's decimal mark.
+    pub decimal: Option<Mark>,
+    /// Values for the parameters of the entries.
+    pub at: Vec<Assignment>,
+    /// The parameter that stays a symbol, where the file's entries should not be left to show it.
+    pub symbol: Option<String>,
+    /// A reward's name, and a file to read it from unless the chain has a reward of that name.
+    pub reward: Option<(String, PathBuf)>,
 }
 
 impl Options {
-    /// As a certificate records them.
+    fn switches(&mut self) -> [(&'static str, &mut bool); 5] {
+        [
+            ("strict", &mut self.strict),
+            ("simplest", &mut self.simplest),
+            ("normalize", &mut self.normalize),
+            ("absorbing", &mut self.absorbing),
+            ("no-totals", &mut self.no_totals),
+        ]
+    }
+
+    /// Those that bear on the chain, as a certificate records them.
     pub(crate) fn words(&self) -> Vec<String> {
-        fn name(choice: impl clap::ValueEnum) -> Option<String> {
-            Some(choice.to_possible_value()?.get_name().into())
+        let mut words = Vec::new();
+        for (name, _) in self
+            .clone()
+            .switches()
+            .into_iter()
+            .filter(|(_, is_set)| **is_set)
+        {
+            words.push(format!("--{name}"));
         }
-        let flags = [
-            ("strict", self.strict),
-            ("simplest", self.simplest),
-            ("normalize", self.normalize),
-            ("absorbing", self.absorbing),
-            ("no-totals", self.no_totals),
-        ];
         let assignments: Vec<String> = self.at.iter().map(Assignment::to_string).collect();
         let choices = [
-            ("by", self.by.and_then(name)),
-            ("layout", self.layout.and_then(name)),
+            ("by", self.by.map(|axis| axis.name().into())),
+            ("layout", self.layout.map(|layout| layout.name().into())),
             ("columns", self.columns.as_ref().map(ColumnNames::to_string)),
             ("sheet", self.sheet.clone()),
-            ("decimal", self.decimal.and_then(name)),
+            ("decimal", self.decimal.map(|mark| mark.name().into())),
             (
                 "at",
-                Some(assignments.join(",")).filter(|_| !assignments.is_empty()),
+                (!assignments.is_empty()).then(|| assignments.join(",")),
             ),
         ];
-        let flags = flags
-            .into_iter()
-            .filter(|(_, is_set)| *is_set)
-            .map(|(flag, _)| format!("--{flag}"));
-        let choices = choices
-            .into_iter()
-            .filter_map(|(option, value)| Some(format!("--{option}={}", value?)));
-        flags.chain(choices).collect()
+        for (name, value) in choices {
+            words.extend(value.map(|value| format!("--{name}={value}")));
+        }
+        words
+    }
+
+    /// The inverse of [`Options::words`].
+    pub(crate) fn from_words(words: &[String]) -> Result<Self> {
+        let mut options = Self::default();
+        for word in words {
+            let unknown = || {
+                Error::Input(format!(
+                    "the certificate's option {} is not known",
+                    quoted(word)
+                ))
+            };
+            let option = word.strip_prefix("--").ok_or_else(unknown)?;
+            match option.split_once('=') {
+                None => {
+                    let switch = options
+                        .switches()
+                        .into_iter()
+                        .find(|(name, _)| *name == option);
+                    *switch.ok_or_else(unknown)?.1 = true;
+                }
+                Some(("by", axis)) => options.by = Some(axis.parse()?),
+                Some(("layout", layout)) => options.layout = Some(layout.parse()?),
+                Some(("columns", names)) => options.columns = Some(names.parse()?),
+                Some(("sheet", name)) => options.sheet = Some(name.into()),
+                Some(("decimal", mark)) => options.decimal = Some(mark.parse()?),
+                Some(("at", values)) => {
+                    options.at = values.split(',').map(str::parse).collect::<Result<_>>()?
+                }
+                Some(_) => return Err(unknown()),
+            }
+        }
+        Ok(options)
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Axis {
+/// The one of `choices` that is called `text`, in any letter case.
+pub(super) fn choose<T: Copy>(text: &str, choices: &[T], name: fn(T) -> &'static str) -> Result<T> {
+    let found = choices
+        .iter()
+        .find(|&&choice| name(choice).eq_ignore_ascii_case(text));
+    found.copied().ok_or_else(|| {
+        let names: Vec<&str> = choices.iter().copied().map(name).collect();
+        Error::Input(format!(
+            "{} is not one of {}",
+            quoted(text),
+            names.join(", ")
+        ))
+    })
+}
+
+/// Where a matrix has the moves out of a state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Axis {
+    /// In its row.
     Rows,
+    /// In its column.
     Columns,
 }
 
 impl Axis {
+    pub(crate) const ALL: [Self; 2] = [Self::Rows, Self::Columns];
+
     pub(super) fn other(self) -> Self {
         match self {
             Self::Rows => Self::Columns,
@@ -95,7 +154,7 @@ impl Axis {
         }
     }
 
-    pub(super) fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Rows => "rows",
             Self::Columns => "columns",
@@ -108,27 +167,83 @@ impl Axis {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Layout {
+impl FromStr for Axis {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        choose(text, &Self::ALL, Self::name)
+    }
+}
+
+/// What a table is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Layout {
+    /// A row and a column for each state.
     Matrix,
+    /// A row for each move.
     Edges,
+    /// An observed path on each line.
     Sequences,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Mark {
+impl Layout {
+    pub(crate) const ALL: [Self; 3] = [Self::Matrix, Self::Edges, Self::Sequences];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Matrix => "matrix",
+            Self::Edges => "edges",
+            Self::Sequences => "sequences",
+        }
+    }
+}
+
+impl FromStr for Layout {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        choose(text, &Self::ALL, Self::name)
+    }
+}
+
+/// A decimal mark. The other mark then groups thousands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    /// As in 0.5.
     Point,
+    /// As in 0,5.
     Comma,
 }
 
-/// The columns from, to and weight.
+impl Mark {
+    pub(crate) const ALL: [Self; 2] = [Self::Point, Self::Comma];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Point => "point",
+            Self::Comma => "comma",
+        }
+    }
+}
+
+impl FromStr for Mark {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        choose(text, &Self::ALL, Self::name)
+    }
+}
+
+/// The columns from, to and weight, by their headings or their numbers from 1. It is parsed from
+/// `from,to,count` or `2,1,3`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct ColumnNames(pub(super) [String; 3]);
+pub struct ColumnNames(pub(super) [String; 3]);
 
 impl FromStr for ColumnNames {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, Error> {
+    fn from_str(text: &str) -> Result<Self> {
         let names: Vec<String> = text.split(',').map(|name| name.trim().into()).collect();
         let three = names.try_into().map(Self);
         three.map_err(|_| Error::Input("name three columns, as in from,to,count or 2,1,3".into()))
@@ -138,5 +253,20 @@ impl FromStr for ColumnNames {
 impl fmt::Display for ColumnNames {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.0.join(","))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn recorded_options_are_read_back() {
+        let words = "--simplest --no-totals --by=columns --layout=edges --columns=a,b,n --sheet=x=y --decimal=comma --at=a=1/3,b=2";
+        let words: Vec<String> = words.split(' ').map(String::from).collect();
+        assert_eq!(Options::from_words(&words).unwrap().words(), words);
+        for unknown in ["--loose", "strict", "--by=diagonal", "--limit=1"] {
+            assert!(Options::from_words(&[unknown.into()]).is_err(), "{unknown}");
+        }
     }
 }

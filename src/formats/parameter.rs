@@ -11,11 +11,13 @@ use crate::number::{Function, Literal};
 use crate::runtime::Remedy;
 use crate::runtime::error::{Error, Result, quoted};
 
-/// A parameter and its value: `p=1/3`.
+/// A parameter and its value. It is parsed from `p=1/3`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Assignment {
-    pub(crate) name: String,
-    pub(crate) value: Rational,
+pub struct Assignment {
+    /// The parameter's name.
+    pub name: String,
+    /// Its value.
+    pub value: Rational,
 }
 
 impl FromStr for Assignment {

@@ -33,7 +33,7 @@ pub(super) fn stated_type(line: &Line) -> Option<String> {
 pub(super) fn read(source: &Source) -> Result<Draft> {
     let mut draft = Draft {
         expects_repeats: true,
-        ..Draft::new(&source.name, Custom::Explicit)
+        ..Draft::new(source, Custom::Explicit)
     };
     let mut lines = source.lines().peekable();
     read_transitions(

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{text, workbook};
 use crate::runtime::error::{Error, Result, quoted};
-use crate::runtime::{Notice, Remedy, inputs, memory};
+use crate::runtime::{Context, Notice, Remedy, process_context};
 
 /// Fuzzing would spend its time filling the real limit.
 const MOST_BYTES: u64 = if cfg!(fuzzing) { 1 << 22 } else { 1 << 31 };
@@ -21,6 +21,8 @@ pub(crate) struct Source {
     pub(super) is_sheet: bool,
     /// Which sheet was taken, where there are several.
     pub(super) notices: Vec<Notice>,
+    /// It bounds the reading.
+    pub(super) context: Context,
 }
 
 /// A line that is not blank, without the spaces around it.
@@ -55,8 +57,8 @@ impl Line<'_> {
 }
 
 /// The bytes of a file, or of standard input for `-`.
-pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    inputs::record(path);
+pub(crate) fn read_bytes(path: &Path, context: &Context) -> Result<Vec<u8>> {
+    context.record_input(path);
     let mut bytes = Vec::new();
     let read = match path.to_str() {
         Some("-") => io::stdin()
@@ -74,6 +76,7 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     require_length(
         read.map_err(|cause| Error::io("read", path, &cause))?,
         &name_of(path),
+        context,
     )?;
     Ok(bytes)
 }
@@ -86,28 +89,33 @@ fn name_of(path: &Path) -> String {
     }
 }
 
-fn require_length(length: u64, name: &str) -> Result<()> {
+fn require_length(length: u64, name: &str, context: &Context) -> Result<()> {
     if length > MOST_BYTES {
         return Err(Error::Limit(format!(
             "{name} holds more than the limit of {} GiB",
             MOST_BYTES >> 30
         )));
     }
-    memory::require(length.into(), || format!("reading {name}"))
+    context.require_memory(length.into(), || format!("reading {name}"))
 }
 
 impl Source {
     pub(super) fn open(path: &Path) -> Result<Self> {
-        Self::open_sheet(path, None)
+        Self::open_sheet(path, None, process_context())
     }
 
-    pub(super) fn open_sheet(path: &Path, sheet: Option<&str>) -> Result<Self> {
-        Self::of_bytes(name_of(path), read_bytes(path)?, sheet)
+    pub(super) fn open_sheet(path: &Path, sheet: Option<&str>, context: &Context) -> Result<Self> {
+        Self::of_bytes(name_of(path), read_bytes(path, context)?, sheet, context)
     }
 
-    pub(crate) fn of_bytes(name: String, mut bytes: Vec<u8>, sheet: Option<&str>) -> Result<Self> {
+    pub(crate) fn of_bytes(
+        name: String,
+        mut bytes: Vec<u8>,
+        sheet: Option<&str>,
+        context: &Context,
+    ) -> Result<Self> {
         for layers in 0.. {
-            let Some(inner) = unwrap(&bytes, &name)? else {
+            let Some(inner) = unwrap(&bytes, &name, context)? else {
                 break;
             };
             if layers == MOST_LAYERS {
@@ -124,6 +132,7 @@ impl Source {
                 text,
                 is_sheet: true,
                 notices,
+                context: context.clone(),
             });
         }
         if sheet.is_some() {
@@ -145,6 +154,7 @@ impl Source {
             text,
             is_sheet: false,
             notices: Vec::new(),
+            context: context.clone(),
         })
     }
 
@@ -184,7 +194,7 @@ fn unified_markov_binary(name: &str) -> Error {
 }
 
 /// What is inside `bytes`, if they are gzip, xz or tar.
-fn unwrap(bytes: &[u8], name: &str) -> Result<Option<Vec<u8>>> {
+fn unwrap(bytes: &[u8], name: &str, context: &Context) -> Result<Option<Vec<u8>>> {
     let damaged = |cause: io::Error| match cause.kind() {
         io::ErrorKind::OutOfMemory => {
             Error::Limit(format!("unpacking {name} takes too much memory"))
@@ -218,6 +228,7 @@ fn unwrap(bytes: &[u8], name: &str) -> Result<Option<Vec<u8>>> {
             require_length(
                 io::copy(&mut reader, &mut io::sink()).map_err(damaged)?,
                 name,
+                context,
             )?;
             unpacked(MOST_BYTES)
                 .read_to_end(&mut inner)

@@ -8,7 +8,7 @@ use super::text::count;
 use crate::runtime::error::Result;
 
 pub(super) fn read(source: &Source) -> Result<Draft> {
-    let mut draft = Draft::new(&source.name, Custom::Explicit);
+    let mut draft = Draft::new(source, Custom::Explicit);
     for (index, line) in source.lines().enumerate() {
         let mut words = line.text.split_whitespace();
         match [(); 4].map(|()| words.next()) {

@@ -3,7 +3,6 @@
 mod cached;
 mod context;
 pub(crate) mod error;
-pub(crate) mod inputs;
 pub(crate) mod memory;
 pub(crate) mod progress;
 mod remedy;

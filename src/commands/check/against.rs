@@ -2,32 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::Parser;
-
 use super::Finding;
 use super::comparison::compare_chain;
 use crate::check::{CertifiedChain, Origin, Verdict, escaped};
 use crate::commands::flag;
 use crate::formats::{ChainFile, Opened, Options};
-use crate::runtime::error::{Error, ErrorKind, Result, quoted};
-
-#[derive(Parser)]
-#[command(no_binary_name = true, disable_help_flag = true)]
-struct Recorded {
-    #[command(flatten)]
-    options: Options,
-}
-
-/// The options that a certificate records as `words`.
-fn options(words: &[String]) -> Result<Options> {
-    match Recorded::try_parse_from(words) {
-        Ok(recorded) => Ok(recorded.options),
-        Err(_) => Err(Error::Input(format!(
-            "the certificate's options {} are not known",
-            quoted(&words.join(" "))
-        ))),
-    }
-}
+use crate::runtime::error::{Error, ErrorKind, Result};
 
 /// The files, each read once with each set of options: standard input cannot be read twice.
 #[derive(Default)]
@@ -39,7 +19,11 @@ impl<'a> Files<'a> {
         let is_same = |(own, with, _): &(&Path, &[String], _)| *own == path && *with == words;
         let place = self.0.iter().position(is_same).unwrap_or(self.0.len());
         if place == self.0.len() {
-            let opened = Opened::open(path, &options(words)?, None, None);
+            let opened = Opened::open(
+                path,
+                &Options::from_words(words)?,
+                crate::runtime::process_context(),
+            );
             self.0.push((path, words, opened));
         }
         Ok(&self.0[place].2)

@@ -91,7 +91,7 @@ pub(super) struct Check {
 impl Check {
     fn outcome(&self) -> Result<&Finding<Vec<String>>> {
         self.outcome.get(|| {
-            let text = source::read_bytes(&self.file)?;
+            let text = source::read_bytes(&self.file, process_context())?;
             let _task = Task::start("certificates checked", Some(1));
             let verdict = match within::verify(&text, self.detail, self.max_time, process_context())
             {

@@ -139,7 +139,7 @@ impl Trial {
 impl Verification {
     pub(super) fn of_file(file: &Path, context: &Context) -> Result<Self> {
         Self::of_text(
-            &text::decode(source::read_bytes(file)?),
+            &text::decode(source::read_bytes(file, context)?),
             &file.display().to_string(),
             context,
         )

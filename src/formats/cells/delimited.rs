@@ -5,6 +5,7 @@ use csv::StringRecord;
 use super::row::{Cell, Row};
 use crate::formats::source::Source;
 use crate::formats::text::words;
+use crate::runtime::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Delimiter {
@@ -37,9 +38,10 @@ pub(super) fn split<'a>(
     text: &str,
     delimiter: Delimiter,
     parameters: &[String],
-) -> Vec<Record<'a>> {
-    let mut records = Vec::new();
+) -> Result<Vec<Record<'a>>> {
+    let (mut records, mut pace) = (Vec::new(), source.context.pace());
     let mut keep = |mut row: Row<'a>, first: &str| {
+        let cells = row.len();
         if row.width() > 0 {
             row.find_formulas(parameters);
             records.push(Record {
@@ -47,12 +49,13 @@ pub(super) fn split<'a>(
                 has_hash: first.trim_start().starts_with('#'),
             });
         }
+        pace.spend(cells)
     };
     let Delimiter::Byte(byte) = delimiter else {
         for (line, text) in (1..).zip(text.lines()) {
-            keep(Row::new(source.at(line), words(text)), text);
+            keep(Row::new(source.at(line), words(text)), text)?;
         }
-        return records;
+        return Ok(records);
     };
     let mut builder = csv::ReaderBuilder::new();
     builder.has_headers(false).flexible(true).delimiter(byte);
@@ -66,9 +69,9 @@ pub(super) fn split<'a>(
         let rest = &text.as_bytes()[position.byte() as usize..];
         let blank = rest.iter().take_while(|&&byte| byte == b'\n').count();
         let place = source.at(position.line() as u32 + blank as u32);
-        keep(Row::new(place, record.iter().map(unquoted)), &record[0]);
+        keep(Row::new(place, record.iter().map(unquoted)), &record[0])?;
     }
-    records
+    Ok(records)
 }
 
 /// After a space, the csv crate leaves quotes in the cell.
@@ -93,7 +96,9 @@ fn sample<'a>(
         .skip(SAMPLE_BYTES)
         .position(|byte| byte == b'\n');
     let text = &text[..end.map_or(text.len(), |end| SAMPLE_BYTES + end)];
+    // If the work has been stopped, the splitting of the whole text says so.
     split(source, text, delimiter, parameters)
+        .unwrap_or_default()
         .into_iter()
         .map(|record| record.row)
         .collect()

@@ -67,20 +67,20 @@ impl<'a> Grid<'a> {
         source: &'a Source,
         mark: Option<Mark>,
         parameters: &[String],
-    ) -> Self {
-        let mut grid = Self::split(source, Wanted::Entries(parameters));
+    ) -> Result<Self> {
+        let mut grid = Self::split(source, Wanted::Entries(parameters))?;
         if let Some(mark) = mark {
             grid.numerals = Numerals::Known(mark);
         }
-        grid
+        Ok(grid)
     }
 
     /// Lines of names, which may also have arrows between them.
-    pub(super) fn of_names(source: &'a Source) -> Self {
+    pub(super) fn of_names(source: &'a Source) -> Result<Self> {
         Self::split(source, Wanted::Names)
     }
 
-    fn split(source: &'a Source, wanted: Wanted) -> Self {
+    fn split(source: &'a Source, wanted: Wanted) -> Result<Self> {
         let mut grid = Self {
             source,
             rows: Vec::new(),
@@ -103,7 +103,7 @@ impl<'a> Grid<'a> {
                 &source.text,
                 delimiter,
                 parameters,
-            ));
+            )?);
         } else if !(may_be_pasted && grid.keep_pasted(text, wanted)) {
             let is_markdown = unruled.is_some() && text.contains('|');
             let text = match wanted {
@@ -115,7 +115,7 @@ impl<'a> Grid<'a> {
                 Wanted::Entries(_) => delimited::for_numbers(source, &text, parameters),
                 Wanted::Names => delimited::for_names(source, &text),
             };
-            grid.keep(delimited::split(source, &text, delimiter, parameters));
+            grid.keep(delimited::split(source, &text, delimiter, parameters)?);
         }
         grid.is_spaced = delimiter == Delimiter::Spaces;
         if grid.is_spaced && matches!(wanted, Wanted::Entries(_)) {
@@ -127,7 +127,7 @@ impl<'a> Grid<'a> {
                 .map(|(_, text)| text)
         });
         grid.numerals = Numerals::of(numbers, delimiter == Delimiter::Byte(b';'));
-        grid
+        Ok(grid)
     }
 
     /// Whether `text` is a matrix in brackets, whose rows are then kept.

@@ -45,6 +45,7 @@ pub(super) fn choose(drafts: Vec<Draft>, options: &Options) -> Result<(Draft, Se
         // Among counts, a sum of 1 is an accident, and no reason to prefer a less likely draft.
         let is_telling =
             likeliest.is_none() || !options.normalize || !draft.has_only_whole_numbers();
+        draft.context.poll()?;
         let outcome = settle(&draft, options);
         match &outcome {
             Ok(settled) if settled.is_confirmed && is_telling => return Ok((draft, outcome?)),

@@ -82,7 +82,7 @@ fn draft(
     spell: impl Fn(Box<str>) -> Box<str>,
 ) -> Result<Draft> {
     let body = columns.body;
-    let mut draft = Draft::new(&body.grid.source.name, Custom::List).with_parameters(parameters);
+    let mut draft = Draft::new(body.grid.source, Custom::List).with_parameters(parameters);
     draft.name_states(names);
     for row in body.rows {
         let state = |column: usize| draft.state(&spell(row.name(column)), row.place);

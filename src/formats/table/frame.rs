@@ -77,8 +77,7 @@ impl<'a> Frame<'a> {
 
     pub(super) fn draft(&self, parameters: &Parameters) -> Result<Draft> {
         let body = self.body;
-        let mut draft =
-            Draft::new(&body.grid.source.name, Custom::Matrix).with_parameters(parameters);
+        let mut draft = Draft::new(body.grid.source, Custom::Matrix).with_parameters(parameters);
         if !self.names.is_empty() {
             draft.name_states(self.names.iter().cloned());
         }

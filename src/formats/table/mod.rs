@@ -38,9 +38,9 @@ pub(super) fn drafts(
     parameters: &Parameters,
 ) -> Result<Vec<Draft>> {
     if options.layout == Some(Layout::Sequences) {
-        return Ok(vec![sequences::read(&Grid::of_names(source))?]);
+        return Ok(vec![sequences::read(&Grid::of_names(source)?)?]);
     }
-    let grid = Grid::of_numbers(source, options.decimal, &parameters.names());
+    let grid = Grid::of_numbers(source, options.decimal, &parameters.names())?;
     let table = Table {
         grid: &grid,
         options,
@@ -236,12 +236,13 @@ impl Table<'_> {
             );
         }
         if self.options.layout.is_some()
+            || error.kind().is_stop()
             || self.options.columns.is_some()
             || !error.remedies().is_empty()
         {
             return error;
         }
-        if sequences::may_be_paths(&Grid::of_names(self.grid.source)) {
+        if Grid::of_names(self.grid.source).is_ok_and(|grid| sequences::may_be_paths(&grid)) {
             return error.with(
                 Remedy::new(
                     "if each line is an observed path, {} counts its steps",

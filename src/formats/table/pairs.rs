@@ -14,7 +14,7 @@ type Pair = (u32, usize, usize);
 
 /// The pairs under each two headings from and to, or in the only two columns; and any notices.
 pub(in crate::formats) fn read_pairs(source: &Source) -> Result<(Vec<Pair>, Vec<Notice>)> {
-    let grid = Grid::of_numbers(source, None, &[]);
+    let grid = Grid::of_numbers(source, None, &[])?;
     let mut notices = Vec::new();
     let (body, columns) =
         match Body::with_headers(&grid).find_map(|body| Some((body, headed(body)?))) {

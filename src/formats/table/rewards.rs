@@ -73,7 +73,7 @@ pub(in crate::formats) fn read_reward(
     reward: &mut DraftReward,
     draft: &mut Draft,
 ) -> Result<()> {
-    let grid = Grid::of_numbers(source, options.decimal, &draft.entries.parameters.names());
+    let grid = Grid::of_numbers(source, options.decimal, &draft.entries.parameters.names())?;
     let headed = Body::with_headers(&grid).find_map(Layout::headed);
     let is_guessed = headed.is_none();
     let Layout {

@@ -80,7 +80,7 @@ pub(super) fn read(grid: &Grid) -> Result<Draft> {
     }
     let mut draft = Draft {
         expects_repeats: true,
-        ..Draft::new(file, Custom::Observed)
+        ..Draft::new(grid.source, Custom::Observed)
     };
     let mut ordered = names.clone();
     if ordered.iter().all(|name| count(name).is_some()) {

@@ -1,0 +1,102 @@
+//! The file that a command reads its chain from, and the flags that say how.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::formats::{Assignment, Axis, ColumnNames, Layout, Mark, Options};
+use crate::formats::{ChainFile, Opened};
+
+use crate::runtime::error::{Error, Result};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading the file")]
+pub(super) struct Input {
+    /// CSV, a workbook, a pasted matrix, JSON, Matrix Market, PRISM or Storm; - is standard input
+    #[arg(value_name = "FILE", help_heading = None)]
+    file: PathBuf,
+    /// Refuse any repair of rounded decimals or of states without a move
+    #[arg(long, conflicts_with_all = ["normalize", "absorbing", "simplest"])]
+    strict: bool,
+    /// Take each decimal as the simplest fraction that rounds to it, as 1/6 for 0.1667
+    #[arg(long)]
+    simplest: bool,
+    /// Divide each row by its sum, as for counts or for measured shares
+    #[arg(long, alias = "normalise")]
+    normalize: bool,
+    /// Let a state without a move, or without a row, stay where it is
+    #[arg(long)]
+    absorbing: bool,
+    /// Whether a matrix has the moves out of a state in its rows or its columns
+    #[arg(long, value_name = "AXIS", ignore_case = true, value_parser = one_of::<Axis>(&Axis::ALL.map(Axis::name)))]
+    by: Option<Axis>,
+    /// Whether a table is a matrix, a list of moves, or an observed path on each line
+    #[arg(long, ignore_case = true, value_parser = one_of::<Layout>(&Layout::ALL.map(Layout::name)))]
+    layout: Option<Layout>,
+    /// The columns of a list of moves, by their headings or their numbers from 1
+    #[arg(long, value_name = "FROM,TO,WEIGHT")]
+    columns: Option<ColumnNames>,
+    /// Keep a row or a column that looks like totals, as a state
+    #[arg(long)]
+    no_totals: bool,
+    /// The sheet of a workbook [default: the first that is not empty]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// A table's decimal mark; the other mark then groups thousands
+    #[arg(long, value_name = "MARK", ignore_case = true, value_parser = one_of::<Mark>(&Mark::ALL.map(Mark::name)))]
+    decimal: Option<Mark>,
+    /// Give values to the parameters of entries such as 1-p or a/(a+b)
+    #[arg(long, value_name = "a=VALUE,b=VALUE", value_delimiter = ',')]
+    at: Vec<Assignment>,
+}
+
+fn one_of<T>(names: &[&'static str]) -> impl TypedValueParser<Value = T> + use<T>
+where
+    T: FromStr<Err = Error> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names.iter().copied()).try_map(|name| name.parse())
+}
+
+impl Input {
+    pub(super) fn options(&self) -> Options {
+        Options {
+            strict: self.strict,
+            simplest: self.simplest,
+            normalize: self.normalize,
+            absorbing: self.absorbing,
+            no_totals: self.no_totals,
+            by: self.by,
+            layout: self.layout,
+            columns: self.columns.clone(),
+            sheet: self.sheet.clone(),
+            decimal: self.decimal,
+            at: self.at.clone(),
+            symbol: None,
+            reward: None,
+        }
+    }
+
+    pub(super) fn read(&self, folder: &Path) -> Result<ChainFile> {
+        self.open(folder, None, None)?.plain()
+    }
+
+    /// `reward` is a reward's name, or else a file of rewards.
+    pub(super) fn open(
+        &self,
+        folder: &Path,
+        reward: Option<&str>,
+        limit: Option<&super::symbolic::Limit>,
+    ) -> Result<Opened> {
+        let options = Options {
+            reward: reward.map(|name| (name.into(), folder.join(name))),
+            symbol: limit.map(|limit| limit.parameter.name.clone()),
+            ..self.options()
+        };
+        Opened::open(
+            &folder.join(&self.file),
+            &options,
+            crate::runtime::process_context(),
+        )
+    }
+}
