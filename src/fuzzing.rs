@@ -34,8 +34,8 @@ pub fn notation(kind: u8, text: &str) {
                 .and_then(|source| crate::formats::match_table::read(&source)),
         ),
         8 => drop(
-            crate::games::backgammon::Board::read(text, None)
-                .and_then(|board| board.bearing_off(0)),
+            text.parse::<crate::backgammon::Board>()
+                .and_then(|board| board.position(crate::backgammon::Player::Roller)),
         ),
         _ => drop(crate::claims::read_file(text, "claims")),
     }

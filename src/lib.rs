@@ -55,7 +55,7 @@ pub use {
     chain::{Chain, Distribution},
     cli::{CommandLineAllocator, run_command_line},
     formats::{Assignment, Axis, ChainFile, ColumnNames, Layout, Mark, Options as ReadOptions},
-    games::{dice::Dice, ladders, monopoly},
+    games::{backgammon, dice::Dice, ladders, monopoly},
     linalg::Method,
     number::{Enclosure, Extended, Function},
     rug::{Integer, Rational},

@@ -1,44 +1,90 @@
-//! The proofs about bear-offs. They need no witness. Each method returns its proof's number.
+//! The proofs about bear-offs. They need no witness, since the checker solves the game itself.
 
 use serde_json::{Value as Json, json};
 
 use super::{Certificate, Citation};
-use crate::games::backgammon::{Position, Roll};
+use crate::games::backgammon::{BearOff, BearOffQuantity, Play, Player, Race, RaceQuantity, Roll};
 use crate::number::Value;
-use crate::runtime::error::Result;
+use crate::runtime::error::{Error, Result};
 
-impl Certificate {
-    /// With an `opponent` who also plays for the fewest rolls.
-    pub(crate) fn bearoff(
-        &mut self,
-        position: Position,
-        opponent: Option<Position>,
-    ) -> Result<usize> {
-        let mut subject = json!({"kind": "bearoff", "position": position.0});
-        opponent
-            .into_iter()
-            .for_each(|opponent| subject["opponent"] = json!(opponent.0));
-        self.proof(subject, || Ok(Json::Null))
+impl BearOff {
+    /// Adds a proof of `quantity`. Where plays tie, each has a claim, and the last is cited.
+    ///
+    /// # Errors
+    /// If the position has no checker, or the context stops the work.
+    pub fn certify(
+        &self,
+        quantity: BearOffQuantity,
+        certificate: &mut Certificate,
+    ) -> Result<Citation> {
+        if self.position().is_finished() {
+            let why = "a position with no checker has nothing to certify";
+            return Err(Error::Input(why.into()));
+        }
+        let subject = json!({"kind": "bearoff", "position": self.position().counts()});
+        let (name, value) = match quantity {
+            BearOffQuantity::Mean => ("mean".into(), self.mean()?),
+            BearOffQuantity::Wastage => ("wastage".into(), self.wastage()?),
+            BearOffQuantity::Exactly(rolls) => (format!("exactly[{rolls}]"), self.exactly(rolls)?),
+            BearOffQuantity::Within(rolls) => (format!("within[{rolls}]"), self.within(rolls)?),
+            BearOffQuantity::BestPlays(roll) => {
+                return claim_best(subject, roll, &self.best_plays(roll)?, certificate);
+            }
+        };
+        claim(subject, &name, value.into(), certificate)
     }
+}
 
-    pub(crate) fn bearoff_race(&mut self, roller: Position, opponent: Position) -> Result<usize> {
-        self.proof(
-            json!({"kind": "bearoff-race", "position": roller.0, "opponent": opponent.0}),
-            || Ok(Json::Null),
-        )
+impl Race {
+    /// Adds a proof of `quantity`. Where plays tie, each has a claim, and the last is cited.
+    ///
+    /// # Errors
+    /// If the context stops the work.
+    pub fn certify(
+        &self,
+        quantity: RaceQuantity,
+        certificate: &mut Certificate,
+    ) -> Result<Citation> {
+        let kind = match quantity {
+            RaceQuantity::OneSidedWin => "bearoff",
+            _ => "bearoff-race",
+        };
+        let [roller, opponent] = Player::BOTH.map(|player| self.position(player).counts());
+        let subject = json!({"kind": kind, "position": roller, "opponent": opponent});
+        let (name, value) = match quantity {
+            RaceQuantity::Win => ("win".into(), self.win()?),
+            RaceQuantity::OneSidedWin => ("one-sided-win".into(), self.one_sided_win()?),
+            RaceQuantity::Equity(cube) => (cube.name().into(), self.equities()?.of(cube)),
+            RaceQuantity::Variance(cube) => {
+                (format!("variance[{}]", cube.name()), self.variance(cube)?)
+            }
+            RaceQuantity::Gain(decision) => {
+                (format!("{}-gain", decision.name()), self.gain(decision)?)
+            }
+            RaceQuantity::BestPlays(roll) => {
+                return claim_best(subject, roll, &self.best_plays(roll)?, certificate);
+            }
+        };
+        claim(subject, &name, value.into(), certificate)
     }
+}
 
-    /// Claims that `roll` can be played to `result`, and that no play is better.
-    pub(crate) fn best_play(
-        &mut self,
-        proof: usize,
-        Roll(high, low): Roll,
-        result: Position,
-    ) -> Citation {
-        self.claim(
-            proof,
-            &format!("excess[{high},{low},{result}]"),
-            &Value::whole(0),
-        )
+fn claim(subject: Json, name: &str, value: Value, into: &mut Certificate) -> Result<Citation> {
+    let proof = into.proof(subject, || Ok(Json::Null))?;
+    Ok(into.claim(proof, name, &value))
+}
+
+/// Claims of each play that `roll` can be played to its result, and that no play is better.
+fn claim_best<Worth>(
+    subject: Json,
+    roll: Roll,
+    plays: &[Play<Worth>],
+    into: &mut Certificate,
+) -> Result<Citation> {
+    let mut last = None;
+    for play in plays {
+        let name = format!("excess[{},{},{}]", roll.high(), roll.low(), play.result());
+        last = Some(claim(subject.clone(), &name, Value::whole(0), into)?);
     }
+    Ok(last.expect("every roll has a best play"))
 }

@@ -97,6 +97,7 @@ impl Command {
 
 /// Adds each command's values to its help.
 pub(crate) fn with_values(mut line: clap::Command) -> clap::Command {
+    backgammon::describe_values(&mut line);
     monopoly::describe_values(&mut line);
     ladders::describe_values(&mut line);
     line

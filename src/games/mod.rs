@@ -1,6 +1,6 @@
 //! Dice, and a folder for each game: rules in, a chain or an answer out.
 
-pub(crate) mod backgammon;
+pub mod backgammon;
 
 pub(crate) mod dice;
 pub mod ladders;

@@ -5,7 +5,6 @@ pub(crate) mod csv;
 pub(crate) mod figure;
 mod json;
 pub(crate) mod latex;
-mod listed;
 mod markdown;
 mod prose;
 mod strings;
@@ -17,7 +16,6 @@ use std::io::{self, Write};
 pub(crate) use answer::{
     Answer, Status, Wanted, no_certificate, no_figure, no_model, split_name, unknown_name,
 };
-pub(crate) use listed::Listed;
 pub(crate) use prose::{Prose, counted, prose};
 pub(crate) use strings::on_one_line;
 pub(crate) use table::{Audience, Column, Row, Style, Table};

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::ops::Range;
+use std::rc::Rc;
 
 use rayon::prelude::*;
 
@@ -94,6 +95,11 @@ impl Column {
         Self::headed(key, Prose::new(key, &[]), style)
     }
 
+    /// A column of words for each of `keys`.
+    pub(crate) fn labels(keys: &[&'static str]) -> Vec<Self> {
+        Vec::from_iter(keys.iter().map(|key| Self::new(key, Style::Label)))
+    }
+
     pub(crate) fn headed(key: &'static str, heading: Prose, style: Style) -> Self {
         Self {
             key,
@@ -147,6 +153,27 @@ impl<'a> Table<'a> {
             source: Box::new(move |range| Box::new(source(range).into_iter())),
         };
         table.highlighting(vec![0..20, length.saturating_sub(20)..length])
+    }
+
+    /// A lazy table whose rows are computed by their numbers, a batch at a time on all cores. It
+    /// ends before a row that fails, and writing it then fails too.
+    pub(crate) fn parallel(
+        name: &'static str,
+        title: Prose,
+        columns: Vec<Column>,
+        length: usize,
+        row: impl Fn(usize) -> Result<Row, Error> + Sync + 'a,
+    ) -> Self {
+        const BATCH: usize = 1024;
+        let row = Rc::new(row);
+        Self::lazy(name, title, columns, length, move |range| {
+            let (row, end) = (Rc::clone(&row), range.end);
+            let batch = move |first: usize| -> Vec<_> {
+                let numbers = first..end.min(first + BATCH);
+                numbers.into_par_iter().map(&*row).collect()
+            };
+            range.step_by(BATCH).flat_map(batch).map_while(Result::ok)
+        })
     }
 
     /// `highlights` are ascending, and apart in any table that is too long for the screen.

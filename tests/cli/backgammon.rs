@@ -313,3 +313,25 @@ fn a_lopsided_table_shows_both_sides_after_the_crawford_game() {
     let value = folder.run("backgammon match --met m.xml --get opponent-post-crawford[2]");
     assert_eq!(value.ends(0), "1/4\n");
 }
+
+#[test]
+fn a_size_or_the_name_of_a_table_needs_no_database() {
+    let limited = "--checkers 15 --max-memory 200M";
+    for command in ["database --two-sided", "audit"] {
+        let races = values(&format!("{command} {limited}"), "positions");
+        assert_eq!(races, (54263u64 * 54263).to_string());
+    }
+    run(&format!(
+        "backgammon database --two-sided {limited} --table means"
+    ))
+    .fails(2, "the tables are summary, equities");
+}
+
+#[test]
+fn names_are_read_in_any_case() {
+    assert_eq!(values("take", "Dead gammon-price[TAKER]"), "1/4 1/2");
+    assert_eq!(
+        values("match", "Error[Neil,2,3]"),
+        values("match", "error[neil,2,3]")
+    );
+}

@@ -1,25 +1,17 @@
 //! `backgammon database`
 
-use std::ops::Range;
-
-use rayon::prelude::*;
-
-use crate::games::backgammon::{Cube, Equities, MOST_CHECKERS, OneSided, Position, TwoSided};
+use super::reading;
+use crate::commands::driver::{self, Command, Index, Page, Values};
+use crate::games::backgammon::{Cube, MOST_CHECKERS, OneSidedDatabase, Position, TwoSidedDatabase};
 use crate::number::Value;
-use crate::report::{
-    Answer, Audience, Column, Part, Report, Row, Style, Table, counted, prose, unknown_name,
-};
-use crate::runtime::Cached;
-use crate::runtime::Context;
-use crate::runtime::error::{Error, Result, quoted};
-
-/// Rows are computed this many at a time, on all cores.
-const BATCH: usize = 1024;
+use crate::report::{Answer, Audience, Column, Row, Style, Table, counted, prose};
+use crate::runtime::error::Result;
+use crate::runtime::{Cached, Context};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// The most checkers on a side [default: 15, or 6 with --two-sided]
-    #[arg(long, value_name = "K", value_parser = super::read_checkers, allow_negative_numbers = true)]
+    #[arg(long, value_name = "K", value_parser = reading::checkers, allow_negative_numbers = true)]
     checkers: Option<usize>,
     /// The equities of every race, in place of each position's rolls
     #[arg(long)]
@@ -28,251 +20,195 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(super) fn read(self, context: &Context) -> Box<dyn Answer> {
-        match self.two_sided {
-            true => Box::new(Races {
-                checkers: self.checkers.unwrap_or(6),
-                table: Cached::default(),
-                context: context.clone(),
-                sums: Cached::default(),
-            }),
-            false => Box::new(Singles {
-                checkers: self.checkers.unwrap_or(MOST_CHECKERS),
-                table: Cached::default(),
-            }),
+        if self.two_sided {
+            let checkers = self.checkers.unwrap_or(6);
+            driver::answer(TwoSided::new(checkers, context), context)
+        } else {
+            let checkers = self.checkers.unwrap_or(MOST_CHECKERS);
+            driver::answer(OneSided::new(checkers, context), context)
         }
     }
 }
 
-fn in_batches(range: Range<usize>, row: impl Fn(usize) -> Row + Sync) -> impl Iterator<Item = Row> {
-    range.clone().step_by(BATCH).flat_map(move |first| {
-        (first..range.end.min(first + BATCH))
-            .into_par_iter()
-            .map(&row)
-            .collect::<Vec<Row>>()
-    })
-}
-
-fn report<'a>(
-    answer: &dyn Answer,
-    names: Vec<String>,
+/// A database that is solved when it is first needed.
+pub(super) struct Database<Solved> {
     checkers: usize,
-    sides: &'static str,
-    tables: Vec<Table<'a>>,
-) -> Result<Report<'a>> {
-    let values = names
-        .into_iter()
-        .map(|name| answer.value(&name).map(|value| (name, value)))
-        .collect::<Result<Vec<_>>>()?;
-    Ok(Report {
-        command: "backgammon database",
-        title: prose!(
-            "The {} bear-off table, for up to {}",
-            sides,
-            counted(checkers, "checker", "checkers")
-        ),
-        parameters: vec![("checkers", checkers.to_string()), ("sides", sides.into())],
-        main_table: tables[0].name,
-        parts: [Table::summary(&values)]
-            .into_iter()
-            .chain(tables)
-            .map(Part::Table)
-            .collect(),
-        values,
-    })
+    solved: Cached<Solved>,
+    context: Context,
 }
 
-struct Singles {
-    checkers: usize,
-    table: Cached<OneSided>,
-}
+pub(super) type OneSided = Database<OneSidedDatabase>;
+pub(super) type TwoSided = Database<TwoSidedDatabase>;
 
-impl Singles {
-    fn table(&self) -> Result<&OneSided> {
-        self.table.get(|| Ok(OneSided::new(self.checkers)))
-    }
-}
-
-impl Answer for Singles {
-    fn stems(&self) -> Vec<String> {
-        vec!["positions".into(), "sum".into()]
-    }
-
-    fn require_name(&self, name: &str) -> Result<()> {
-        if self.stems().iter().any(|known| known == name) {
-            Ok(())
-        } else {
-            Err(unknown_name(name, &self.stems()))
+impl<Solved> Database<Solved> {
+    fn new(checkers: usize, context: &Context) -> Self {
+        Self {
+            checkers,
+            solved: Cached::default(),
+            context: context.clone(),
         }
     }
 
-    fn value(&self, name: &str) -> Result<Value> {
-        self.require_name(name)?;
-        Ok(if name == "sum" {
-            self.table()?.sum_of_means().into()
-        } else {
-            Value::whole(self.table()?.positions.len())
-        })
+    fn begin(&self, page: &mut Page, sides: &str, main_table: &'static str) {
+        let checkers = counted(self.checkers, "checker", "checkers");
+        let title = prose!("The {} bear-off table, for up to {}", sides, checkers);
+        page.begin(title, main_table);
+        page.parameter("checkers", self.checkers);
+        page.parameter("sides", sides);
+    }
+}
+
+impl Command for OneSided {
+    const NAME: &'static str = "backgammon database";
+    const CERTIFIES: bool = false;
+
+    fn values(values: &mut Values<Self>) {
+        values.plain("positions", "The number of positions", |this| {
+            Ok(Value::whole(Position::count(this.checkers)))
+        });
+        values.plain("sum", "The sum of their mean rolls", |this| {
+            Ok(this.solved()?.sum_of_means())
+        });
     }
 
-    fn report(&self) -> Result<Report<'_>> {
-        let table = self.table()?;
-        let keys = |position: Position| [Value::whole(position.index()), Value::text(position)];
-        let columns = |more: [Column; 2]| {
-            [
-                Column::new("index", Style::Count),
-                Column::new("position", Style::Label),
-            ]
-            .into_iter()
-            .chain(more)
-            .collect()
-        };
-        let mean = move |index: usize| {
-            let position = table.positions[index];
-            keys(position)
-                .into_iter()
-                .chain([table.mean(position), table.wastage(position)].map(Value::Exact))
-                .collect()
-        };
-        let means = columns([
+    fn headline(&self) -> Result<Vec<String>> {
+        Ok(vec!["positions".into(), "sum".into()])
+    }
+
+    fn report<'a>(&'a self, page: &mut Page<'a>) -> Result<()> {
+        self.begin(page, "one-sided", "means");
+        page.summary(|| self.headline())?;
+        page.table_for(Audience::Everyone, "means", || self.means())?;
+        page.table_for(Audience::Programs, "distributions", || self.distributions())
+    }
+}
+
+fn keyed_columns(more: [Column; 2]) -> Vec<Column> {
+    let keys = [
+        Column::new("index", Style::Count),
+        Column::new("position", Style::Label),
+    ];
+    [keys, more].concat()
+}
+
+fn keyed_row(position: Position, [first, second]: [Value; 2]) -> Row {
+    vec![
+        Value::whole(position.index()),
+        Value::text(position),
+        first,
+        second,
+    ]
+}
+
+impl OneSided {
+    fn solved(&self) -> Result<&OneSidedDatabase> {
+        self.solved
+            .get(|| OneSidedDatabase::solve(self.checkers, &self.context))
+    }
+
+    fn means(&self) -> Result<Table<'_>> {
+        let (database, title) = (self.solved()?, prose!("The mean rolls of each position"));
+        let columns = keyed_columns([
             Column::new("mean", Style::Number),
             Column::new("wastage", Style::Estimate),
         ]);
-        let means = Table::lazy(
+        let positions = database.positions();
+        Ok(Table::parallel(
             "means",
-            prose!("The mean rolls of each position"),
-            means,
-            table.positions.len(),
-            move |range| in_batches(range, mean),
-        );
-        let mut entries = Vec::new();
-        for &position in &table.positions {
-            entries.extend(
-                table
-                    .possible_rolls(position)?
-                    .into_iter()
-                    .map(|rolls| (position, rolls as u8)),
-            );
-        }
-        // The distributions have just been computed, so no row can fail.
-        let (length, entries) = (entries.len(), std::sync::Arc::new(entries));
-        let chances = move |range| {
-            let entries = std::sync::Arc::clone(&entries);
-            in_batches(range, move |place| {
-                let (position, rolls) = entries[place];
-                keys(position)
-                    .into_iter()
-                    .chain([Value::whole(rolls)])
-                    .chain(table.chance(position, rolls.into()).map(Value::Exact))
-                    .collect()
-            })
-        };
-        let each = columns([
+            title,
+            columns,
+            positions.len(),
+            move |index| {
+                let position = positions[index];
+                let (mean, wastage) = (database.mean(position)?, database.wastage(position)?);
+                Ok(keyed_row(position, [mean.into(), wastage.into()]))
+            },
+        ))
+    }
+
+    fn distributions(&self) -> Result<Table<'_>> {
+        let (database, title) = (self.solved()?, prose!("The chance of each number of rolls"));
+        let columns = keyed_columns([
             Column::new("rolls", Style::Count),
             Column::new("chance", Style::Number),
         ]);
-        let chances = Table::lazy(
-            "distributions",
-            prose!("The chance of each number of rolls"),
-            each,
-            length,
-            chances,
-        );
-        report(
-            self,
-            self.stems(),
-            self.checkers,
-            "one-sided",
-            vec![means, chances.meant_for(Audience::Programs)],
-        )
-    }
-}
-
-struct Races {
-    checkers: usize,
-    context: Context,
-    table: Cached<TwoSided>,
-    sums: Cached<Equities>,
-}
-
-impl Races {
-    fn table(&self) -> Result<&TwoSided> {
-        self.table
-            .get(|| TwoSided::of_all(self.checkers, &self.context))
-    }
-
-    /// `None` for `positions`.
-    fn parse(name: &str) -> Result<Option<Cube>> {
-        let found = Cube::ALL
-            .into_iter()
-            .find(|cube| name == format!("sum[{}]", cube.name()));
-        let unknown = || {
-            Error::Input(format!(
-                "there is no value {}; the names are {}",
-                quoted(name),
-                Self::names().join(", ")
-            ))
-        };
-        if name == "positions" {
-            Ok(None)
-        } else {
-            found.map(Some).ok_or_else(unknown)
+        let mut entries = Vec::new();
+        for &position in database.positions() {
+            for rolls in database.possible_rolls(position)? {
+                entries.push((position, rolls as u8));
+            }
         }
-    }
-
-    fn names() -> Vec<String> {
-        ["positions".into()]
-            .into_iter()
-            .chain(Cube::ALL.map(|cube| format!("sum[{}]", cube.name())))
-            .collect()
+        Ok(Table::parallel(
+            "distributions",
+            title,
+            columns,
+            entries.len(),
+            move |place| {
+                let (position, rolls) = entries[place];
+                let chance = database.exactly(position, rolls.into())?;
+                Ok(keyed_row(position, [Value::whole(rolls), chance.into()]))
+            },
+        ))
     }
 }
 
-impl Answer for Races {
-    fn stems(&self) -> Vec<String> {
-        vec!["positions".into(), "sum".into()]
+const CUBE: Index<TwoSided, Cube> = Index {
+    form: "CUBE",
+    help: "cubeless, owned, centred or opponent-owns",
+    read: |_, name| reading::one_of(&Cube::ALL, Cube::name, name.index.unwrap_or(""), name),
+};
+
+impl Command for TwoSided {
+    const NAME: &'static str = "backgammon database";
+    const HEADING: &'static str = "Values with --two-sided";
+    const CERTIFIES: bool = false;
+
+    fn values(values: &mut Values<Self>) {
+        let help = "The number of races in which both sides have a checker";
+        values.plain("positions", help, |this| {
+            TwoSidedDatabase::races(this.checkers).map(Value::whole)
+        });
+        let help = "The sum of the roller's equities";
+        values.indexed("sum", CUBE, help, |this, &cube| this.solved()?.sum(cube));
     }
 
-    fn require_name(&self, name: &str) -> Result<()> {
-        Self::parse(name).map(drop)
+    fn headline(&self) -> Result<Vec<String>> {
+        let mut names = vec!["positions".into()];
+        names.extend(Cube::ALL.map(|cube| format!("sum[{}]", cube.name())));
+        Ok(names)
     }
 
-    fn value(&self, name: &str) -> Result<Value> {
-        Ok(match Self::parse(name)? {
-            Some(cube) => self.sums.get(|| self.table()?.sums())?.of(cube).into(),
-            None => Value::whole((Position::all(self.checkers).len() - 1).pow(2)),
-        })
+    fn report<'a>(&'a self, page: &mut Page<'a>) -> Result<()> {
+        self.begin(page, "two-sided", "equities");
+        page.summary(|| self.headline())?;
+        page.table_for(Audience::Everyone, "equities", || self.equities())
+    }
+}
+
+impl TwoSided {
+    fn solved(&self) -> Result<&TwoSidedDatabase> {
+        self.solved
+            .get(|| TwoSidedDatabase::solve(self.checkers, &self.context))
     }
 
-    fn report(&self) -> Result<Report<'_>> {
-        let (table, count) = (self.table()?, self.table()?.positions().len());
-        let row = move |place: usize| {
-            let (roller, opponent) = (
-                table.positions()[place / count],
-                table.positions()[place % count],
-            );
-            let equities = table.equities(roller, opponent);
-            [Value::text(roller), Value::text(opponent)]
-                .into_iter()
-                .chain(Cube::ALL.map(|cube| equities.of(cube).into()))
-                .collect()
-        };
-        let columns = ["roller", "opponent"]
-            .map(|key| Column::new(key, Style::Label))
-            .into_iter()
-            .chain(Cube::ALL.map(|cube| Column::new(cube.name(), Style::Rounded(6))));
+    fn equities(&self) -> Result<Table<'_>> {
+        let database = self.solved()?;
+        let (positions, count) = (database.positions(), database.positions().len());
         let title = prose!("The roller's equities, with no double in this turn");
-        report(
-            self,
-            Self::names(),
-            self.checkers,
-            "two-sided",
-            vec![Table::lazy(
-                "equities",
-                title,
-                columns.collect(),
-                count * count,
-                move |range| in_batches(range, row),
-            )],
-        )
+        let mut columns = Column::labels(&["roller", "opponent"]);
+        columns.extend(Cube::ALL.map(|cube| Column::new(cube.name(), Style::Rounded(6))));
+        Ok(Table::parallel(
+            "equities",
+            title,
+            columns,
+            count * count,
+            move |place| {
+                let (roller, opponent) = (positions[place / count], positions[place % count]);
+                let equities = database.equities(roller, opponent)?;
+                let mut row = vec![Value::text(roller), Value::text(opponent)];
+                row.extend(Cube::ALL.map(|cube| equities.of(cube).into()));
+                Ok(row)
+            },
+        ))
     }
 }

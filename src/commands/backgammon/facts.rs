@@ -1,9 +1,12 @@
 //! `backgammon facts`
 
-use crate::games::backgammon::{Board, Decision, Roll, Rule, legal_positions};
+use super::reading;
+use crate::commands::driver::{self, Command, Index, Name, Page, Values};
+use crate::games::backgammon::{Advice, Board, Decision, Player, Roll, Rule, legal_positions};
 use crate::number::Value;
-use crate::report::{Column, Listed, Part, Report, Row, Style, Table, prose};
+use crate::report::{Answer, Column, Row, Style, prose};
 use crate::runtime::error::Result;
+use crate::runtime::{Context, Notice};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -13,104 +16,156 @@ pub(crate) struct Arguments {
     opponent: Option<String>,
 }
 
-/// What each rule of thumb says of `board`, and then any `more` rows.
-pub(super) fn table_of_rules<'a>(board: &Board, more: Option<Row>) -> Table<'a> {
-    let counts = [
+impl Arguments {
+    pub(super) fn read(self, context: &Context) -> Result<Box<dyn Answer>> {
+        let board = match &self.position {
+            Some(first) => Some(reading::board(first, self.opponent.as_deref())?),
+            None => None,
+        };
+        let arguments = self;
+        Ok(driver::answer(Facts { arguments, board }, context))
+    }
+}
+
+pub(super) struct Facts {
+    arguments: Arguments,
+    board: Option<Board>,
+}
+
+const PIPS: [&str; 2] = ["pips", "opponent-pips"];
+const COUNTS: [&str; 2] = ["count", "opponent-count"];
+
+const RULE: Index<Facts, Advice> = Index {
+    form: "RULE",
+    help: "thorp, keith or 8-9-12. The position must be a race",
+    read: |this, name| {
+        let rule = reading::one_of(&Rule::ALL, Rule::name, name.index.unwrap_or(""), name)?;
+        let advice = rule.advice(&this.board(name)?);
+        advice.ok_or_else(|| name.unknown("the rules apply only to a race of two sides"))
+    },
+};
+
+impl Facts {
+    fn board(&self, name: Name) -> Result<Board> {
+        self.board.ok_or_else(|| name.unknown("give a position"))
+    }
+
+    fn race(&self) -> Option<Board> {
+        self.board.filter(Board::is_race)
+    }
+
+    fn summary(&self) -> Vec<String> {
+        let mut names = vec!["positions", "start-pips", "mean-roll"];
+        if self.board.is_some() {
+            names.extend(PIPS);
+        }
+        names.into_iter().map(String::from).collect()
+    }
+}
+
+impl Command for Facts {
+    const NAME: &'static str = "backgammon facts";
+    const CERTIFIES: bool = false;
+
+    fn values(values: &mut Values<Self>) {
+        values.plain("positions", "The number of legal positions", |_| {
+            Ok(Value::whole(legal_positions()))
+        });
+        values.plain("start-pips", "The opening pip count", |_| {
+            Ok(Value::whole(Board::opening().pips(Player::Roller)))
+        });
+        values.plain("mean-roll", "The mean pips of a roll", |_| {
+            Ok(Roll::mean_pips())
+        });
+        let has_board = |this: &Self, name: Name| this.board(name).map(drop);
+        for (stem, player) in PIPS.into_iter().zip(Player::BOTH) {
+            values
+                .plain(stem, format!("The pip count of {player}"), move |this| {
+                    let board = this.board.expect("the row requires a position");
+                    Ok(Value::whole(board.pips(player)))
+                })
+                .requires(has_board);
+        }
+        for (stem, player) in COUNTS.into_iter().zip(Player::BOTH) {
+            let help = format!("The rule's count for {player}");
+            values
+                .indexed(stem, RULE, help, move |_, advice| Ok(advice.count(player)))
+                .requires(has_board);
+        }
+        for decision in Decision::ALL {
+            let help = format!("1 if the rule says to {}, and 0 if not", decision.name());
+            values
+                .indexed(decision.name(), RULE, help, move |_, advice| {
+                    Ok(Value::whole(advice.says_yes(decision)))
+                })
+                .requires(has_board);
+        }
+    }
+
+    fn headline(&self) -> Result<Vec<String>> {
+        let mut names = self.summary();
+        if self.race().is_some() {
+            for rule in Rule::ALL {
+                for stem in COUNTS.into_iter().chain(Decision::ALL.map(Decision::name)) {
+                    names.push(format!("{stem}[{}]", rule.name()));
+                }
+            }
+        }
+        Ok(names)
+    }
+
+    fn report<'a>(&'a self, page: &mut Page<'a>) -> Result<()> {
+        page.begin(prose!("Backgammon in numbers"), "summary");
+        if let Some(position) = &self.arguments.position {
+            page.parameter("position", position);
+        }
+        if let Some(opponent) = &self.arguments.opponent {
+            page.parameter("opponent", opponent);
+        }
+        page.paragraph(prose!(
+            "Positions count the legal ways to place both sides' checkers, whatever the turn and \
+             the cube, and whether or not a game can reach them."
+        ));
+        page.summary(|| Ok(self.summary()))?;
+        if let Some(board) = self.race() {
+            table_of_rules(page, &board, || Ok(None))?;
+        } else if self.board.is_some_and(|board| board.has_contact()) {
+            page.paragraph(prose!(
+                "The position has contact, so the rules for a race do not apply."
+            ));
+        }
+        Ok(())
+    }
+
+    fn notices(&self) -> Vec<Notice> {
+        self.board.iter().flat_map(Board::notices).collect()
+    }
+}
+
+/// What each rule of thumb says of `board`, and then any `exact` row.
+pub(super) fn table_of_rules(
+    page: &mut Page,
+    board: &Board,
+    exact: impl FnOnce() -> Result<Option<Row>>,
+) -> Result<()> {
+    let mut columns = vec![
+        Column::new("rule", Style::Label),
         Column::new("count", Style::Rounded(1)),
         Column::headed("opponent-count", prose!("opponent's"), Style::Rounded(1)),
     ];
-    let columns = [Column::new("rule", Style::Label)]
-        .into_iter()
-        .chain(counts)
-        .chain(Decision::ALL.map(|decision| Column::new(decision.name(), Style::Label)));
-    let row = |rule: Rule| {
-        [Value::text(rule.name())]
-            .into_iter()
-            .chain(rule.counts(board).map(Value::Exact))
-            .chain(rule.advice(board).map(Value::yes_or_no))
-            .collect()
-    };
-    Table::new(
-        "rules",
-        prose!("The cube action"),
-        columns.collect(),
-        Rule::ALL.into_iter().map(row).chain(more).collect(),
-    )
-}
-
-impl Arguments {
-    pub(super) fn read(self) -> Result<Listed> {
-        let board = self
-            .position
-            .as_deref()
-            .map(|first| Board::read(first, self.opponent.as_deref()))
-            .transpose()?;
-        let mut values = vec![
-            ("positions".into(), Value::whole(legal_positions())),
-            (
-                "start-pips".into(),
-                Value::whole(Board::opening().pips()[0]),
-            ),
-            ("mean-roll".into(), Roll::mean_pips().into()),
-        ];
-        values.extend(board.iter().flat_map(|board| {
-            ["pips", "opponent-pips"]
-                .map(String::from)
-                .into_iter()
-                .zip(board.pips().map(Value::whole))
-        }));
-        let shown = values.len();
-        let race = board.filter(|board| !board.has_contact() && !board.pips().contains(&0));
-        for (board, rule) in race
-            .iter()
-            .flat_map(|board| Rule::ALL.map(|rule| (board, rule)))
-        {
-            let stems = ["count", "opponent-count"]
-                .into_iter()
-                .chain(Decision::ALL.map(Decision::name));
-            let own = rule
-                .counts(board)
-                .map(Value::Exact)
-                .into_iter()
-                .chain(rule.advice(board).map(Value::whole));
-            values.extend(
-                stems
-                    .map(|stem| format!("{stem}[{}]", rule.name()))
-                    .zip(own),
-            );
+    columns.extend(Decision::ALL.map(|decision| Column::new(decision.name(), Style::Label)));
+    page.table("rules", prose!("The cube action"), columns, || {
+        let mut rows = Vec::new();
+        for rule in Rule::ALL {
+            let Some(advice) = rule.advice(board) else {
+                continue;
+            };
+            let mut row = vec![Value::text(rule.name())];
+            row.extend(Player::BOTH.map(|player| advice.count(player).into()));
+            row.extend(Decision::ALL.map(|decision| Value::yes_or_no(advice.says_yes(decision))));
+            rows.push(row);
         }
-        let given = [("position", self.position), ("opponent", self.opponent)]
-            .into_iter()
-            .filter_map(|(key, text)| Some((key, text?)));
-        let parameters: Vec<_> = given.collect();
-        let notices = board
-            .iter()
-            .flat_map(Board::notices)
-            .map(Into::into)
-            .collect();
-        Ok(Listed::new(values, notices, move |values| {
-            let meaning = prose!(
-                "Positions count the legal ways to place both sides' checkers, whatever the turn and the cube, and whether or not a game can reach them."
-            );
-            let mut parts = vec![
-                Part::Paragraph(meaning),
-                Part::Table(Table::summary(&values[..shown])),
-            ];
-            parts.extend(race.map(|board| Part::Table(table_of_rules(&board, None))));
-            parts.extend(board.filter(Board::has_contact).map(|_| {
-                Part::Paragraph(prose!(
-                    "The position has contact, so the rules for a race do not apply."
-                ))
-            }));
-            let title = prose!("Backgammon in numbers");
-            Report {
-                command: "backgammon facts",
-                title,
-                parameters: parameters.clone(),
-                values: values.to_vec(),
-                parts,
-                main_table: "summary",
-            }
-        }))
-    }
+        rows.extend(exact()?);
+        Ok(rows)
+    })
 }

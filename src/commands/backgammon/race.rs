@@ -1,20 +1,17 @@
 //! `backgammon race`
 
-use rug::Rational;
-
 use super::facts::table_of_rules;
-use super::rolls::unfinished;
+use super::reading;
+use super::rolls::alternatives;
 use crate::certificate::{Certificate, Citation};
+use crate::commands::driver::{self, Command, Index, Page, Values};
 use crate::games::backgammon::{
-    Board, Cube, Decision, Equities, MOST_CHECKERS, OneSided, Position, Roll, TwoSided,
+    Board, Cube, Decision, Player, Race, RaceQuantity as Quantity, Roll,
 };
 use crate::number::Value;
-use crate::report::{Answer, Column, Part, Report, Style, Table, prose, split_name, unknown_name};
-use crate::runtime::Cached;
-use crate::runtime::Context;
-use crate::runtime::Notice;
-use crate::runtime::error::ErrorKind;
-use crate::runtime::error::{Error, Result, quoted};
+use crate::report::{Answer, Column, Row, Style, prose};
+use crate::runtime::error::{Error, ErrorKind, Result};
+use crate::runtime::{Cached, Context, Notice};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -23,7 +20,7 @@ pub(crate) struct Arguments {
     /// The other player's checkers
     opponent: Option<String>,
     /// Also rank every play of this roll, such as 6-1
-    #[arg(long, value_parser = Roll::read)]
+    #[arg(long)]
     roll: Option<Roll>,
     /// Give only the quick figure from the two one-sided distributions
     #[arg(long, conflicts_with = "roll")]
@@ -31,341 +28,212 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn read(self, context: &Context) -> Result<Race> {
+    pub(super) fn read(self, context: &Context) -> Result<Box<dyn Answer>> {
         if self.opponent.is_none() && self.roller.contains(',') {
-            return Err(Error::Input(
-                "a race needs the opponent's checkers too, or one Position ID".into(),
-            ));
+            let why = "a race needs the opponent's checkers too, or one Position ID";
+            return Err(Error::Input(why.into()));
         }
-        let board = Board::read(&self.roller, self.opponent.as_deref())?;
-        let (roller, opponent) = (unfinished(&board, 0)?, unfinished(&board, 1)?);
-        Ok(Race {
+        let board = reading::board(&self.roller, self.opponent.as_deref())?;
+        let [roller, opponent] = Player::BOTH.map(|player| reading::bearing_off(&board, player));
+        let racing = Racing {
+            race: Race::new(roller?, opponent?, context)?,
             board,
-            roller,
-            opponent,
-            roll: self.roll,
-            is_one_sided: self.one_sided,
-            context: context.clone(),
-            solved: Cached::default(),
-        })
+            arguments: self,
+            refusal: Cached::default(),
+        };
+        Ok(driver::answer(racing, context))
     }
 }
 
-pub(super) struct Race {
+pub(super) struct Racing {
+    arguments: Arguments,
     board: Board,
-    roller: Position,
-    opponent: Position,
-    roll: Option<Roll>,
-    is_one_sided: bool,
-    context: Context,
-    /// A refusal is kept too, since finding it takes a while.
-    solved: Cached<Result<(TwoSided, Equities)>>,
+    race: Race,
+    /// Why there is only the one-sided figure. It is kept, since finding it takes a while.
+    refusal: Cached<Option<Error>>,
 }
 
-enum Name {
-    Win,
-    OneSidedWin,
-    Equity(Cube),
-    Variance(Cube),
-    Action(Decision),
-    Gain(Decision),
-    Play(Roll),
-}
+const CUBE: Index<Racing, Cube> = Index {
+    form: "CUBE",
+    help: "cubeless, owned, centred or opponent-owns. Without brackets, centred",
+    read: |_, name| {
+        let word = name.index.unwrap_or("centred");
+        reading::one_of(&Cube::ALL, Cube::name, word, name)
+    },
+};
 
-fn action(gain: &Rational) -> Value {
-    Value::text(["no", "tie", "yes"][(gain.cmp0() as i8 + 1) as usize])
-}
+const ROLL: Index<Racing, Roll> = Index {
+    form: "ROLL",
+    help: reading::ROLL_HELP,
+    read: |this, name| reading::roll(name, this.arguments.roll),
+};
 
-impl Race {
-    fn solved(&self) -> Result<&(TwoSided, Equities)> {
-        let solve = || match TwoSided::of_race(self.roller, self.opponent, &self.context) {
-            Err(error) if error.kind() == ErrorKind::Memory => {
-                Err(error.reworded(|why| format!("{why}, though one-sided-win needs little")))
-            }
-            table => table
-                .map(|table| (table.equities(self.roller, self.opponent), table))
-                .map(|(equities, table)| (table, equities)),
-        };
-        let refusal = || {
-            Err(Error::Input(
-                "with --one-sided, the only value is one-sided-win".into(),
-            ))
-        };
-        self.solved
-            .get(|| {
-                match if self.is_one_sided {
-                    refusal()
-                } else {
-                    solve()
-                } {
-                    Err(stop) if matches!(stop.kind(), ErrorKind::Time | ErrorKind::Cancelled) => {
-                        Err(stop)
-                    }
-                    outcome => Ok(outcome),
-                }
-            })?
-            .as_ref()
-            .map_err(Error::clone)
-    }
+impl Command for Racing {
+    const NAME: &'static str = "backgammon race";
 
-    fn parse(&self, name: &str) -> Result<Name> {
-        let cube = |text: &str| {
-            Cube::ALL
-                .into_iter()
-                .find(|cube| cube.name() == text.trim())
-        };
-        let decision = |text: &str| {
-            Decision::ALL
-                .into_iter()
-                .find(|decision| decision.name() == text)
-        };
-        match split_name(name) {
-            ("win", None) => Ok(Name::Win),
-            ("one-sided-win", None) => Ok(Name::OneSidedWin),
-            ("variance", index) => cube(index.unwrap_or("centred"))
-                .map(Name::Variance)
-                .ok_or_else(|| {
-                    Error::Input(format!(
-                        "there is no value {}; the cube is one of {}",
-                        quoted(name),
-                        Cube::ALL.map(Cube::name).join(", ")
-                    ))
-                }),
-            ("play", index) => index
-                .map_or_else(|| self.roll.map_or_else(|| Roll::read(""), Ok), Roll::read)
-                .map(Name::Play),
-            _ => (cube(name)
-                .map(Name::Equity)
-                .or(decision(name).map(Name::Action)))
-            .or(name
-                .strip_suffix("-gain")
-                .and_then(decision)
-                .map(Name::Gain))
-            .ok_or_else(|| unknown_name(name, &self.stems())),
+    fn values(values: &mut Values<Self>) {
+        let help = "The roller's chance to win without a cube";
+        values
+            .plain("win", help, |this| this.two_sided()?.win())
+            .certified(|this, (), into| this.certify(Quantity::Win, into));
+        let helps = [
+            "The roller's equity without a cube",
+            "Its equity per unit of a cube that it owns, with no double in this turn",
+            "The same with a centred cube",
+            "The same if the opponent owns the cube",
+        ];
+        for (cube, help) in Cube::ALL.into_iter().zip(helps) {
+            values
+                .plain(cube.name(), help, move |this| {
+                    Ok(this.two_sided()?.equities()?.of(cube))
+                })
+                .certified(move |this, (), into| this.certify(Quantity::Equity(cube), into));
         }
-    }
-
-    /// The plays of `roll` from the best without a cube, each with its equities.
-    fn ranked_plays(&self, roll: Roll) -> Result<Vec<([Rational; 4], Position, String)>> {
-        let table = &self.solved()?.0;
-        let rate = |(after, play)| {
-            (
-                Cube::ALL.map(|cube| table.after_play(after, self.opponent, cube)),
-                after,
-                play,
+        for decision in Decision::ALL {
+            let (stem, gain) = (decision.name(), Quantity::Gain(decision));
+            values
+                .plain(
+                    stem,
+                    format!("Whether to {stem}: yes, no or tie"),
+                    move |this| this.two_sided()?.action(decision).map(Value::text),
+                )
+                .certified(move |this, (), into| this.certify(gain, into));
+            let help = "What yes gains there over no";
+            values
+                .plain(format!("{stem}-gain"), help, move |this| {
+                    this.two_sided()?.gain(decision)
+                })
+                .certified(move |this, (), into| this.certify(gain, into));
+        }
+        let help = "The variance of the result, with the right cube action now";
+        values
+            .indexed("variance", CUBE, help, |this, &cube| {
+                this.two_sided()?.variance(cube)
+            })
+            .certified(|this, &cube, into| this.certify(Quantity::Variance(cube), into));
+        values
+            .indexed(
+                "play",
+                ROLL,
+                "Every best play without a cube",
+                |this, &roll| Ok(alternatives(&this.two_sided()?.best_plays(roll)?)),
             )
-        };
-        let mut plays: Vec<_> = self.roller.plays(roll).into_iter().map(rate).collect();
-        plays.sort_by(|one, other| other.0[0].cmp(&one.0[0]));
-        Ok(plays)
+            .certified(|this, &roll, into| this.certify(Quantity::BestPlays(roll), into));
+        let help = "The roller's chance if each side plays for the fewest rolls";
+        values
+            .plain("one-sided-win", help, |this| this.race.one_sided_win())
+            .certified(|this, (), into| this.race.certify(Quantity::OneSidedWin, into));
     }
 
-    fn best_plays(&self, roll: Roll) -> Result<Vec<(Position, String)>> {
-        let plays = self.ranked_plays(roll)?;
-        Ok(plays
-            .iter()
-            .take_while(|play| play.0[0] == plays[0].0[0])
-            .map(|(_, after, play)| (*after, play.clone()))
-            .collect())
-    }
-
-    /// The numbers of the report.
     fn headline(&self) -> Result<Vec<String>> {
-        match self.solved() {
-            Err(error) if matches!(error.kind(), ErrorKind::Memory | ErrorKind::Input) => {
-                Ok(vec!["one-sided-win".into()])
-            }
-            solved => solved.map(|_| {
-                let (equities, variances) = (
-                    Cube::ALL.map(|cube| cube.name().into()),
-                    Cube::ALL.map(|cube| format!("variance[{}]", cube.name())),
-                );
-                [
-                    &["win".into()][..],
-                    &equities,
-                    &Decision::ALL.map(|decision| format!("{}-gain", decision.name())),
-                    &variances,
-                ]
-                .concat()
-            }),
+        let mut names = self.summary()?;
+        if self.refusal()?.is_none() {
+            names.extend(Decision::ALL.map(|decision| decision.name().into()));
         }
+        Ok(names)
     }
 
-    fn table_of_plays(&self, roll: Roll) -> Result<Table<'_>> {
-        let columns = [
-            Column::new("play", Style::Label),
-            Column::new("result", Style::Label),
-        ]
-        .into_iter()
-        .chain(Cube::ALL.map(|cube| Column::new(cube.name(), Style::Rounded(4))));
-        let row = |(equities, after, play): ([Rational; 4], Position, String)| {
-            [Value::Text(play), Value::text(after)]
-                .into_iter()
-                .chain(equities.map(Value::Exact))
-                .collect()
-        };
-        Ok(Table::new(
-            "plays",
-            prose!("The equities after each play of {}", roll),
-            columns.collect(),
-            self.ranked_plays(roll)?.into_iter().map(row).collect(),
-        ))
-    }
-}
-
-impl Answer for Race {
-    fn stems(&self) -> Vec<String> {
-        let plain = ["win", "one-sided-win", "variance", "play"]
-            .into_iter()
-            .chain(Cube::ALL.map(Cube::name))
-            .chain(Decision::ALL.map(Decision::name));
-        plain
-            .map(String::from)
-            .chain(Decision::ALL.map(|decision| format!("{}-gain", decision.name())))
-            .collect()
-    }
-
-    fn require_name(&self, name: &str) -> Result<()> {
-        self.parse(name).map(drop)
-    }
-
-    fn value(&self, name: &str) -> Result<Value> {
-        let (roller, opponent) = (self.roller, self.opponent);
-        Ok(match self.parse(name)? {
-            Name::OneSidedWin => OneSided::new(roller.checkers().max(opponent.checkers()))
-                .race(roller, opponent)?
-                .into(),
-            Name::Win => self.solved()?.1.win().into(),
-            Name::Equity(cube) => self.solved()?.1.of(cube).into(),
-            Name::Variance(cube) => self.solved()?.0.variance(roller, opponent, cube)?.into(),
-            Name::Gain(decision) => decision.gain(&self.solved()?.1).into(),
-            Name::Action(decision) => action(&decision.gain(&self.solved()?.1)),
-            Name::Play(roll) => Value::text(
-                self.best_plays(roll)?
-                    .into_iter()
-                    .map(|(_, play)| play)
-                    .collect::<Vec<_>>()
-                    .join(" or "),
+    fn report<'a>(&'a self, page: &mut Page<'a>) -> Result<()> {
+        let [roller, opponent] = Player::BOTH.map(|player| self.race.position(player));
+        let title = prose!("The race of {}, to roll, against {}", roller, opponent);
+        page.begin(title, "summary");
+        page.parameter("roller", roller);
+        page.parameter("opponent", opponent);
+        let refusal = self.refusal()?;
+        page.paragraph(match refusal {
+            None => prose!(
+                "Both play their best, for money. An equity is per unit of the cube, with no \
+                 double in this turn. A gain is that of yes over no. A variance includes the right \
+                 cube action now."
             ),
+            Some(refusal) => prose!(
+                "*This is not two-sided best play.*{} The chance to win is that if each side \
+                 plays for the fewest rolls, whatever the other has.",
+                match refusal.kind() {
+                    ErrorKind::Memory => " The table for that does not fit in memory.",
+                    _ => "",
+                }
+            ),
+        });
+        page.summary(|| self.summary())?;
+        if let (Some(roll), None) = (self.arguments.roll, refusal) {
+            let mut columns = Column::labels(&["play", "result"]);
+            columns.extend(Cube::ALL.map(|cube| Column::new(cube.name(), Style::Rounded(4))));
+            let title = prose!("The equities after each play of {}", roll);
+            page.table("plays", title, columns, || self.rows_of_plays(roll))?;
+        }
+        table_of_rules(page, &self.board, || {
+            refusal.is_none().then(|| self.exact_row()).transpose()
         })
+    }
+
+    fn certify_tables(&self, certificate: &mut Certificate) -> Result<()> {
+        if self.refusal()?.is_none() {
+            for roll in Roll::all() {
+                self.certify(Quantity::BestPlays(roll), certificate)?;
+            }
+        }
+        Ok(())
     }
 
     fn notices(&self) -> Vec<Notice> {
-        let has_all = [self.roller, self.opponent]
-            .iter()
-            .any(|side| side.checkers() == MOST_CHECKERS);
-        let mut notices = self.board.notices();
-        if has_all {
-            notices.push(
-                "a side has borne off no checker, so a gammon is still possible; it is left out"
-                    .into(),
-            );
-        }
-        Notice::each(notices)
+        [self.board.notices(), self.race.notices()].concat()
     }
+}
 
-    fn report(&self) -> Result<Report<'_>> {
-        let mut values = self
-            .headline()?
-            .into_iter()
-            .map(|name| self.value(&name).map(|value| (name, value)))
-            .collect::<Result<Vec<_>>>()?;
-        let mut parts = vec![Part::Table(Table::summary(&values))];
-        let (meaning, exact) = match self.solved() {
-            Ok((_, equities)) => {
-                let actions = Decision::ALL.map(|decision| action(&decision.gain(equities)));
-                values.extend(
-                    Decision::ALL
-                        .map(|decision| decision.name().into())
-                        .into_iter()
-                        .zip(actions.clone()),
-                );
-                let meaning = prose!(
-                    "Both play their best, for money. An equity is per unit of the cube, with no double in this turn. A gain is that of yes over no. A variance includes the right cube action now."
-                );
-                (
-                    meaning,
-                    Some(
-                        ["exact", "", ""]
-                            .map(Value::text)
-                            .into_iter()
-                            .chain(actions)
-                            .collect(),
-                    ),
-                )
+impl Racing {
+    fn refusal(&self) -> Result<&Option<Error>> {
+        self.refusal.get(|| {
+            if self.arguments.one_sided {
+                let why = "with --one-sided, the only value is one-sided-win";
+                return Ok(Some(Error::Input(why.into())));
             }
-            Err(_) => {
-                let why = if self.is_one_sided {
-                    ""
-                } else {
-                    " The table for that does not fit in memory."
-                };
-                (
-                    prose!(
-                        "*This is not two-sided best play.*{} The chance to win is that if each side plays for the fewest rolls, whatever the other has.",
-                        why
-                    ),
-                    None,
-                )
+            match self.race.equities() {
+                Err(error) if error.kind() == ErrorKind::Memory => {
+                    Ok(Some(error.reworded(|why| {
+                        format!("{why}, though one-sided-win needs little")
+                    })))
+                }
+                solved => solved.map(|_| None),
             }
-        };
-        parts.insert(0, Part::Paragraph(meaning));
-        parts.extend(
-            self.roll
-                .filter(|_| exact.is_some())
-                .map(|roll| self.table_of_plays(roll).map(Part::Table))
-                .transpose()?,
-        );
-        parts.push(Part::Table(table_of_rules(&self.board, exact)));
-        Ok(Report {
-            command: "backgammon race",
-            title: prose!(
-                "The race of {}, to roll, against {}",
-                self.roller,
-                self.opponent
-            ),
-            parameters: vec![
-                ("roller", self.roller.to_string()),
-                ("opponent", self.opponent.to_string()),
-            ],
-            values,
-            parts,
-            main_table: "summary",
         })
     }
 
-    fn certify(&self, certificate: &mut Certificate) -> Result<()> {
-        let plays = Roll::all()
-            .filter(|_| self.solved().is_ok())
-            .map(|roll| format!("play[{roll}]"));
-        self.headline()?
-            .into_iter()
-            .chain(plays)
-            .try_for_each(|name| self.certify_value(&name, certificate).map(drop))
+    fn two_sided(&self) -> Result<&Race> {
+        self.refusal()?.clone().map_or(Ok(&self.race), Err)
     }
 
-    fn certify_value(&self, name: &str, certificate: &mut Certificate) -> Result<Option<Citation>> {
-        let (parsed, roller, opponent) = (self.parse(name)?, self.roller, self.opponent);
-        let proof = match parsed {
-            Name::OneSidedWin => certificate.bearoff(roller, Some(opponent))?,
-            _ => certificate.bearoff_race(roller, opponent)?,
-        };
-        let claimed = match parsed {
-            Name::Play(roll) => {
-                return Ok(self
-                    .best_plays(roll)?
-                    .into_iter()
-                    .map(|(result, _)| certificate.best_play(proof, roll, result))
-                    .last());
-            }
-            Name::Variance(cube) => format!("variance[{}]", cube.name()),
-            Name::Action(decision) => format!("{}-gain", decision.name()),
-            _ => name.into(),
-        };
-        Ok(Some(certificate.claim(
-            proof,
-            &claimed,
-            &self.value(&claimed)?,
-        )))
+    fn certify(&self, quantity: Quantity, into: &mut Certificate) -> Result<Citation> {
+        self.two_sided()?.certify(quantity, into)
+    }
+
+    fn summary(&self) -> Result<Vec<String>> {
+        if self.refusal()?.is_some() {
+            return Ok(vec!["one-sided-win".into()]);
+        }
+        let mut names = vec!["win".into()];
+        names.extend(Cube::ALL.map(|cube| cube.name().into()));
+        names.extend(Decision::ALL.map(|decision| format!("{}-gain", decision.name())));
+        names.extend(Cube::ALL.map(|cube| format!("variance[{}]", cube.name())));
+        Ok(names)
+    }
+
+    fn rows_of_plays(&self, roll: Roll) -> Result<Vec<Row>> {
+        let mut rows = Vec::new();
+        for play in self.race.plays(roll)? {
+            let mut row = vec![Value::text(&play), Value::text(play.result())];
+            row.extend(Cube::ALL.map(|cube| play.worth().of(cube).into()));
+            rows.push(row);
+        }
+        Ok(rows)
+    }
+
+    /// The right actions, to stand below those of the rules of thumb.
+    fn exact_row(&self) -> Result<Row> {
+        let mut row = Row::from(["exact", "", ""].map(Value::text));
+        for decision in Decision::ALL {
+            row.push(Value::text(self.race.action(decision)?));
+        }
+        Ok(row)
     }
 }

@@ -1,306 +1,207 @@
 //! `backgammon rolls`
 
-use rug::Rational;
-
+use super::reading;
 use crate::certificate::{Certificate, Citation};
-use crate::games::backgammon::{Board, OneSided, Position, Roll};
+use crate::commands::driver::{self, Command, Index, Page, Values};
+use crate::games::backgammon::{BearOff, BearOffQuantity as Quantity, Board, Play, Player, Roll};
 use crate::number::{Value, decimal};
 use crate::report::figure::{Bars, Drawing};
-use crate::report::{Answer, Column, Part, Report, Style, Table, prose, split_name, unknown_name};
-use crate::runtime::Cached;
-use crate::runtime::Notice;
-use crate::runtime::error::{Error, Result, quoted};
+use crate::report::{Answer, Column, Row, Style, prose};
+use crate::runtime::error::Result;
+use crate::runtime::{Context, Notice};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// The checkers on the points 1 to 6, such as 2,2,2,3,3,3; or a Position ID, for its roller
     position: String,
     /// Rank every play of this roll, such as 6-1 [default: the best of each roll]
-    #[arg(long, value_parser = Roll::read)]
+    #[arg(long)]
     roll: Option<Roll>,
 }
 
-/// One side of `board`, which must still have a checker.
-pub(super) fn unfinished(board: &Board, side: usize) -> Result<Position> {
-    let finished = || {
-        Error::Input(format!(
-            "{} has no checker, so the game is over",
-            ["the roller", "the opponent"][side]
-        ))
-    };
-    Some(board.bearing_off(side)?)
-        .filter(|position| position.checkers() > 0)
-        .ok_or_else(finished)
-}
-
 impl Arguments {
-    pub(super) fn read(self) -> Result<Rolls> {
-        let board = Board::read(&self.position, None)?;
-        Ok(Rolls {
-            position: board.bearing_off(0)?,
-            notices: board.notices(),
+    pub(super) fn read(self, context: &Context) -> Result<Box<dyn Answer>> {
+        let board = self.position.parse()?;
+        let rolls = Rolls {
+            bear_off: BearOff::new(reading::bearing_off(&board, Player::Roller)?, context),
+            board,
             roll: self.roll,
-            table: Cached::default(),
-        })
+        };
+        Ok(driver::answer(rolls, context))
     }
 }
 
 pub(super) struct Rolls {
-    position: Position,
-    notices: Vec<String>,
+    board: Board,
+    bear_off: BearOff,
     roll: Option<Roll>,
-    table: Cached<OneSided>,
 }
 
-enum Name {
-    Mean,
-    Wastage,
-    Pips,
-    Exactly(usize),
-    Within(usize),
-    Play(Roll),
+const ROLLS: Index<Rolls, usize> = Index {
+    form: "T",
+    help: "A number of rolls",
+    read: |_, name| {
+        let rolls = name.number();
+        rolls.ok_or_else(|| name.unknown("write a number of rolls in the brackets"))
+    },
+};
+
+const ROLL: Index<Rolls, Roll> = Index {
+    form: "ROLL",
+    help: reading::ROLL_HELP,
+    read: |this, name| reading::roll(name, this.roll),
+};
+
+/// Plays that tie, as one value.
+pub(super) fn alternatives<Worth>(plays: &[Play<Worth>]) -> Value {
+    Value::text(Vec::from_iter(plays.iter().map(Play::to_string)).join(" or "))
 }
 
-impl Rolls {
-    fn table(&self) -> Result<&OneSided> {
-        self.table
-            .get(|| Ok(OneSided::new(self.position.checkers())))
-    }
+impl Command for Rolls {
+    const NAME: &'static str = "backgammon rolls";
 
-    fn parse(&self, name: &str) -> Result<Name> {
-        let unknown = || {
-            Error::Input(format!(
-                "there is no value {}; write a number of rolls in the brackets",
-                quoted(name)
-            ))
-        };
-        let rolls = |index: Option<&str>| {
-            index
-                .and_then(|index| index.trim().parse().ok())
-                .ok_or_else(unknown)
-        };
-        match split_name(name) {
-            ("mean", None) => Ok(Name::Mean),
-            ("wastage", None) => Ok(Name::Wastage),
-            ("pips", None) => Ok(Name::Pips),
-            ("exactly", index) => rolls(index).map(Name::Exactly),
-            ("within", index) => rolls(index).map(Name::Within),
-            ("play", None) if self.roll.is_some() => self.roll.map(Name::Play).ok_or_else(unknown),
-            ("play", index) => Roll::read(index.unwrap_or_default()).map(Name::Play),
-            _ => Err(unknown_name(name, &self.stems())),
-        }
-    }
-
-    /// Every play of `roll` that is best.
-    fn best_plays(&self, roll: Roll) -> Result<Vec<(Rational, Position, String)>> {
-        let plays = self.table()?.ranked_plays(self.position, roll);
-        Ok(plays
-            .iter()
-            .take_while(|play| play.0 == plays[0].0)
-            .cloned()
-            .collect())
-    }
-
-    fn table_of_plays(&self) -> Result<Table<'_>> {
-        let mut rows = Vec::new();
-        for roll in Roll::all().filter(|roll| self.roll.is_none_or(|asked| asked == *roll)) {
-            let plays = if self.roll.is_some() {
-                self.table()?.ranked_plays(self.position, roll)
-            } else {
-                self.best_plays(roll)?
-            };
-            let row = |(mean, after, play): &(Rational, Position, String)| {
-                vec![
-                    Value::text(roll),
-                    Value::text(play),
-                    Value::text(after),
-                    mean.clone().into(),
-                    (mean.clone() - &plays[0].0).into(),
-                ]
-            };
-            rows.extend(plays.iter().map(row));
-        }
-        let labels = ["roll", "play", "result"].map(|key| Column::new(key, Style::Label));
-        let columns = labels
-            .into_iter()
-            .chain([
-                Column::headed("mean", prose!("rolls left"), Style::Estimate),
-                Column::new("excess", Style::Estimate),
-            ])
-            .collect();
-        Ok(match self.roll {
-            Some(roll) => Table::new(
-                "plays",
-                prose!("Every play of {}, from the best", roll),
-                columns,
-                rows,
-            ),
-            None => Table::new(
-                "plays",
-                prose!("The best play of each roll; several are exact ties"),
-                columns,
-                rows,
+    fn values(values: &mut Values<Self>) {
+        values
+            .plain("mean", "The rolls needed on average", |this| {
+                this.bear_off.mean()
+            })
+            .certified(|this, (), into| this.certify(Quantity::Mean, into));
+        let help = "The pips of those rolls, beyond the pip count";
+        values
+            .plain("wastage", help, |this| this.bear_off.wastage())
+            .certified(|this, (), into| this.certify(Quantity::Wastage, into));
+        values.plain("pips", "The pip count", |this| {
+            Ok(Value::whole(this.bear_off.position().pips()))
+        });
+        let help = "The chance of exactly T rolls";
+        values
+            .indexed("exactly", ROLLS, help, |this, &t| this.bear_off.exactly(t))
+            .certified(|this, &t, into| this.certify(Quantity::Exactly(t), into));
+        let help = "The chance of at most T rolls";
+        values
+            .indexed("within", ROLLS, help, |this, &t| this.bear_off.within(t))
+            .certified(|this, &t, into| this.certify(Quantity::Within(t), into));
+        values
+            .indexed(
+                "play",
+                ROLL,
+                "Every best play of the roll",
+                |this, &roll| Ok(alternatives(&this.bear_off.best_plays(roll)?)),
             )
-            .without("excess"),
-        })
-    }
-}
-
-impl Answer for Rolls {
-    fn notices(&self) -> Vec<Notice> {
-        Notice::each(self.notices.clone())
+            .certified(|this, &roll, into| this.certify(Quantity::BestPlays(roll), into));
     }
 
-    fn stems(&self) -> Vec<String> {
-        ["mean", "wastage", "pips", "exactly", "within", "play"]
-            .map(String::from)
-            .into()
+    fn headline(&self) -> Result<Vec<String>> {
+        Ok(["mean", "pips", "wastage"].map(String::from).into())
     }
 
-    fn require_name(&self, name: &str) -> Result<()> {
-        self.parse(name).map(drop)
-    }
+    fn report<'a>(&'a self, page: &mut Page<'a>) -> Result<()> {
+        let position = self.bear_off.position();
+        let main_table = self.roll.map_or("rolls", |_| "plays");
+        page.begin(prose!("Bearing off {}", position), main_table);
+        page.parameter("position", position);
+        if let Some(roll) = self.roll {
+            page.parameter("roll", roll);
+        }
+        page.paragraph(prose!(
+            "Best play needs the fewest rolls on average, which need not win a race most often. \
+             Wastage is the pips of those rolls beyond the pip count."
+        ));
+        page.summary(|| self.headline())?;
 
-    fn value(&self, name: &str) -> Result<Value> {
-        Ok(match self.parse(name)? {
-            Name::Pips => Value::whole(self.position.pips()),
-            Name::Mean => self.table()?.mean(self.position).into(),
-            Name::Wastage => self.table()?.wastage(self.position).into(),
-            Name::Exactly(rolls) => self.table()?.chance(self.position, rolls)?.into(),
-            Name::Within(most) => {
-                let rolls = self
-                    .table()?
-                    .possible_rolls(self.position)?
-                    .into_iter()
-                    .filter(|rolls| *rolls <= most);
-                rolls
-                    .map(|rolls| self.table()?.chance(self.position, rolls))
-                    .sum::<Result<Rational>>()?
-                    .into()
-            }
-            Name::Play(roll) => Value::text(
-                self.best_plays(roll)?
-                    .into_iter()
-                    .map(|(.., play)| play)
-                    .collect::<Vec<_>>()
-                    .join(" or "),
-            ),
-        })
-    }
-
-    fn report(&self) -> Result<Report<'_>> {
-        let values = ["mean", "pips", "wastage"]
-            .into_iter()
-            .map(|name| Ok((name.into(), self.value(name)?)))
-            .collect::<Result<Vec<_>>>()?;
-        let row = |rolls: usize| {
-            Ok(vec![
-                Value::whole(rolls),
-                self.value(&format!("exactly[{rolls}]"))?,
-                self.value(&format!("within[{rolls}]"))?,
-            ])
-        };
         let columns = vec![
             Column::new("rolls", Style::Count),
             Column::new("exactly", Style::Number),
             Column::new("within", Style::Estimate),
         ];
-        let rows = self
-            .table()?
-            .possible_rolls(self.position)?
-            .into_iter()
-            .map(row)
-            .collect::<Result<_>>()?;
-        let meaning = prose!(
-            "Best play needs the fewest rolls on average, which need not win a race most often. Wastage is the pips of those rolls beyond the pip count."
-        );
-        let mut parts = vec![
-            Part::Paragraph(meaning),
-            Part::Table(Table::summary(&values)),
-            Part::Table(Table::new(
-                "rolls",
-                prose!("The chance of each number of rolls"),
-                columns,
-                rows,
-            )),
-        ];
-        parts.extend(
-            (self.position.checkers() > 0)
-                .then(|| self.table_of_plays().map(Part::Table))
-                .transpose()?,
-        );
-        Ok(Report {
-            command: "backgammon rolls",
-            title: prose!("Bearing off {}", self.position),
-            parameters: [("position", self.position.to_string())]
-                .into_iter()
-                .chain(self.roll.map(|roll| ("roll", roll.to_string())))
-                .collect(),
-            values,
-            parts,
-            main_table: if self.roll.is_some() {
-                "plays"
-            } else {
-                "rolls"
-            },
-        })
+        let title = prose!("The chance of each number of rolls");
+        page.table("rolls", title, columns, || self.rows_of_rolls())?;
+        if position.is_finished() {
+            return Ok(());
+        }
+
+        let mut columns = Column::labels(&["roll", "play", "result"]);
+        columns.push(Column::headed(
+            "mean",
+            prose!("rolls left"),
+            Style::Estimate,
+        ));
+        if let Some(roll) = self.roll {
+            columns.push(Column::new("excess", Style::Estimate));
+            let title = prose!("Every play of {}, from the best", roll);
+            page.table("plays", title, columns, || self.rows_of_plays(roll))
+        } else {
+            let title = prose!("The best play of each roll; several are exact ties");
+            page.table("plays", title, columns, || self.rows_of_best_plays())
+        }
+    }
+
+    fn certify_tables(&self, certificate: &mut Certificate) -> Result<()> {
+        for rolls in self.bear_off.possible_rolls()? {
+            self.certify(Quantity::Exactly(rolls), certificate)?;
+            self.certify(Quantity::Within(rolls), certificate)?;
+        }
+        for roll in Roll::all() {
+            self.certify(Quantity::BestPlays(roll), certificate)?;
+        }
+        Ok(())
+    }
+
+    fn notices(&self) -> Vec<Notice> {
+        self.board.notices()
     }
 
     fn figure(&self) -> Result<Drawing> {
-        let bar = |rolls: usize| {
-            self.table()?.chance(self.position, rolls).map(|chance| {
-                (
-                    rolls.to_string(),
-                    chance.to_f64(),
-                    decimal::fixed(&chance, 6),
-                )
-            })
-        };
-        let bars = self
-            .table()?
-            .possible_rolls(self.position)?
-            .into_iter()
-            .map(bar)
-            .collect::<Result<_>>()?;
-        Ok(Bars {
-            title: format!("The rolls to bear off {}", self.position),
-            bars,
+        let mut bars = Vec::new();
+        for rolls in self.bear_off.possible_rolls()? {
+            let chance = self.bear_off.exactly(rolls)?;
+            let label = decimal::fixed(&chance, 6);
+            bars.push((rolls.to_string(), chance.to_f64(), label));
         }
-        .draw())
+        let title = format!("The rolls to bear off {}", self.bear_off.position());
+        Ok(Bars { title, bars }.draw())
     }
+}
 
-    fn certify(&self, certificate: &mut Certificate) -> Result<()> {
-        let times = self
-            .table()?
-            .possible_rolls(self.position)?
-            .into_iter()
-            .map(|rolls| format!("exactly[{rolls}]"));
-        let mut names = ["mean", "wastage"]
-            .map(String::from)
-            .into_iter()
-            .chain(times)
-            .chain(Roll::all().map(|roll| format!("play[{roll}]")));
-        names.try_for_each(|name| self.certify_value(&name, certificate).map(drop))
-    }
-
-    fn certify_value(&self, name: &str, certificate: &mut Certificate) -> Result<Option<Citation>> {
-        if self.position.checkers() == 0 {
+impl Rolls {
+    fn certify(&self, quantity: Quantity, into: &mut Certificate) -> Result<Option<Citation>> {
+        if self.bear_off.position().is_finished() {
             return Ok(None);
         }
-        let proof = certificate.bearoff(self.position, None)?;
-        let claimed = match self.parse(name)? {
-            Name::Pips => return Ok(None),
-            Name::Play(roll) => {
-                return Ok(self
-                    .best_plays(roll)?
-                    .into_iter()
-                    .map(|(_, result, _)| certificate.best_play(proof, roll, result))
-                    .last());
-            }
-            Name::Mean | Name::Wastage => name.into(),
-            Name::Exactly(rolls) => format!("exactly[{rolls}]"),
-            Name::Within(rolls) => format!("within[{rolls}]"),
-        };
-        Ok(Some(certificate.claim(proof, &claimed, &self.value(name)?)))
+        self.bear_off.certify(quantity, into).map(Some)
     }
+
+    fn rows_of_rolls(&self) -> Result<Vec<Row>> {
+        let mut rows = Vec::new();
+        for rolls in self.bear_off.possible_rolls()? {
+            let (exactly, within) = (self.bear_off.exactly(rolls)?, self.bear_off.within(rolls)?);
+            rows.push(vec![Value::whole(rolls), exactly.into(), within.into()]);
+        }
+        Ok(rows)
+    }
+
+    fn rows_of_plays(&self, roll: Roll) -> Result<Vec<Row>> {
+        let (plays, mut rows) = (self.bear_off.plays(roll)?, Vec::new());
+        for play in &plays {
+            let mut row = row_of_play(roll, play);
+            row.push((play.worth().clone() - plays[0].worth()).into());
+            rows.push(row);
+        }
+        Ok(rows)
+    }
+
+    fn rows_of_best_plays(&self) -> Result<Vec<Row>> {
+        let mut rows = Vec::new();
+        for roll in Roll::all() {
+            for play in self.bear_off.best_plays(roll)? {
+                rows.push(row_of_play(roll, &play));
+            }
+        }
+        Ok(rows)
+    }
+}
+
+fn row_of_play(roll: Roll, play: &Play<rug::Rational>) -> Row {
+    let (result, mean) = (Value::text(play.result()), play.worth().clone());
+    vec![Value::text(roll), Value::text(play), result, mean.into()]
 }

@@ -1,99 +1,198 @@
-//! The rules of thumb against the exact cube action, over a whole table.
+//! The rules of thumb against the exact cube action, over a whole database.
 
 use rug::{Integer, Rational};
 
-use super::{Board, Decision, Position, Rule, TwoSided};
+use super::board::{Board, Player};
+use super::cube::{Decision, Equities};
+use super::position::Position;
+use super::rules::Rule;
+use super::two_sided::TwoSidedDatabase;
 use crate::runtime::error::Result;
 
 const WORST_KEPT: usize = 3;
 
-/// The mistakes of one rule in one decision. Where both answers tie, neither is one.
-#[derive(Default)]
-pub(crate) struct Record {
-    pub(crate) wrong: usize,
-    loss: Integer,
-    /// From the greatest loss down.
+/// How the rules of thumb fare on every race of a database, each counted once however unlikely.
+///
+/// The rules were made for longer races than any exact table holds. Where yes and no tie, neither
+/// is a mistake. A loss is in equity per unit of the cube, against the best reply.
+#[derive(Clone, Debug)]
+pub struct Audit {
+    tally: Tally,
+    races: usize,
+    /// The denominator of a loss.
+    scale: Integer,
+}
+
+/// The mistakes of one rule in an [`Audit`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    mistakes: usize,
+    mean_loss: Rational,
+    worst: Vec<Mistake>,
+}
+
+/// A race in which a rule gives the wrong answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mistake {
+    race: [Position; 2],
+    loss: Rational,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Tally {
+    /// By rule and decision.
+    losses: [[Losses; 3]; 3],
+    /// By decision.
+    ties: [usize; 3],
+}
+
+/// The numerators of some losses.
+#[derive(Clone, Debug, Default)]
+struct Losses {
+    count: usize,
+    sum: Integer,
+    /// From the greatest down. Of equal ones, the earlier race comes first.
     worst: Vec<(Integer, [Position; 2])>,
 }
 
-#[derive(Default)]
-pub(crate) struct Audit {
-    /// By rule and decision.
-    records: [[Record; 3]; 3],
-    pub(crate) positions: usize,
-    /// By decision.
-    pub(crate) ties: [usize; 3],
-    /// The denominator of a loss.
-    one: Integer,
+impl Losses {
+    fn add(&mut self, loss: &Integer, race: [Position; 2]) {
+        self.count += 1;
+        self.sum += loss;
+        self.rank(loss, race);
+    }
+
+    fn rank(&mut self, loss: &Integer, race: [Position; 2]) {
+        let place = self.worst.partition_point(|(known, _)| known >= loss);
+        if place < WORST_KEPT {
+            self.worst.insert(place, (loss.clone(), race));
+            self.worst.truncate(WORST_KEPT);
+        }
+    }
+
+    fn merge(&mut self, later: &Self) {
+        self.count += later.count;
+        self.sum += &later.sum;
+        for (loss, race) in &later.worst {
+            self.rank(loss, *race);
+        }
+    }
 }
 
-impl Record {
-    fn add(&mut self, other: Self) {
-        (self.wrong, self.loss) = (self.wrong + other.wrong, other.loss + &self.loss);
-        self.worst.extend(other.worst);
-        self.worst.sort_by(|one, other| other.0.cmp(&one.0));
-        self.worst.truncate(WORST_KEPT);
+impl Tally {
+    fn add(&mut self, race: [Position; 2], equities: Equities) {
+        let board = Board::from_positions(race[0], race[1]);
+        let advice = Rule::ALL.map(|rule| rule.advice_in_race(&board));
+        for decision in Decision::ALL {
+            let gain = equities.gain(decision);
+            if gain.is_zero() {
+                self.ties[decision as usize] += 1;
+                continue;
+            }
+            for (losses, advice) in self.losses.iter_mut().zip(advice) {
+                if advice.says_yes(decision) != gain.is_positive() {
+                    losses[decision as usize].add(&gain.as_abs(), race);
+                }
+            }
+        }
+    }
+
+    fn merge(&mut self, later: &Self) {
+        for decision in 0..Decision::ALL.len() {
+            self.ties[decision] += later.ties[decision];
+            for (own, more) in self.losses.iter_mut().zip(&later.losses) {
+                own[decision].merge(&more[decision]);
+            }
+        }
     }
 }
 
 impl Audit {
-    pub(crate) fn of(table: &TwoSided) -> Result<Self> {
-        let parts = table.by_roller(|audit: &mut Self, race, equities| {
-            let advice = Rule::ALL.map(|rule| rule.advice(&Board::of(race)));
-            for (place, gain) in Decision::ALL
-                .map(|decision| decision.gain_numerator(&equities))
-                .into_iter()
-                .enumerate()
-            {
-                audit.ties[place] += usize::from(gain.is_zero());
-                for (records, _) in audit
-                    .records
-                    .iter_mut()
-                    .zip(advice)
-                    .filter(|(_, yes)| !gain.is_zero() && yes[place] != gain.is_positive())
-                {
-                    records[place].add(Record {
-                        wrong: 1,
-                        loss: gain.clone().abs(),
-                        worst: vec![(gain.clone().abs(), race)],
-                    });
-                }
-            }
-            (audit.positions, audit.one) = (audit.positions + 1, equities.one);
-        })?;
-        Ok(parts.into_iter().fold(Self::default(), |mut all, part| {
-            all.records
-                .iter_mut()
-                .flatten()
-                .zip(part.records.into_iter().flatten())
-                .for_each(|(record, more)| record.add(more));
-            let ties = [0, 1, 2].map(|place| all.ties[place] + part.ties[place]);
-            Self {
-                ties,
-                positions: all.positions + part.positions,
-                one: part.one,
-                ..all
-            }
-        }))
+    /// Tries every rule on every race of `database`.
+    ///
+    /// # Errors
+    /// If the database's context stops the work.
+    pub fn of(database: &TwoSidedDatabase) -> Result<Self> {
+        let mut tally = Tally::default();
+        for part in database.fold_by_roller(Tally::add)? {
+            tally.merge(&part);
+        }
+        Ok(Self {
+            tally,
+            races: database.positions().len().pow(2),
+            scale: database.table.scale(),
+        })
     }
 
-    pub(crate) fn record(&self, rule: Rule, decision: Decision) -> &Record {
-        &self.records[rule as usize][decision as usize]
+    /// The number of races.
+    pub fn races(&self) -> usize {
+        self.races
     }
 
-    /// The equity lost, on average over all the positions.
-    pub(crate) fn mean_loss(&self, rule: Rule, decision: Decision) -> Rational {
-        Rational::from((&self.record(rule, decision).loss, &self.one)) / self.positions
+    /// The number of races in which yes and no tie.
+    pub fn ties(&self, decision: Decision) -> usize {
+        self.tally.ties[decision as usize]
     }
 
-    pub(crate) fn worst(
-        &self,
-        rule: Rule,
-        decision: Decision,
-    ) -> impl Iterator<Item = (Rational, [Position; 2])> {
-        self.record(rule, decision)
-            .worst
-            .iter()
-            .map(|(loss, race)| ((loss, &self.one).into(), *race))
+    /// The mistakes of `rule` in one decision.
+    pub fn record(&self, rule: Rule, decision: Decision) -> Record {
+        self.record_of(&self.tally.losses[rule as usize][decision as usize])
+    }
+
+    /// The mistakes of `rule` in all the decisions together.
+    pub fn overall(&self, rule: Rule) -> Record {
+        let mut all = Losses::default();
+        for losses in &self.tally.losses[rule as usize] {
+            all.merge(losses);
+        }
+        self.record_of(&all)
+    }
+
+    fn record_of(&self, losses: &Losses) -> Record {
+        let mut worst = Vec::new();
+        for (loss, race) in &losses.worst {
+            let loss = (loss, &self.scale).into();
+            worst.push(Mistake { race: *race, loss });
+        }
+        Record {
+            mistakes: losses.count,
+            mean_loss: Rational::from((&losses.sum, &self.scale)) / self.races.max(1),
+            worst,
+        }
+    }
+}
+
+impl Record {
+    /// How many answers are wrong.
+    pub fn mistakes(&self) -> usize {
+        self.mistakes
+    }
+
+    /// The equity lost, on average over all the races.
+    pub fn mean_loss(&self) -> &Rational {
+        &self.mean_loss
+    }
+
+    /// The three costliest mistakes, or as many as there are, from the worst.
+    pub fn worst(&self) -> &[Mistake] {
+        &self.worst
+    }
+
+    /// The loss of the costliest mistake, or 0 if there is none.
+    pub fn greatest_loss(&self) -> Rational {
+        let worst = self.worst.first();
+        worst.map_or_else(Rational::new, |mistake| mistake.loss.clone())
+    }
+}
+
+impl Mistake {
+    /// The checkers of `player`.
+    pub fn position(&self, player: Player) -> Position {
+        self.race[player as usize]
+    }
+
+    /// The equity that it loses.
+    pub fn loss(&self) -> &Rational {
+        &self.loss
     }
 }

@@ -1,12 +1,15 @@
 //! Any position of both sides, from counts of checkers or from a Position ID.
 
+use std::fmt;
+use std::str::FromStr;
+
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use rug::Integer;
 
 use super::match_id::MatchId;
-use super::position::POINTS;
-use super::{MOST_CHECKERS, Position};
+use super::position::{self, MOST_CHECKERS, POINTS, Position, read_counts, require_one_side};
+use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result, quoted};
 
 /// The points 1 to 24, and the bar.
@@ -15,63 +18,54 @@ const PLACES: usize = 25;
 /// One side's checkers, counted from its own home.
 pub(super) type Checkers = [u8; PLACES];
 
-#[derive(Clone, Copy)]
-pub(crate) struct Board {
-    /// The roller's first.
-    pub(super) sides: [Checkers; 2],
-    /// What followed the Position ID.
-    match_id: Option<MatchId>,
+/// One of the two sides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Player {
+    /// The one whose turn it is, and who may double.
+    Roller,
+    /// The other.
+    Opponent,
 }
 
-/// One side has checkers on exactly m points, and the other may use the rest, its bar and its tray.
-pub(crate) fn legal_positions() -> Integer {
-    let (choose, checkers) = (
-        |all: usize, some: usize| Integer::from(all).binomial(some as u32),
-        MOST_CHECKERS,
-    );
-    (0..=checkers)
-        .map(|m| choose(24, m) * choose(checkers + 1, m + 1) * choose(checkers + 25 - m, checkers))
-        .sum()
+impl Player {
+    pub(crate) const BOTH: [Self; 2] = [Self::Roller, Self::Opponent];
 }
 
-pub(super) fn pips(checkers: &Checkers) -> usize {
-    checkers
-        .iter()
-        .zip(1..)
-        .map(|(&count, point)| usize::from(count) * point)
-        .sum()
-}
-
-fn too_many(text: &str, count: u128) -> Error {
-    Error::Input(format!(
-        "{} has {count} checkers on one side, and a side has at most {MOST_CHECKERS}",
-        quoted(text)
-    ))
-}
-
-fn read_counts(text: &str) -> Result<Checkers> {
-    let counts: Option<Vec<u64>> = text
-        .split(',')
-        .map(|count| count.trim().parse().ok())
-        .collect();
-    let unknown = || {
-        Error::Input(format!(
-            "{} is not a position; write the checkers on each point from 1, as in 2,2,2,3,3,3",
-            quoted(text)
-        ))
-    };
-    let counts = counts
-        .filter(|counts| (POINTS..=PLACES).contains(&counts.len()))
-        .ok_or_else(unknown)?;
-    match counts.iter().map(|&count| u128::from(count)).sum() {
-        total if total > MOST_CHECKERS as u128 => Err(too_many(text, total)),
-        _ => Ok(std::array::from_fn(|place| {
-            counts.get(place).map_or(0, |&count| count as u8)
-        })),
+impl fmt::Display for Player {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Roller => "the roller",
+            Self::Opponent => "the opponent",
+        })
     }
 }
 
-/// The opponent's places, then the roller's: for each, a 1 for each checker and then a 0.
+/// Both sides' checkers, anywhere on the board.
+///
+/// It is read from a Position ID of GNU Backgammon, which a colon and a Match ID may follow. The
+/// counts of one side, as [`Board::from_counts`] reads them, give a board with no opponent.
+#[derive(Clone, Copy, Debug)]
+pub struct Board {
+    /// The roller's first.
+    pub(super) sides: [Checkers; 2],
+    match_id: Option<MatchId>,
+}
+
+/// The legal ways to place both sides' checkers, whatever the turn and the cube, and whether or not
+/// a game can reach them.
+pub fn legal_positions() -> Integer {
+    let choose = |all: usize, some: usize| Integer::from(all).binomial(some as u32);
+    let mut sum = Integer::new();
+    // One side holds exactly `held` points, and the other may use the rest, its bar and its tray.
+    for held in 0..=MOST_CHECKERS {
+        let first_side = choose(24, held) * choose(MOST_CHECKERS + 1, held + 1);
+        sum += first_side * choose(MOST_CHECKERS + 25 - held, MOST_CHECKERS);
+    }
+    sum
+}
+
+/// An ID has the opponent's places and then the roller's: for each, a 1 for each checker and a 0.
 fn read_id(text: &str) -> Result<[Checkers; 2]> {
     let malformed =
         |why: &str| Error::Input(format!("{} is not a Position ID: {why}", quoted(text)));
@@ -79,107 +73,133 @@ fn read_id(text: &str) -> Result<[Checkers; 2]> {
         &base64::alphabet::STANDARD,
         GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
     );
-    let bytes = base64
-        .decode(text.trim())
-        .ok()
-        .filter(|bytes| bytes.len() == 10);
-    let bytes = bytes.ok_or_else(|| {
-        malformed("one has 14 characters of Base64, as 4HPwATDgc/ABMA does; or write counts, as in 2,2,2,3,3,3")
-    })?;
-    let (mut counts, mut place) = ([[0; PLACES]; 2], 0);
-    for is_checker in (0..80).map(|bit| bytes[bit / 8] >> (bit % 8) & 1 == 1) {
-        match (is_checker, place < 2 * PLACES) {
-            (true, true) => counts[1 - place / PLACES][place % PLACES] += 1,
-            (true, false) => return Err(malformed("it has checkers after the last point")),
-            (false, _) => place += 1,
+    let bytes = base64.decode(text.trim()).unwrap_or_default();
+    if bytes.len() != 10 {
+        return Err(malformed(
+            "one has 14 characters of Base64, as 4HPwATDgc/ABMA does; or write counts, as in \
+             2,2,2,3,3,3",
+        ));
+    }
+    let (mut sides, mut place) = ([[0; PLACES]; 2], 0);
+    for bit in 0..80 {
+        if bytes[bit / 8] >> (bit % 8) & 1 == 0 {
+            place += 1;
+        } else if place < 2 * PLACES {
+            sides[1 - place / PLACES][place % PLACES] += 1;
+        } else {
+            return Err(malformed("it has checkers after the last point"));
         }
     }
-    match counts
-        .iter()
-        .map(|side| side.iter().map(|&count| u128::from(count)).sum())
-        .max()
-    {
-        Some(most) if most > MOST_CHECKERS as u128 => Err(too_many(text, most)),
-        _ => Ok(counts),
-    }
+    let [roller, opponent] = sides.map(|side| side.iter().sum::<u8>());
+    require_one_side(text, roller.max(opponent).into())?;
+    Ok(sides)
 }
 
 impl Board {
-    pub(crate) fn opening() -> Self {
+    fn new(sides: [Checkers; 2], match_id: Option<MatchId>) -> Result<Self> {
+        let [roller, opponent] = &sides;
+        for point in 1..PLACES {
+            // The roller's point p is the opponent's point 25 − p.
+            if roller[point - 1] > 0 && opponent[PLACES - point - 1] > 0 {
+                let why = format!("both sides have checkers on the roller's point {point}");
+                return Err(Error::Input(why));
+            }
+        }
+        Ok(Self { sides, match_id })
+    }
+
+    /// The start of a game.
+    pub fn opening() -> Self {
         let mut side = [0; PLACES];
-        [(24, 2), (13, 5), (8, 3), (6, 5)]
-            .into_iter()
-            .for_each(|(point, count)| side[point - 1] = count);
+        for (point, count) in [(24, 2), (13, 5), (8, 3), (6, 5)] {
+            side[point - 1] = count;
+        }
         Self {
             sides: [side; 2],
             match_id: None,
         }
     }
 
-    pub(super) fn of(positions: [Position; 2]) -> Self {
+    /// Two sides that are bearing off.
+    pub fn from_positions(roller: Position, opponent: Position) -> Self {
+        let mut sides = [[0; PLACES]; 2];
+        sides[0][..POINTS].copy_from_slice(&roller.0);
+        sides[1][..POINTS].copy_from_slice(&opponent.0);
         Self {
-            sides: positions.map(|position| {
-                std::array::from_fn(|place| position.0.get(place).copied().unwrap_or(0))
-            }),
+            sides,
             match_id: None,
         }
     }
 
-    /// The roller's counts and perhaps the opponent's, or one Position ID, perhaps with `:` and a
-    /// Match ID after it.
-    pub(crate) fn read(first: &str, second: Option<&str>) -> Result<Self> {
-        let (first, match_id) = match first.split_once(':') {
-            Some((position, rest)) if second.is_none() => (position, Some(MatchId::read(rest)?)),
-            _ => (first, None),
-        };
-        let sides = match second {
-            None if !first.contains(',') => read_id(first)?,
-            _ => [
-                read_counts(first)?,
-                second.map_or(Ok([0; PLACES]), read_counts)?,
-            ],
-        };
-        match (1..PLACES).find(|&point| sides[0][point - 1] > 0 && sides[1][PLACES - 1 - point] > 0)
-        {
-            Some(point) => Err(Error::Input(format!(
-                "both sides have checkers on the roller's point {point}"
-            ))),
-            None => Ok(Self { sides, match_id }),
-        }
+    /// Reads each side's checkers from its own point 1, as in `0,0,0,0,0,5,0,3`. A side lists at
+    /// least six points, and its 25th place is the bar.
+    ///
+    /// # Errors
+    /// If a list is malformed or has too many checkers, or both sides are on one point.
+    pub fn from_counts(roller: &str, opponent: &str) -> Result<Self> {
+        Self::new([read_counts(roller)?, read_counts(opponent)?], None)
     }
 
     /// What a Match ID says that the answers about the checkers leave out.
-    pub(crate) fn notices(&self) -> Vec<String> {
-        self.match_id.iter().map(MatchId::notice).collect()
+    pub fn notices(&self) -> Vec<Notice> {
+        Notice::each(self.match_id.iter().map(MatchId::notice))
     }
 
-    pub(crate) fn pips(&self) -> [usize; 2] {
-        self.sides.each_ref().map(pips)
+    /// The pip count of `player`.
+    pub fn pips(&self, player: Player) -> usize {
+        position::pips(&self.sides[player as usize])
     }
 
     /// Whether a checker has still to pass one of the other side.
-    pub(crate) fn has_contact(&self) -> bool {
-        let [own, other] = self
-            .sides
-            .map(|side| side.iter().rposition(|&count| count > 0));
-        own.zip(other)
-            .is_some_and(|(own, other)| own + other + 2 > PLACES)
+    pub fn has_contact(&self) -> bool {
+        let rearmost = Player::BOTH.map(|player| self.rearmost_point(player));
+        rearmost[0] + rearmost[1] > PLACES
     }
 
-    /// The position of the roller, 0, or of the opponent, 1.
-    pub(crate) fn bearing_off(&self, side: usize) -> Result<Position> {
-        let (home, outside) = self.sides[side].split_at(POINTS);
-        match outside.iter().rposition(|&count| count > 0) {
-            _ if self.has_contact() => Err(Error::Input(
-                "the position has contact, and so no exact value within reach; 'backgammon facts' counts its pips"
-                    .into(),
-            )),
-            Some(place) => Err(Error::Input(format!(
-                "{} has a checker on point {}, outside the home board; 'backgammon facts' gives the counts for such a race",
-                ["the roller", "the opponent"][side],
-                POINTS + place + 1
-            ))),
-            None => Ok(Position(std::array::from_fn(|place| home[place]))),
+    /// Whether both sides have a checker, and there is no contact.
+    pub fn is_race(&self) -> bool {
+        !self.has_contact() && Player::BOTH.iter().all(|&player| self.pips(player) > 0)
+    }
+
+    /// The point of the checker that is furthest from home, or 0 if none is left.
+    fn rearmost_point(&self, player: Player) -> usize {
+        let side = &self.sides[player as usize];
+        let place = side.iter().rposition(|&count| count > 0);
+        place.map_or(0, |place| place + 1)
+    }
+
+    /// The checkers of `player`, who is bearing off.
+    ///
+    /// # Errors
+    /// If there is contact, or the player has a checker outside the home board.
+    pub fn position(&self, player: Player) -> Result<Position> {
+        if self.has_contact() {
+            let why = "the position has contact, and so no exact value within reach";
+            return Err(Error::Input(why.into()));
         }
+        let point = self.rearmost_point(player);
+        if point > POINTS {
+            let why = format!("{player} has a checker on point {point}, outside the home board");
+            return Err(Error::Input(why));
+        }
+        let side = &self.sides[player as usize];
+        Ok(Position(std::array::from_fn(|place| side[place])))
+    }
+}
+
+impl FromStr for Board {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (checkers, match_id) = match text.split_once(':') {
+            Some((checkers, rest)) => (checkers, Some(MatchId::read(rest)?)),
+            None => (text, None),
+        };
+        let sides = if checkers.contains(',') {
+            [read_counts(checkers)?, [0; PLACES]]
+        } else {
+            read_id(checkers)?
+        };
+        Self::new(sides, match_id)
     }
 }

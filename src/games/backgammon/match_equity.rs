@@ -1,11 +1,27 @@
-//! Tables of the chance to win a match, and the formulas that stand in for them.
+//! Tables of the chance to win a match.
 
 use rug::Rational;
 
+use super::board::Player;
+use crate::runtime::Context;
 use crate::runtime::error::{Error, Result};
 
-/// All chances are the first player's, and scores are the points still needed.
-pub(crate) struct MatchTable {
+/// The longest match for which [`MatchTable::of_model`] makes a table.
+pub const MOST_POINTS: usize = 64;
+
+/// A player's chance to win a match at each score. A score is the points that each still needs.
+///
+/// ```
+/// use markovq::backgammon::MatchTable;
+/// use markovq::{Context, Rational};
+///
+/// let none = Rational::new();
+/// let table = MatchTable::of_model(5, &none, &none, &Context::new())?;
+/// assert_eq!(table.equity(2, 3), Some(&Rational::from((5, 8))));
+/// # Ok::<(), markovq::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MatchTable {
     pub(crate) name: String,
     /// Square. Row and column 1 are the Crawford game.
     pub(crate) before: Vec<Vec<Rational>>,
@@ -13,130 +29,157 @@ pub(crate) struct MatchTable {
     pub(crate) after: [Vec<Rational>; 2],
 }
 
+pub(super) fn require_share(share: &Rational, of_what: &str) -> Result<()> {
+    if (0..=1).contains(share) {
+        return Ok(());
+    }
+    let why = format!("the share of {of_what} is {share}; it must be from 0 to 1");
+    Err(Error::Input(why))
+}
+
+/// The mean of `rare`, which has the chance `share`, and of `usual`.
+fn mixed(usual: Rational, rare: Rational, share: &Rational) -> Rational {
+    (rare - &usual) * share + usual
+}
+
+/// The trailer's chance after the Crawford game on winning `points`. `after` starts at 1-away.
+fn on_winning(after: &[Rational], needs: usize, points: usize) -> Rational {
+    if points >= needs {
+        1.into()
+    } else {
+        after[needs - points - 1].clone()
+    }
+}
+
+/// The trailer's chance before an even game for `stake`, if losing it loses the match.
+fn must_win(after: &[Rational], needs: usize, stake: usize, gammons: &Rational) -> Rational {
+    let [plain, gammon] = [stake, 2 * stake].map(|points| on_winning(after, needs, points));
+    mixed(plain, gammon, gammons) / 2u32
+}
+
+/// The chance before an even game for `stake`, from the chances at the scores that can follow.
+fn even_game(
+    before: &[Vec<Rational>],
+    [own, other]: [usize; 2],
+    stake: usize,
+    gammons: &Rational,
+) -> Rational {
+    let [plain, gammon] = [stake, 2 * stake].map(|points| {
+        let mut sum = Rational::from(1);
+        if own > points {
+            sum.clone_from(&before[own - points - 1][other - 1]);
+        }
+        if other > points {
+            sum += &before[own - 1][other - points - 1];
+        }
+        sum / 2u32
+    });
+    mixed(plain, gammon, gammons)
+}
+
 impl MatchTable {
+    /// The exact table of a crude model, up to a match of `length` points.
+    ///
     /// Each game is even, and the share `gammons` of them are gammons. Before the Crawford game,
     /// the share `doubled` is played for twice the stake. After it the trailer doubles at once,
     /// and the leader takes or passes as is better.
-    pub(crate) fn of_model(length: usize, gammons: &Rational, doubled: &Rational) -> Self {
-        let mixed =
-            |plain: Rational, other: Rational, share: &Rational| (other - &plain) * share + plain;
-        let mut after: Vec<Rational> = vec![(1, 2).into()];
-        let trailing = |after: &[Rational], needs: usize, won: usize| {
-            needs
-                .checked_sub(won + 1)
-                .map_or(1.into(), |place| after[place].clone())
-        };
+    ///
+    /// # Errors
+    /// If the length is not from 1 to [`MOST_POINTS`], a share is not from 0 to 1, or the context
+    /// stops the work.
+    pub fn of_model(
+        length: usize,
+        gammons: &Rational,
+        doubled: &Rational,
+        context: &Context,
+    ) -> Result<Self> {
+        if !(1..=MOST_POINTS).contains(&length) {
+            let why = format!("a match has 1 to {MOST_POINTS} points, not {length}");
+            return Err(Error::Input(why));
+        }
+        require_share(gammons, "gammons")?;
+        require_share(doubled, "doubled games")?;
+
+        let mut after = vec![Rational::from((1, 2))];
         for needs in 2..=length {
-            let taken = mixed(
-                trailing(&after, needs, 2),
-                trailing(&after, needs, 4),
-                gammons,
-            ) / 2u32;
-            after.push(taken.min(trailing(&after, needs, 1)));
+            let taken = must_win(&after, needs, 2, gammons);
+            let passed = on_winning(&after, needs, 1);
+            after.push(taken.min(passed));
         }
-        let crawford = |needs: usize| {
-            mixed(
-                trailing(&after, needs, 1),
-                trailing(&after, needs, 2),
-                gammons,
-            ) / 2u32
-        };
         let mut before = vec![vec![Rational::new(); length]; length];
-        for (own, other) in (1..=length).flat_map(|own| (1..=length).map(move |other| (own, other)))
-        {
-            let both_ways = |points: usize| {
-                let won = own
-                    .checked_sub(points + 1)
-                    .map_or(Rational::from(1), |row| before[row][other - 1].clone());
-                (won + other
-                    .checked_sub(points + 1)
-                    .map_or(Rational::new(), |column| before[own - 1][column].clone()))
-                    / 2u32
-            };
-            let game = |stake: usize| mixed(both_ways(stake), both_ways(2 * stake), gammons);
-            before[own - 1][other - 1] = match (own, other) {
-                (1, needs) => 1u32 - crawford(needs),
-                (needs, 1) => crawford(needs),
-                _ => mixed(game(1), game(2), doubled),
-            };
+        for own in 1..=length {
+            for other in 1..=length {
+                context.poll()?;
+                let game = |stake| even_game(&before, [own, other], stake, gammons);
+                before[own - 1][other - 1] = match (own, other) {
+                    (1, needs) => 1u32 - must_win(&after, needs, 1, gammons),
+                    (needs, 1) => must_win(&after, needs, 1, gammons),
+                    _ => mixed(game(1), game(2), doubled),
+                };
+            }
         }
-        Self {
-            name: format!(
-                "the model with the gammon rate {gammons} and {doubled} of the games doubled"
-            ),
+        let name =
+            format!("the model with the gammon rate {gammons} and {doubled} of the games doubled");
+        Ok(Self {
+            name,
             before,
             after: [after.clone(), after],
+        })
+    }
+
+    /// What its file calls it, or the model in words.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The most points that a player may need.
+    pub fn length(&self) -> usize {
+        self.before.len()
+    }
+
+    /// Drops the scores at which a player needs more than `length`.
+    pub fn truncate(&mut self, length: usize) {
+        self.before.truncate(length);
+        for row in self.before.iter_mut().chain(&mut self.after) {
+            row.truncate(length);
         }
+    }
+
+    /// The chance of the player who needs `own` points against `other`, if the table has that
+    /// score. Where one needs 1, it is the Crawford game.
+    pub fn equity(&self, own: usize, other: usize) -> Option<&Rational> {
+        let row = self.before.get(own.checked_sub(1)?)?;
+        row.get(other.checked_sub(1)?)
+    }
+
+    /// The chances of `trailer` after the Crawford game, from needing 1 point up. The list may be
+    /// shorter than the table, and in a lopsided table it differs between the players. Here
+    /// [`Player::Roller`] is the one whose chances [`MatchTable::equity`] gives.
+    pub fn post_crawford(&self, trailer: Player) -> &[Rational] {
+        &self.after[trailer as usize]
     }
 
     /// The chance at a score, which is 1 or 0 once a player needs nothing.
-    pub(crate) fn chance(&self, own: i64, other: i64, is_after_crawford: bool) -> Result<Rational> {
-        let entry = |row: Option<&Vec<Rational>>, needs: i64| row?.get(needs as usize - 1).cloned();
+    pub(super) fn chance(&self, own: i64, other: i64, is_after_crawford: bool) -> Result<Rational> {
+        let trailing = |player, needs: i64| self.post_crawford(player).get(needs as usize - 1);
         let found = match (own, other) {
             (..=0, _) => Some(1.into()),
             (_, ..=0) => Some(0.into()),
-            (_, 1) if is_after_crawford => entry(Some(&self.after[0]), own),
+            (_, 1) if is_after_crawford => trailing(Player::Roller, own).cloned(),
             (1, _) if is_after_crawford => {
-                entry(Some(&self.after[1]), other).map(|chance| 1u32 - chance)
+                trailing(Player::Opponent, other).map(|chance| 1u32 - chance.clone())
             }
-            _ => entry(self.before.get(own as usize - 1), other),
-        };
-        let when = if is_after_crawford {
-            " after the Crawford game"
-        } else {
-            ""
+            _ => self.equity(own as usize, other as usize).cloned(),
         };
         found.ok_or_else(|| {
-            Error::Input(format!(
-                "{} has no entry for {own}-away against {other}-away{when}",
+            let mut why = format!(
+                "{} has no entry for {own}-away against {other}-away",
                 self.name
-            ))
-        })
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Shortcut {
-    Janowski,
-    JanowskiOriginal,
-    Neil,
-}
-
-impl Shortcut {
-    pub(crate) const ALL: [Self; 3] = [Self::Janowski, Self::JanowskiOriginal, Self::Neil];
-
-    pub(crate) fn name(self) -> &'static str {
-        ["janowski", "janowski-original", "neil"][self as usize]
-    }
-
-    /// The leader's chance. `None` where it says nothing.
-    pub(crate) fn chance(self, leader: usize, trailer: usize) -> Option<Rational> {
-        /// The trailer's score, and the percentage points for each point of the lead.
-        const NEILS: [(usize, usize); 7] =
-            [(3, 10), (4, 9), (5, 8), (6, 7), (8, 6), (11, 5), (15, 4)];
-        let lead = trailer.checked_sub(leader).filter(|lead| *lead > 0)?;
-        let formula = |base: u32, slope: usize, offset: usize| {
-            Rational::from((base, 1000)) + Rational::from((slope * lead, 100 * (trailer + offset)))
-        };
-        Some(match (self, leader) {
-            (Self::Janowski, 1) => formula(525, 57, 2),
-            (Self::Janowski, _) => formula(500, 87, 6),
-            (Self::JanowskiOriginal, 1) => formula(550, 55, 2),
-            (Self::JanowskiOriginal, _) => formula(500, 85, 6),
-            (Self::Neil, 1) => return None,
-            (Self::Neil, _) => {
-                let &[(low, above), (high, below)] = NEILS
-                    .windows(2)
-                    .find(|pair| (pair[0].0..=pair[1].0).contains(&trailer))?
-                else {
-                    return None;
-                };
-                let number = Rational::from((
-                    above * (high - trailer) + below * (trailer - low),
-                    high - low,
-                ));
-                (number * lead + 50u32) / 100u32
+            );
+            if is_after_crawford {
+                why += " after the Crawford game";
             }
+            Error::Input(why)
         })
     }
 }

@@ -7,7 +7,7 @@ use crate::runtime::error::{Error, Result, quoted};
 
 /// The key's bits, from the lowest: 4 for the cube's logarithm, 11 of flags, 3 for each die, and
 /// 15 for the match's length, which is 0 for money.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct MatchId(u128);
 
 impl MatchId {

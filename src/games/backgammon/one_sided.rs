@@ -1,167 +1,242 @@
 //! Bearing off in the fewest rolls on average.
+//!
+//! The mean rolls of a position are 1 + Σ P(roll) · min mean(result), over the results of each
+//! roll. Every result has a lower index, so the positions are solved in the order of their indices.
 
 use rug::ops::Pow;
 use rug::{Integer, Rational};
 use ruint::aliases::U192;
 
+use super::play::Ranking;
+use super::position::{POINTS, Position, require_checkers};
+use super::roll::Roll;
 use super::scaled::{Thirtysixths, integer};
-use super::{Position, Roll};
-use crate::runtime::Cached;
-use crate::runtime::error::Result;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::{Cached, Context};
 
 /// No position takes more under best play. Each division checks that.
 const MOST_ROLLS: usize = 33;
 
-/// Every position of some number of checkers or fewer, by its index.
-pub(crate) struct OneSided {
-    pub(crate) positions: Vec<Position>,
+/// Every position of up to some number of checkers, played for the fewest rolls on average.
+///
+/// Of plays that tie, the one whose result has the lowest [index](Position::index) is made. The
+/// means do not depend on that, but the distributions do.
+#[derive(Debug)]
+pub struct OneSidedDatabase {
+    positions: Vec<Position>,
     /// Times `scale`.
     means: Vec<U192>,
     scale: Integer,
-    /// For each roll, the result of the best play. Of several, it has the lowest index.
+    /// For each roll, the index of the result of the best play.
     best: Vec<[u32; Roll::COUNT]>,
     /// Entry t is the chance of t rolls, times 36^t.
     distributions: Cached<Vec<Vec<U192>>>,
+    context: Context,
 }
 
-impl OneSided {
-    pub(crate) fn new(checkers: usize) -> Self {
-        let (positions, one, thirtysixths) = (
-            Position::all(checkers),
-            U192::from(36).pow(U192::from(MOST_ROLLS)),
-            Thirtysixths::new(),
-        );
-        let (mut means, mut best) = (vec![U192::ZERO], vec![[0; Roll::COUNT]]);
-        // The best result of playing a die once, twice or three times. With these, a roll's plays need not be listed.
-        let mut partial = vec![[[0u32; 3]; 6]];
-        for position in &positions[1..] {
-            let mut moved = [[0; 6]; 6];
-            let counts: [usize; 6] = std::array::from_fn(|die| {
-                position
-                    .moves(die + 1)
-                    .zip(&mut moved[die])
-                    .map(|((_, after), slot)| *slot = after.index())
-                    .count()
-            });
-            // Of results that tie, the lowest index is the best.
-            let rank = |&result: &u32| (means[result as usize], result);
-            let first = |die: usize| moved[die - 1][..counts[die - 1]].iter().copied();
-            let then = |die: usize, other: usize, times: usize| {
-                first(die)
-                    .map(|after| partial[after][other - 1][times - 1])
-                    .min_by_key(rank)
-                    .unwrap_or(0)
-            };
-            let (mut own, mut sum) = ([0; Roll::COUNT], U192::ZERO);
-            for (slot, roll @ Roll(high, low)) in own.iter_mut().zip(Roll::all()) {
-                *slot = if high == low {
-                    then(high, high, 3)
-                } else {
-                    std::cmp::min_by_key(then(high, low, 1), then(low, high, 1), rank)
-                };
-                (0..roll.ways()).for_each(|_| sum += means[*slot as usize]);
-            }
-            let own_partial = [1, 2, 3, 4, 5, 6].map(|die| {
-                [
-                    first(die)
-                        .map(|after| after as u32)
-                        .min_by_key(rank)
-                        .unwrap_or(0),
-                    then(die, die, 1),
-                    then(die, die, 2),
-                ]
-            });
-            partial.push(own_partial);
-            means.push(one + thirtysixths.of(sum));
-            best.push(own);
+/// The positions that are solved so far. The best play of a roll is its first move followed by the
+/// best use of the other dice, so the plays need never be listed.
+struct Solved {
+    means: Vec<U192>,
+    /// By position and die: the best result of playing the die once, twice and three times.
+    after_die: Vec<[[u32; 3]; 6]>,
+}
+
+/// The indices of the results of playing one die.
+#[derive(Default)]
+struct FirstMoves {
+    results: [u32; POINTS],
+    count: usize,
+}
+
+impl FirstMoves {
+    fn new(position: Position, die: usize) -> Self {
+        let mut moves = Self::default();
+        for point in position.sources(die) {
+            moves.results[moves.count] = position.moved(point, die).index() as u32;
+            moves.count += 1;
         }
-        Self {
+        moves
+    }
+
+    fn results(&self) -> impl Iterator<Item = u32> {
+        self.results[..self.count].iter().copied()
+    }
+}
+
+impl Solved {
+    fn best(&self, results: impl IntoIterator<Item = u32>) -> u32 {
+        let rank = |&result: &u32| (self.means[result as usize], result);
+        let best = results.into_iter().min_by_key(rank);
+        best.expect("a position with a checker can play any die")
+    }
+
+    /// The best result of one of the `first` moves, and then of `die` so many `times`.
+    fn best_after(&self, first: &FirstMoves, die: usize, times: usize) -> u32 {
+        let go_on = |result: u32| self.after_die[result as usize][die - 1][times - 1];
+        self.best(first.results().map(go_on))
+    }
+
+    /// The best result of `roll`. `first` has the moves of each die.
+    fn best_of_roll(&self, first: &[FirstMoves; 6], roll: Roll) -> u32 {
+        let (high, low) = (roll.high(), roll.low());
+        if roll.is_double() {
+            return self.best_after(&first[high - 1], high, 3);
+        }
+        self.best([
+            self.best_after(&first[high - 1], low, 1),
+            self.best_after(&first[low - 1], high, 1),
+        ])
+    }
+
+    /// A position's entry in `after_die`.
+    fn best_of_each_die(&self, first: &[FirstMoves; 6]) -> [[u32; 3]; 6] {
+        std::array::from_fn(|place| {
+            let (moves, die) = (&first[place], place + 1);
+            [
+                self.best(moves.results()),
+                self.best_after(moves, die, 1),
+                self.best_after(moves, die, 2),
+            ]
+        })
+    }
+}
+
+impl OneSidedDatabase {
+    /// Solves every position of at most this many `checkers`. There are 54,264 for all fifteen.
+    ///
+    /// # Errors
+    /// If a side cannot have so many checkers, or the context stops the work.
+    pub fn solve(checkers: usize, context: &Context) -> Result<Self> {
+        require_checkers(checkers)?;
+        let positions = Position::all(checkers);
+        let one = U192::from(36).pow(U192::from(MOST_ROLLS));
+        let thirtysixths = Thirtysixths::new();
+        let mut solved = Solved {
+            means: vec![U192::ZERO],
+            after_die: vec![[[0; 3]; 6]],
+        };
+        let mut best = vec![[0; Roll::COUNT]];
+        for &position in &positions[1..] {
+            context.poll()?;
+            let first = std::array::from_fn(|place| FirstMoves::new(position, place + 1));
+            let (mut results, mut sum) = ([0; Roll::COUNT], U192::ZERO);
+            for (result, roll) in results.iter_mut().zip(Roll::all()) {
+                *result = solved.best_of_roll(&first, roll);
+                for _ in 0..roll.ways() {
+                    sum += solved.means[*result as usize];
+                }
+            }
+            solved.after_die.push(solved.best_of_each_die(&first));
+            solved.means.push(one + thirtysixths.of(sum));
+            best.push(results);
+        }
+        Ok(Self {
             positions,
-            means,
+            means: solved.means,
             scale: integer(one),
             best,
             distributions: Cached::default(),
-        }
-    }
-
-    pub(crate) fn mean(&self, position: Position) -> Rational {
-        (integer(self.means[position.index()]), &self.scale).into()
-    }
-
-    pub(crate) fn sum_of_means(&self) -> Rational {
-        (
-            self.means.iter().copied().map(integer).sum::<Integer>(),
-            &self.scale,
-        )
-            .into()
-    }
-
-    /// The pips of the rolls that are needed on average, beyond the pip count.
-    pub(crate) fn wastage(&self, position: Position) -> Rational {
-        self.mean(position) * Roll::mean_pips() - position.pips()
-    }
-
-    /// The plays of `roll`, from the best, each with the mean rolls that are then left.
-    pub(crate) fn ranked_plays(
-        &self,
-        position: Position,
-        roll: Roll,
-    ) -> Vec<(Rational, Position, String)> {
-        let mut plays: Vec<_> = position
-            .plays(roll)
-            .into_iter()
-            .map(|(after, play)| (self.mean(after), after, play))
-            .collect();
-        plays.sort_by(|one, other| one.0.cmp(&other.0));
-        plays
-    }
-
-    /// For each position, the numerators of its chances of 0, 1, 2, … rolls.
-    fn distributions(&self) -> Result<&Vec<Vec<U192>>> {
-        self.distributions.get(|| {
-            let mut all = vec![vec![U192::from(1)]];
-            for best in &self.best[1..] {
-                let mut own = vec![
-                    U192::ZERO;
-                    1 + best
-                        .iter()
-                        .map(|&after| all[after as usize].len())
-                        .max()
-                        .unwrap_or(0)
-                ];
-                for (&after, roll) in best.iter().zip(Roll::all()) {
-                    own[1..]
-                        .iter_mut()
-                        .zip(&all[after as usize])
-                        .for_each(|(sum, ways)| *sum += *ways << (roll.ways() - 1));
-                }
-                all.push(own);
-            }
-            Ok(all)
+            context: context.clone(),
         })
     }
 
-    /// The numbers of rolls that `position` can take, ascending.
-    pub(crate) fn possible_rolls(&self, position: Position) -> Result<Vec<usize>> {
-        let ways = &self.distributions()?[position.index()];
-        Ok((0..ways.len())
-            .filter(|&rolls| !ways[rolls].is_zero())
-            .collect())
+    /// Its positions, by their indices. The first has no checker.
+    pub fn positions(&self) -> &[Position] {
+        &self.positions
     }
 
-    pub(crate) fn chance(&self, position: Position, rolls: usize) -> Result<Rational> {
-        let ways = self.distributions()?[position.index()].get(rolls);
-        Ok(ways.map_or_else(Rational::new, |&ways| {
-            (integer(ways), Integer::from(36).pow(rolls as u32)).into()
-        }))
+    fn index(&self, position: Position) -> Result<usize> {
+        let index = position.index();
+        if index < self.positions.len() {
+            return Ok(index);
+        }
+        let why = format!("{position} has more checkers than this database holds");
+        Err(Error::Input(why))
+    }
+
+    fn mean_at(&self, index: usize) -> Rational {
+        (integer(self.means[index]), &self.scale).into()
+    }
+
+    /// The rolls that `position` needs on average.
+    ///
+    /// # Errors
+    /// If the database does not hold the position.
+    pub fn mean(&self, position: Position) -> Result<Rational> {
+        Ok(self.mean_at(self.index(position)?))
+    }
+
+    /// The sum of the means of all its positions.
+    pub fn sum_of_means(&self) -> Rational {
+        let sum: Integer = self.means.iter().copied().map(integer).sum();
+        (sum, &self.scale).into()
+    }
+
+    /// The pips of the rolls that are needed on average, beyond the pip count.
+    ///
+    /// # Errors
+    /// If the database does not hold the position.
+    pub fn wastage(&self, position: Position) -> Result<Rational> {
+        Ok(self.mean(position)? * Roll::mean_pips() - position.pips())
+    }
+
+    /// The plays of `roll`, each with the mean rolls that are then left.
+    pub(super) fn ranking(&self, position: Position, roll: Roll) -> Result<Ranking<Rational>> {
+        self.index(position)?;
+        let mean = |result: Position| self.mean_at(result.index());
+        Ok(Ranking::new(position, roll, mean, Rational::clone))
+    }
+
+    /// Entry t is the number of ways in which t throws bear off `position` with the last.
+    fn ways(&self, position: Position) -> Result<&[U192]> {
+        let index = self.index(position)?;
+        Ok(&self.distributions.get(|| self.count_ways())?[index])
+    }
+
+    fn count_ways(&self) -> Result<Vec<Vec<U192>>> {
+        let mut all = vec![vec![U192::from(1)]];
+        for results in &self.best[1..] {
+            self.context.poll()?;
+            let lengths = results.iter().map(|&result| all[result as usize].len());
+            let mut own = vec![U192::ZERO; 1 + lengths.max().unwrap_or(0)];
+            for (&result, roll) in results.iter().zip(Roll::all()) {
+                for (sum, &ways) in own[1..].iter_mut().zip(&all[result as usize]) {
+                    *sum += if roll.is_double() { ways } else { ways + ways };
+                }
+            }
+            all.push(own);
+        }
+        Ok(all)
+    }
+
+    /// The numbers of rolls that `position` can take, ascending.
+    ///
+    /// # Errors
+    /// If the database does not hold the position, or the context stops the work.
+    pub fn possible_rolls(&self, position: Position) -> Result<Vec<usize>> {
+        let ways = self.ways(position)?;
+        let is_possible = |&rolls: &usize| !ways[rolls].is_zero();
+        Ok((0..ways.len()).filter(is_possible).collect())
+    }
+
+    /// The chance that `position` takes exactly so many `rolls`.
+    ///
+    /// # Errors
+    /// If the database does not hold the position, or the context stops the work.
+    pub fn exactly(&self, position: Position, rolls: usize) -> Result<Rational> {
+        Ok(match self.ways(position)?.get(rolls) {
+            Some(&ways) => (integer(ways), Integer::from(36).pow(rolls as u32)).into(),
+            None => Rational::new(),
+        })
     }
 
     /// The chance that `roller` finishes first, if both play for the fewest rolls.
-    pub(crate) fn race(&self, roller: Position, opponent: Position) -> Result<Rational> {
-        let (mut win, mut unfinished) = (Rational::new(), Rational::from(1));
+    pub(super) fn win(&self, roller: Position, opponent: Position) -> Result<Rational> {
+        let (mut win, mut opponent_unfinished) = (Rational::new(), Rational::from(1));
         for rolls in 0..=MOST_ROLLS {
-            win += self.chance(roller, rolls)? * &unfinished;
-            unfinished -= self.chance(opponent, rolls)?;
+            win += self.exactly(roller, rolls)? * &opponent_unfinished;
+            opponent_unfinished -= self.exactly(opponent, rolls)?;
         }
         Ok(win)
     }

@@ -1,203 +1,208 @@
 //! One side's checkers in its home board, and how the dice move them.
 
-use std::collections::BTreeMap;
 use std::fmt;
+use std::str::FromStr;
 
-use rug::Rational;
-
+use super::roll::Roll;
 use crate::runtime::error::{Error, Result, quoted};
 
-pub(crate) const MOST_CHECKERS: usize = 15;
+/// The checkers of a side.
+pub const MOST_CHECKERS: usize = 15;
+/// The points of a home board.
 pub(super) const POINTS: usize = 6;
 
-/// The checkers on the points 1 to 6.
+/// `BINOMIALS[k - 1][t]` is C(t + k − 1, k), by Pascal's rule.
+const BINOMIALS: [[u32; MOST_CHECKERS + 1]; POINTS] = {
+    let mut rows = [[0; MOST_CHECKERS + 1]; POINTS];
+    let mut row = 0;
+    while row < POINTS {
+        let mut t = 1;
+        while t <= MOST_CHECKERS {
+            let above = if row == 0 { 1 } else { rows[row - 1][t] };
+            rows[row][t] = rows[row][t - 1] + above;
+            t += 1;
+        }
+        row += 1;
+    }
+    rows
+};
+
+/// One side's checkers on the points 1 to 6. It is read from `2,2,2,3,3,3`, and the default has
+/// borne off them all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Position(pub(crate) [u8; POINTS]);
-
-/// Two dice, the higher first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Roll(pub(crate) usize, pub(crate) usize);
-
-impl Roll {
-    pub(super) const COUNT: usize = 21;
-
-    pub(crate) fn all() -> impl Iterator<Item = Self> + Clone {
-        (1..=6).flat_map(|high| (1..=high).map(move |low| Self(high, low)))
-    }
-
-    /// Reads `6-1`, `61` or `1,6`.
-    pub(crate) fn read(text: &str) -> Result<Self> {
-        let dice: Option<Vec<u32>> = text
-            .chars()
-            .filter(|c| !"-, ".contains(*c))
-            .map(|c| c.to_digit(7).filter(|die| *die > 0))
-            .collect();
-        match dice.as_deref() {
-            Some(&[one, other]) => Ok(Self(one.max(other) as usize, one.min(other) as usize)),
-            _ => Err(Error::Input(format!(
-                "{} is not a roll, such as 6-1",
-                quoted(text)
-            ))),
-        }
-    }
-
-    /// Out of 36.
-    pub(super) fn ways(self) -> usize {
-        if self.0 == self.1 { 1 } else { 2 }
-    }
-
-    pub(crate) fn mean_pips() -> Rational {
-        let pips = Self::all().map(|roll| roll.ways() * roll.orders()[0].iter().sum::<usize>());
-        Rational::from((pips.sum::<usize>(), 36))
-    }
-
-    fn orders(self) -> Vec<Vec<usize>> {
-        if self.0 == self.1 {
-            vec![vec![self.0; 4]]
-        } else {
-            vec![vec![self.0, self.1], vec![self.1, self.0]]
-        }
-    }
-}
-
-impl fmt::Display for Roll {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}-{}", self.0, self.1)
-    }
-}
+pub struct Position(pub(super) [u8; POINTS]);
 
 impl Position {
+    /// The position with `counts[0]` checkers on point 1, and so on.
+    ///
+    /// # Errors
+    /// If there are more than [`MOST_CHECKERS`].
+    pub fn new(counts: [u8; POINTS]) -> Result<Self> {
+        let position = Self(counts);
+        require_one_side(&position.to_string(), position.checkers() as u128)?;
+        Ok(position)
+    }
+
+    /// How many positions have at most this many checkers. The empty one is among them.
+    pub(crate) fn count(checkers: usize) -> usize {
+        Self::default().with(POINTS, checkers as u8).index() + 1
+    }
+
     /// Every position of at most this many checkers, by its index.
-    pub(crate) fn all(checkers: usize) -> Vec<Self> {
+    pub(super) fn all(checkers: usize) -> Vec<Self> {
         let mut all = vec![Self::default()];
-        for point in 0..POINTS {
-            let with_counts = |before: Self| {
-                (0..=checkers - before.checkers()).map(move |count| before.with(point, count as u8))
-            };
-            all = all.into_iter().flat_map(with_counts).collect();
+        for point in 1..=POINTS {
+            for before in std::mem::take(&mut all) {
+                for count in 0..=checkers - before.checkers() {
+                    all.push(before.with(point, count as u8));
+                }
+            }
         }
         all.sort_by_cached_key(|position| position.index());
         all
     }
 
-    fn with(mut self, place: usize, count: u8) -> Self {
-        self.0[place] = count;
-        self
+    /// The checkers on each point, from point 1.
+    pub fn counts(self) -> [u8; POINTS] {
+        self.0
     }
 
-    pub(crate) fn checkers(self) -> usize {
+    /// The checkers that are left.
+    pub fn checkers(self) -> usize {
         self.0.iter().map(|&count| usize::from(count)).sum()
     }
 
-    pub(crate) fn pips(self) -> usize {
-        self.0
-            .iter()
-            .zip(1..)
-            .map(|(&count, point)| usize::from(count) * point)
-            .sum()
+    /// Whether every checker has been borne off.
+    pub fn is_finished(self) -> bool {
+        self == Self::default()
     }
 
-    /// GNU Backgammon's: Σ C(t + k − 1, k), where the highest k points hold t checkers. Every move lowers it.
-    pub(crate) fn index(self) -> usize {
-        const TERMS: [[u32; MOST_CHECKERS + 1]; POINTS] = {
-            let (mut terms, mut place) = ([[0; MOST_CHECKERS + 1]; POINTS], 0);
-            while place < POINTS * MOST_CHECKERS {
-                let (k, t) = (place / MOST_CHECKERS, place % MOST_CHECKERS + 1);
-                terms[k][t] = terms[k][t - 1] + if k == 0 { 1 } else { terms[k - 1][t] };
-                place += 1;
-            }
-            terms
-        };
-        let mut above = 0;
-        let term = |(&count, terms): (&u8, &[u32; MOST_CHECKERS + 1])| {
-            above += usize::from(count);
-            terms[above] as usize
-        };
-        self.0.iter().rev().zip(&TERMS).map(term).sum()
+    /// The pip count.
+    pub fn pips(self) -> usize {
+        pips(&self.0)
     }
 
-    /// Each way to play one die: the point that it moves from, and the result. With no checker left there is none.
-    pub(super) fn moves(self, die: usize) -> impl Iterator<Item = (usize, Self)> {
-        let highest = self
-            .0
-            .iter()
-            .rposition(|&count| count > 0)
-            .map_or(0, |place| place + 1);
-        let sources =
-            (die.min(highest).max(1)..=highest).filter(move |&point| self.0[point - 1] > 0);
-        sources.map(move |point| {
-            let left = self.with(point - 1, self.0[point - 1] - 1);
-            (
-                point,
-                if point > die {
-                    left.with(point - die - 1, left.0[point - die - 1] + 1)
-                } else {
-                    left
-                },
-            )
-        })
+    /// Its number in GNU Backgammon's databases: Σ C(t + k − 1, k) for k from 1 to 6, where the
+    /// highest k points hold t checkers. Every move lowers it.
+    pub fn index(self) -> usize {
+        let (mut index, mut checkers) = (0, 0);
+        for (&count, binomials) in self.0.iter().rev().zip(&BINOMIALS) {
+            checkers += usize::from(count);
+            index += binomials[checkers] as usize;
+        }
+        index
     }
 
-    /// The results of `roll`, by their indices.
+    fn on(self, point: usize) -> u8 {
+        self.0[point - 1]
+    }
+
+    fn with(mut self, point: usize, count: u8) -> Self {
+        self.0[point - 1] = count;
+        self
+    }
+
+    /// The points from which `die` can be played, ascending. A finished position has none.
+    pub(super) fn sources(self, die: usize) -> impl DoubleEndedIterator<Item = usize> {
+        let highest = (1..=POINTS).rfind(|&point| self.on(point) > 0).unwrap_or(1);
+        (die.min(highest)..highest + 1).filter(move |&point| self.on(point) > 0)
+    }
+
+    /// The position after `die` is played from `point`, which is one of its sources.
+    pub(super) fn moved(self, point: usize, die: usize) -> Self {
+        let lifted = self.with(point, self.on(point) - 1);
+        if point > die {
+            lifted.with(point - die, lifted.on(point - die) + 1)
+        } else {
+            lifted
+        }
+    }
+
+    /// The results of `roll`, by their indices. A finished position is its own result.
     pub(super) fn results(self, roll: Roll) -> Vec<Self> {
         let mut all = Vec::new();
         for dice in roll.orders() {
-            all.extend(dice.into_iter().fold(vec![self], |positions, die| {
-                let next = positions.into_iter().flat_map(|before| {
-                    before
-                        .moves(die)
-                        .map(|(_, after)| after)
-                        .chain((before.checkers() == 0).then_some(before))
-                });
-                distinct(next.collect())
-            }));
-        }
-        distinct(all)
-    }
-
-    /// Each result of `roll`, by its index, with a way to play it such as `6/off 5/4`.
-    pub(crate) fn plays(self, roll: Roll) -> Vec<(Self, String)> {
-        fn extend(
-            position: Position,
-            dice: &[usize],
-            so_far: &str,
-            found: &mut BTreeMap<usize, (Position, String)>,
-        ) {
-            let Some((&die, rest)) = dice.split_first().filter(|_| position.checkers() > 0) else {
-                let known = found
-                    .entry(position.index())
-                    .or_insert_with(|| (position, so_far.into()));
-                if known.1.split(' ').count() > so_far.split(' ').count() {
-                    known.1 = so_far.into();
+            let mut reached = vec![self];
+            for die in dice {
+                for before in std::mem::take(&mut reached) {
+                    if before.is_finished() {
+                        reached.push(before);
+                    }
+                    for point in before.sources(die) {
+                        reached.push(before.moved(point, die));
+                    }
                 }
-                return;
-            };
-            for (point, after) in position.moves(die).collect::<Vec<_>>().into_iter().rev() {
-                let end = if point > die {
-                    (point - die).to_string()
-                } else {
-                    "off".into()
-                };
-                extend(
-                    after,
-                    rest,
-                    format!("{so_far} {point}/{end}").trim_start(),
-                    found,
-                );
+                keep_distinct(&mut reached);
             }
+            all.extend(reached);
         }
-        let mut found = BTreeMap::new();
-        roll.orders()
-            .iter()
-            .for_each(|dice| extend(self, dice, "", &mut found));
-        found.into_values().collect()
+        keep_distinct(&mut all);
+        all
     }
 }
 
-fn distinct(mut positions: Vec<Position>) -> Vec<Position> {
+fn keep_distinct(positions: &mut Vec<Position>) {
     positions.sort_unstable_by_key(|position| position.index());
     positions.dedup();
-    positions
+}
+
+/// The pip count of the checkers on the points from 1 up.
+pub(super) fn pips(counts: &[u8]) -> usize {
+    let on_points = counts.iter().zip(1..);
+    on_points
+        .map(|(&count, point)| usize::from(count) * point)
+        .sum()
+}
+
+/// Refuses the position `text` if one side cannot have so many `checkers`.
+pub(super) fn require_one_side(text: &str, checkers: u128) -> Result<()> {
+    if checkers <= MOST_CHECKERS as u128 {
+        return Ok(());
+    }
+    Err(Error::Input(format!(
+        "{} has {checkers} checkers on one side, and a side has at most {MOST_CHECKERS}",
+        quoted(text)
+    )))
+}
+
+/// Refuses a bound on the checkers of a side for which there is no database.
+pub(super) fn require_checkers(checkers: usize) -> Result<()> {
+    if checkers <= MOST_CHECKERS {
+        return Ok(());
+    }
+    let why = format!("a side has at most {MOST_CHECKERS} checkers, not {checkers}");
+    Err(Error::Input(why))
+}
+
+/// Reads the checkers on the home board's points and on any more, up to `PLACES` in all.
+pub(super) fn read_counts<const PLACES: usize>(text: &str) -> Result<[u8; PLACES]> {
+    let malformed = || {
+        Error::Input(format!(
+            "{} is not a position; write the checkers on each point from 1, as in 2,2,2,3,3,3",
+            quoted(text)
+        ))
+    };
+    let mut written: Vec<u64> = Vec::new();
+    for count in text.split(',') {
+        written.push(count.trim().parse().map_err(|_| malformed())?);
+    }
+    if !(POINTS..=PLACES).contains(&written.len()) {
+        return Err(malformed());
+    }
+    require_one_side(text, written.iter().map(|&count| u128::from(count)).sum())?;
+    let mut counts = [0; PLACES];
+    for (slot, count) in counts.iter_mut().zip(written) {
+        *slot = count as u8;
+    }
+    Ok(counts)
+}
+
+impl FromStr for Position {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        read_counts(text).map(Self)
+    }
 }
 
 impl fmt::Display for Position {

@@ -9,7 +9,7 @@ pub(super) fn integer<const BITS: usize, const WORDS: usize>(number: Uint<BITS, 
 }
 
 /// Exact division by 36, which is a shift and a product.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Thirtysixths<const BITS: usize, const WORDS: usize> {
     ninth: Uint<BITS, WORDS>,
 }

@@ -2,105 +2,216 @@
 
 use rug::Rational;
 
-use super::MatchTable;
+use super::board::Player;
+use super::match_equity::{MatchTable, require_share};
+use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result};
 
-/// Of one player's wins, the shares that are at least gammons, and that are backgammons.
-pub(crate) struct Gammons(pub(crate) Rational, pub(crate) Rational);
-
-/// The points that the taker and the doubler need, and the cube before the double.
-pub(crate) struct Score {
-    pub(crate) taker: i64,
-    pub(crate) doubler: i64,
-    pub(crate) cube: i64,
-}
-
-pub(crate) struct TakePoints {
-    /// The taker's chance at which taking and passing are equal, if the cube is never used again.
-    pub(crate) dead: Rational,
-    /// The doubler's chance at which a taken double equals none, if the cube is never used again.
-    pub(crate) double: Rational,
-    /// What a gammon on the doubled cube adds to a win, in units of a loss turned into a win: the
-    /// taker's, then the doubler's.
-    pub(crate) gammon_prices: [Rational; 2],
+/// How large one player's wins are. By default they are all single games.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Gammons {
+    gammons: Rational,
+    backgammons: Rational,
 }
 
 impl Gammons {
-    /// The mean of `value`, which is given the size of the win.
-    fn mean(&self, value: impl Fn(i64) -> Result<Rational>) -> Result<Rational> {
-        let shares = [
-            1u32 - self.0.clone(),
-            self.0.clone() - &self.1,
-            self.1.clone(),
-        ];
-        (1..)
-            .zip(shares)
-            .map(|(size, share)| Ok(value(size)? * share))
-            .sum()
+    /// Of the player's wins, the share that are gammons or better, and that are backgammons.
+    ///
+    /// # Errors
+    /// Unless 0 ≤ `backgammons` ≤ `gammons` ≤ 1.
+    pub fn new(gammons: Rational, backgammons: Rational) -> Result<Self> {
+        require_share(&gammons, "gammons")?;
+        require_share(&backgammons, "backgammons")?;
+        if backgammons > gammons {
+            let why = "the share of gammons includes the backgammons, so it cannot be the smaller";
+            return Err(Error::Input(why.into()));
+        }
+        Ok(Self {
+            gammons,
+            backgammons,
+        })
     }
 
-    fn size(&self) -> Rational {
-        self.0.clone() + &self.1 + 1u32
+    /// The mean of `worth`, which is given the size of the win: 1, 2 or 3.
+    fn mean(&self, worth: impl Fn(i64) -> Result<Rational>) -> Result<Rational> {
+        let single = worth(1)? * (1u32 - self.gammons.clone());
+        let gammon = worth(2)? * (self.gammons.clone() - &self.backgammons);
+        Ok(single + gammon + worth(3)? * &self.backgammons)
+    }
+
+    fn mean_size(&self) -> Rational {
+        self.gammons.clone() + &self.backgammons + 1u32
     }
 }
 
+/// The state of a match in which a double is offered. If the taker needs 1 point, the Crawford game
+/// is over, since it has no cube.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Score {
+    taker: u32,
+    doubler: u32,
+    cube: u32,
+}
+
+impl Score {
+    /// The points that the taker and the doubler need, and the cube before the double.
+    ///
+    /// # Errors
+    /// If the taker needs nothing, the cube is no power of 2, or it already wins the match for the
+    /// doubler.
+    pub fn new(taker: u32, doubler: u32, cube: u32) -> Result<Self> {
+        let why = if taker == 0 {
+            "the taker needs no point, so the match is over".into()
+        } else if !cube.is_power_of_two() {
+            format!("the cube cannot be on {cube}, which is not a power of 2")
+        } else if cube >= doubler {
+            format!("the doubler needs {doubler}, and so has no use for a cube above {cube}")
+        } else {
+            return Ok(Self {
+                taker,
+                doubler,
+                cube,
+            });
+        };
+        Err(Error::Input(why))
+    }
+
+    fn is_after_crawford(self) -> bool {
+        self.taker == 1
+    }
+
+    /// What is assumed about this score.
+    pub fn notices(&self) -> Vec<Notice> {
+        let assumed = "the taker needs 1, so the Crawford game is taken to be over";
+        Notice::each(self.is_after_crawford().then_some(assumed))
+    }
+
+    /// The taker's chance in the match, on winning this multiple of the cube. A loss is negative.
+    fn worth(self, multiple: i64, table: &MatchTable) -> Result<Rational> {
+        let points = multiple * i64::from(self.cube);
+        let taker = i64::from(self.taker) - points.max(0);
+        let doubler = i64::from(self.doubler) + points.min(0);
+        table.chance(taker, doubler, self.is_after_crawford())
+    }
+}
+
+/// The winning chances at which the cube decisions change. The doubler is [`Player::Roller`].
+///
+/// ```
+/// use markovq::backgammon::{Gammons, TakePoints};
+/// use markovq::Rational;
+///
+/// let points = TakePoints::for_money(&Gammons::default(), &Gammons::default(), &1.into())?;
+/// assert_eq!(*points.dead(), Rational::from((1, 4)));
+/// assert_eq!(points.live(), Some(&Rational::from((1, 5))));
+/// # Ok::<(), markovq::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TakePoints {
+    dead: Rational,
+    live: Option<Rational>,
+    practical: Option<Rational>,
+    double_point: Rational,
+    /// The doubler's, then the taker's.
+    gammon_prices: [Rational; 2],
+}
+
 impl TakePoints {
-    /// For money: (L − 1/2)/(W + L + x/2), where x is the life of the cube.
-    pub(crate) fn with_cube_life([taker, doubler]: &[Gammons; 2], life: &Rational) -> Rational {
-        (doubler.size() - Rational::from((1, 2)))
-            / (taker.size() + doubler.size() + life.clone() / 2u32)
-    }
-
-    pub(crate) fn for_money(gammons: &[Gammons; 2]) -> Result<Self> {
-        Self::new(gammons, |points| Ok(points.into()))
-    }
-
-    /// If a player needs one point, the Crawford game is over, as it has no cube.
-    pub(crate) fn in_match(
-        gammons: &[Gammons; 2],
-        &Score {
-            taker,
-            doubler,
-            cube,
-        }: &Score,
-        table: &MatchTable,
-    ) -> Result<Self> {
-        let is_after_crawford = taker.min(doubler) == 1;
-        Self::new(gammons, |points| {
-            table.chance(
-                taker - cube * points.max(0),
-                doubler + cube * points.min(0),
-                is_after_crawford,
-            )
+    /// For money. With W and L the taker's average win and loss, the take point is
+    /// (L − ½)/(W + L + x/2), where x is the life of the cube: 0 if it is dead, and 1 if it is
+    /// fully live. `cube_life` is the x of [`TakePoints::practical`].
+    ///
+    /// # Errors
+    /// If `cube_life` is not from 0 to 1.
+    pub fn for_money(taker: &Gammons, doubler: &Gammons, cube_life: &Rational) -> Result<Self> {
+        require_share(cube_life, "the cube's life")?;
+        let (win, loss) = (taker.mean_size(), doubler.mean_size());
+        let with_life =
+            |life: Rational| (&loss - Rational::from((1, 2))) / (life / 2u32 + &win + &loss);
+        Ok(Self {
+            live: Some(with_life(1.into())),
+            practical: Some(with_life(cube_life.clone())),
+            ..Self::with_dead_cube(taker, doubler, |multiple| Ok(multiple.into()))?
         })
     }
 
-    /// `worth` is to the taker, of winning some multiple of the cube.
-    fn new(
-        [taker, doubler]: &[Gammons; 2],
+    /// In a match, by a table of the taker's chances.
+    ///
+    /// # Errors
+    /// If the table lacks a score that can follow, or by it a win or a double changes nothing.
+    pub fn in_match(
+        taker: &Gammons,
+        doubler: &Gammons,
+        score: Score,
+        table: &MatchTable,
+    ) -> Result<Self> {
+        Self::with_dead_cube(taker, doubler, |multiple| score.worth(multiple, table))
+    }
+
+    /// `worth` is to the taker, of winning some multiple of the cube as it is before the double.
+    fn with_dead_cube(
+        taker: &Gammons,
+        doubler: &Gammons,
         worth: impl Fn(i64) -> Result<Rational>,
     ) -> Result<Self> {
-        let ratio = |top: Rational, bottom: Rational| match bottom.is_positive() {
-            true => Ok(top / bottom),
-            false => Err(Error::Input(
-                "by this table, winning a game or doubling changes nothing at this score".into(),
-            )),
-        };
-        let [won, won_doubled] = [1, 2].map(|stake| taker.mean(|size| worth(stake * size)));
-        let [lost, lost_doubled] = [1, 2].map(|stake| doubler.mean(|size| worth(-stake * size)));
-        let (won_doubled, lost_doubled) = (won_doubled?, lost_doubled?);
-        let (risk, gain, swing) = (
-            won_doubled.clone() - won?,
-            lost? - &lost_doubled,
-            worth(2)? - worth(-2)?,
-        );
+        let won = |stake: i64| taker.mean(|size| worth(stake * size));
+        let lost = |stake: i64| doubler.mean(|size| worth(-stake * size));
+        let (won_doubled, lost_doubled) = (won(2)?, lost(2)?);
+        // What the doubler risks by a double that is taken, and stands to gain.
+        let risk = &won_doubled - won(1)?;
+        let gain = lost(1)? - &lost_doubled;
+        let swing = worth(2)? - worth(-2)?;
         Ok(Self {
-            dead: ratio(worth(-1)? - &lost_doubled, won_doubled - &lost_doubled)?,
-            double: ratio(risk.clone(), risk + gain)?,
+            // A pass is worth p · won_doubled + (1 − p) · lost_doubled.
+            dead: ratio(worth(-1)? - &lost_doubled, &(won_doubled - &lost_doubled))?,
+            live: None,
+            practical: None,
+            // p · gain = (1 − p) · risk
+            double_point: ratio(risk.clone(), &(risk + gain))?,
             gammon_prices: [
-                ratio(worth(4)? - worth(2)?, swing.clone())?,
-                ratio(worth(-2)? - worth(-4)?, swing)?,
+                ratio(worth(-2)? - worth(-4)?, &swing)?,
+                ratio(worth(4)? - worth(2)?, &swing)?,
             ],
         })
     }
+
+    /// The taker's chance at which taking and passing are equal, if the cube is never used again.
+    pub fn dead(&self) -> &Rational {
+        &self.dead
+    }
+
+    /// The take point with a fully live cube. A match has none.
+    pub fn live(&self) -> Option<&Rational> {
+        self.live.as_ref()
+    }
+
+    /// The take point with the life of the cube that was given. A match has none.
+    pub fn practical(&self) -> Option<&Rational> {
+        self.practical.as_ref()
+    }
+
+    /// The doubler's chance from which a last double gains, if it is taken.
+    pub fn double_point(&self) -> &Rational {
+        &self.double_point
+    }
+
+    /// The doubler's chance above which the double is passed: 1 less the practical take point for
+    /// money, and 1 less the dead one in a match.
+    pub fn cash_point(&self) -> Rational {
+        1u32 - self.practical().unwrap_or(&self.dead).clone()
+    }
+
+    /// What a gammon on the doubled cube adds to a win of `winner`, in units of a loss turned into
+    /// a win.
+    pub fn gammon_price(&self, winner: Player) -> &Rational {
+        &self.gammon_prices[winner as usize]
+    }
+}
+
+fn ratio(top: Rational, bottom: &Rational) -> Result<Rational> {
+    if bottom.is_positive() {
+        return Ok(top / bottom);
+    }
+    let why = "by this table, winning a game or doubling changes nothing at this score";
+    Err(Error::Input(why.into()))
 }

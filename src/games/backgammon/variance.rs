@@ -4,40 +4,56 @@
 use foldhash::HashMap;
 use rug::{Integer, Rational};
 
-use super::two_sided::Turn;
-use super::{Cube, Position, Roll, TwoSided};
+use super::cube::{Action, Cube, Decision};
+use super::race_table::RaceTable;
+use super::roll::Roll;
+use super::side::Turn;
+use crate::runtime::Context;
 use crate::runtime::error::Result;
 
-/// The numerators of mean squares, per unit of the cube squared.
-struct Squares<'a> {
-    race: &'a TwoSided,
-    one: Integer,
-    known: HashMap<(Turn, Cube), Integer>,
+/// E[X²] − E[X]², where X is the roller's result with the right cube action in this turn too.
+pub(super) fn variance(
+    table: &dyn RaceTable,
+    turn: Turn,
+    cube: Cube,
+    context: &Context,
+) -> Result<Rational> {
+    let mut squares = MeanSquares {
+        table,
+        one: table.scale(),
+        known: HashMap::default(),
+        context,
+    };
+    let mean_square = Rational::from((squares.of(turn, cube)?, table.scale()));
+    let mean = Rational::from((table.value(turn, cube), table.scale()));
+    Ok(mean_square - mean.square())
 }
 
-impl Squares<'_> {
+/// The numerators of E[X²], per unit of the cube squared.
+struct MeanSquares<'a> {
+    table: &'a dyn RaceTable,
+    one: Integer,
+    known: HashMap<(Turn, Cube), Integer>,
+    context: &'a Context,
+}
+
+impl MeanSquares<'_> {
     /// Before the roller has decided whether to double.
     fn of(&mut self, turn: Turn, cube: Cube) -> Result<Integer> {
-        if turn.places.contains(&0) || cube == Cube::Absent {
+        if turn.is_over() || cube == Cube::Absent {
             return Ok(self.one.clone());
         }
         if let Some(known) = self.known.get(&(turn, cube)) {
             return Ok(known.clone());
         }
-        let TwoSided {
-            sides,
-            table,
-            context,
-        } = self.race;
-        context.poll()?;
-        let equities = (cube != Cube::Opponents).then(|| table.equities(sides, turn));
-        let square = match equities.filter(|equities| equities.doubling_gain(cube).is_positive()) {
-            Some(equities) if equities.taking_gain().is_negative() => self.one.clone(),
-            Some(_) => self.of(turn, Cube::Opponents)? * 4u32,
+        self.context.poll()?;
+        let square = match self.reply_to_double(turn, cube) {
+            Some(Action::No) => self.one.clone(),
+            Some(Action::Tie | Action::Yes) => self.of(turn, Cube::Opponents)? * 4u32,
             None => {
                 let mut sum = Integer::new();
                 for (number, roll) in Roll::all().enumerate() {
-                    let next = turn.after(table.best(sides, turn, number, cube));
+                    let next = self.table.after_best_play(turn, number, cube);
                     sum += self.of(next, cube.turned())? * roll.ways();
                 }
                 sum.div_exact_u(36)
@@ -46,27 +62,15 @@ impl Squares<'_> {
         self.known.insert((turn, cube), square.clone());
         Ok(square)
     }
-}
 
-impl TwoSided {
-    /// With the right cube action in this turn too.
-    pub(crate) fn variance(
-        &self,
-        roller: Position,
-        opponent: Position,
-        cube: Cube,
-    ) -> Result<Rational> {
-        let (turn, one) = (
-            self.turn(roller, opponent),
-            self.equities(roller, opponent).one,
-        );
-        let square = Squares {
-            race: self,
-            one: one.clone(),
-            known: HashMap::default(),
-        }
-        .of(turn, cube)?;
-        Ok(Rational::from((square, &one))
-            - Rational::from((self.table.value(turn, cube), one)).square())
+    /// Whether the opponent takes, if the roller doubles.
+    fn reply_to_double(&self, turn: Turn, cube: Cube) -> Option<Action> {
+        let decision = match cube {
+            Cube::Centred => Decision::Double,
+            Cube::Owned => Decision::Redouble,
+            Cube::Absent | Cube::Opponents => return None,
+        };
+        let equities = self.table.equities(turn);
+        (equities.action(decision) == Action::Yes).then(|| equities.action(Decision::Take))
     }
 }

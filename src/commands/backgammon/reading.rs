@@ -1,0 +1,69 @@
+//! The arguments and the indices that several of these commands read.
+
+use rug::Rational;
+
+use crate::commands::driver::Name;
+use crate::games::backgammon::{Board, MOST_CHECKERS, Player, Position, Roll};
+use crate::number::Literal;
+use crate::runtime::error::{Error, Result};
+
+pub(super) fn checkers(text: &str) -> Result<usize> {
+    match text.trim().parse() {
+        Ok(checkers @ 1..=MOST_CHECKERS) => Ok(checkers),
+        _ => Err(Error::Input(format!(
+            "a side has 1 to {MOST_CHECKERS} checkers"
+        ))),
+    }
+}
+
+pub(super) fn share(text: &str) -> Result<Rational> {
+    const MOST_BITS: usize = 256;
+    let share = Literal::read(text.trim())?.value.to_rational();
+    if (0..=1).contains(&share) && share.denom().significant_digits::<bool>() <= MOST_BITS {
+        return Ok(share);
+    }
+    Err(Error::Input(format!(
+        "give a share from 0 to 1, such as 1/4 or 25%, of at most {MOST_BITS} bits"
+    )))
+}
+
+/// The counts of both sides, or those of one, or a Position ID.
+pub(super) fn board(first: &str, second: Option<&str>) -> Result<Board> {
+    match second {
+        Some(second) => Board::from_counts(first, second),
+        None => first.parse(),
+    }
+}
+
+pub(super) fn bearing_off(board: &Board, player: Player) -> Result<Position> {
+    let advise = |why: &str| format!("{why}; 'backgammon facts' gives its counts");
+    board
+        .position(player)
+        .map_err(|error| error.reworded(advise))
+}
+
+/// The one of `choices` that `word` names, in any case.
+pub(super) fn one_of<T: Copy>(
+    choices: &[T],
+    name_of: fn(T) -> &'static str,
+    word: &str,
+    name: Name,
+) -> Result<T> {
+    for &choice in choices {
+        if name_of(choice).eq_ignore_ascii_case(word.trim()) {
+            return Ok(choice);
+        }
+    }
+    let names = Vec::from_iter(choices.iter().copied().map(name_of));
+    Err(name.unknown(format!("the brackets need one of {}", names.join(", "))))
+}
+
+pub(super) const ROLL_HELP: &str = "Two dice, such as 6-1. Without brackets, those of --roll";
+
+/// The roll in the brackets, or else the one that was `given` as an argument.
+pub(super) fn roll(name: Name, given: Option<Roll>) -> Result<Roll> {
+    match name.index {
+        Some(index) => index.parse(),
+        None => given.ok_or_else(|| name.unknown("write a roll in brackets, as in play[6-1]")),
+    }
+}

@@ -1,0 +1,160 @@
+//! The questions about a race of two bear-offs.
+
+use rug::Rational;
+
+use super::board::Player;
+use super::cube::{Action, Cube, Decision, Equities};
+use super::one_sided::OneSidedDatabase;
+use super::play::{Play, Ranking};
+use super::position::{MOST_CHECKERS, Position};
+use super::race_table::{self, RaceTable};
+use super::roll::Roll;
+use super::side::{Turn, reachable_from};
+use super::variance::variance;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::{Cached, Context, Notice};
+
+/// Two sides bearing off for money, with best play and best use of the cube by both.
+///
+/// The first question solves every pair of positions that the race can reach, at 128 to 384 bytes
+/// a pair. Its methods fail only if the context stops that work, or has too little memory for it.
+/// [`Race::one_sided_win`] needs little.
+#[derive(Debug)]
+pub struct Race {
+    positions: [Position; 2],
+    solved: Cached<Solved>,
+    context: Context,
+}
+
+#[derive(Debug)]
+struct Solved {
+    table: Box<dyn RaceTable>,
+    equities: Equities,
+}
+
+/// What [`Race::certify`] can prove.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RaceQuantity {
+    /// [`Race::win`]
+    Win,
+    /// [`Race::one_sided_win`]
+    OneSidedWin,
+    /// One of [`Race::equities`].
+    Equity(Cube),
+    /// [`Race::variance`]
+    Variance(Cube),
+    /// [`Race::gain`], whose sign is [`Race::action`].
+    Gain(Decision),
+    /// That each of [`Race::best_plays`] is legal, and that no play is better without a cube.
+    BestPlays(Roll),
+}
+
+impl Race {
+    /// The race in which `roller` is to roll. It solves nothing yet.
+    ///
+    /// # Errors
+    /// If a side has no checker.
+    pub fn new(roller: Position, opponent: Position, context: &Context) -> Result<Self> {
+        let positions = [roller, opponent];
+        for (player, position) in Player::BOTH.into_iter().zip(positions) {
+            if position.is_finished() {
+                let why = format!("{player} has no checker, so the game is over");
+                return Err(Error::Input(why));
+            }
+        }
+        Ok(Self {
+            positions,
+            solved: Cached::default(),
+            context: context.clone(),
+        })
+    }
+
+    /// The checkers of `player`.
+    pub fn position(&self, player: Player) -> Position {
+        self.positions[player as usize]
+    }
+
+    /// What the answers leave out: a gammon, where one is still possible.
+    pub fn notices(&self) -> Vec<Notice> {
+        let has_all = |side: &Position| side.checkers() == MOST_CHECKERS;
+        let gammon =
+            "a side has borne off no checker, so a gammon is still possible; it is left out";
+        Notice::each(self.positions.iter().any(has_all).then_some(gammon))
+    }
+
+    fn solved(&self) -> Result<&Solved> {
+        self.solved.get(|| {
+            let [roller, opponent] = self.positions;
+            let (first, second) = rayon::join(
+                || reachable_from(roller, &self.context),
+                || reachable_from(opponent, &self.context),
+            );
+            let table = race_table::solve(first?, second?, &self.context)?;
+            let equities = table.equities(table.turn(roller, opponent));
+            Ok(Solved { table, equities })
+        })
+    }
+
+    /// The roller's equities with no double in this turn.
+    pub fn equities(&self) -> Result<&Equities> {
+        Ok(&self.solved()?.equities)
+    }
+
+    /// The roller's chance to win without a cube.
+    pub fn win(&self) -> Result<Rational> {
+        Ok(self.equities()?.win())
+    }
+
+    /// The roller's chance if each side plays for the fewest rolls, whatever the other has. This
+    /// is not two-sided best play.
+    pub fn one_sided_win(&self) -> Result<Rational> {
+        let [roller, opponent] = self.positions;
+        let checkers = roller.checkers().max(opponent.checkers());
+        OneSidedDatabase::solve(checkers, &self.context)?.win(roller, opponent)
+    }
+
+    /// What yes gains over no for the player who decides, per unit of the cube. A double meets the
+    /// better reply.
+    pub fn gain(&self, decision: Decision) -> Result<Rational> {
+        let equities = self.equities()?;
+        Ok((equities.gain(decision), &equities.scale).into())
+    }
+
+    /// The right answer to `decision`.
+    pub fn action(&self, decision: Decision) -> Result<Action> {
+        Ok(self.equities()?.action(decision))
+    }
+
+    /// The variance of the result, with the right cube action in this turn too. In a tie a player
+    /// does not double, takes, and plays to the lowest [index](Position::index).
+    pub fn variance(&self, cube: Cube) -> Result<Rational> {
+        let ([roller, opponent], table) = (self.positions, &*self.solved()?.table);
+        variance(table, table.turn(roller, opponent), cube, &self.context)
+    }
+
+    /// A play for each result of `roll`, from the best without a cube. Each is worth the equities
+    /// of the player who has made it, before the opponent decides whether to double.
+    pub fn plays(&self, roll: Roll) -> Result<Vec<Play<Equities>>> {
+        Ok(self.ranking(roll)?.all())
+    }
+
+    /// Those of [`Race::plays`] that tie for the best without a cube.
+    pub fn best_plays(&self, roll: Roll) -> Result<Vec<Play<Equities>>> {
+        Ok(self.ranking(roll)?.best())
+    }
+
+    fn ranking(&self, roll: Roll) -> Result<Ranking<Equities>> {
+        let ([roller, opponent], table) = (self.positions, &self.solved()?.table);
+        let worth = |result: Position| {
+            let places = table.turn(result, opponent).places;
+            let reply = Turn { roller: 1, places };
+            Equities {
+                numerators: Cube::ALL.map(|cube| -table.value(reply, cube.turned())),
+                scale: table.scale(),
+            }
+        };
+        let cost = |equities: &Equities| -equities.numerator(Cube::Absent).clone();
+        Ok(Ranking::new(roller, roll, worth, cost))
+    }
+}
