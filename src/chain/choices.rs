@@ -136,10 +136,11 @@ impl Process {
                 .zip(policy)
                 .map(|(choices, &index)| &choices[index])
         };
-        let mut chain = Chain::empty();
+        let mut chain = Chain::builder();
         for choice in chosen() {
             chain.push_weights(&mut choice.moves.clone());
         }
+        let chain = chain.finish();
         let costs = chosen()
             .map(|choice| choice.cost.clone())
             .enumerate()

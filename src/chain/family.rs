@@ -66,7 +66,7 @@ impl Family {
         parameter: &str,
         rows: impl Iterator<Item = Vec<(usize, Function)>>,
     ) -> std::result::Result<Self, (usize, Function)> {
-        let (mut weights, mut totals, mut support) = (Sparse::new(), Vec::new(), Chain::empty());
+        let (mut weights, mut totals, mut support) = (Sparse::new(), Vec::new(), Chain::builder());
         for (state, row) in rows.enumerate() {
             let (total, numerators) = over_one_number(row.iter().map(|(_, chance)| chance));
             let (mut merged, mut sum) =
@@ -88,7 +88,7 @@ impl Family {
             parameter: parameter.into(),
             weights,
             totals,
-            support: Arc::new(support),
+            support: Arc::new(support.finish()),
         })
     }
 

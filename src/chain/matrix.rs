@@ -4,7 +4,7 @@ use rug::{Integer, Rational};
 
 use super::Distribution;
 use crate::linalg::cut::Cut;
-use crate::linalg::sparse::{MOST_ROWS, Sparse};
+use crate::linalg::sparse::{Checked, MOST_ROWS, Sparse};
 use crate::number::{Ratio, Whole};
 use crate::runtime::error::{Error, Result};
 
@@ -26,7 +26,7 @@ use crate::runtime::error::{Error, Result};
 pub struct Chain {
     /// P(s, t) = weights[s][t] / totals[s]. A row's weights are positive, share no factor, sum to
     /// its total, and are sorted by t.
-    pub(super) weights: Sparse<Whole>,
+    pub(super) weights: Checked<Whole>,
     pub(super) totals: Vec<Whole>,
 }
 
@@ -41,36 +41,30 @@ impl Chain {
     where
         Row: IntoIterator<Item = (usize, Rational)>,
     {
-        let mut chain = Self::empty();
+        let (mut chain, mut scratch) = (Self::builder(), Vec::new());
+        // The greatest successor, and a state that moves to it.
         let mut furthest = (0, 0);
         for (state, row) in rows.into_iter().enumerate() {
-            let moves: Vec<(usize, Ratio)> = row
-                .into_iter()
-                .map(|(to, probability)| (to, probability.into()))
-                .collect();
-            if let Some((successor, probability)) = moves
-                .iter()
-                .find(|(_, probability)| probability.top.is_negative())
-            {
-                return Err(Error::Input(format!(
-                    "the probability from state {state} to {successor} is {probability}; it must not be negative"
-                )));
+            let mut moves: Vec<(usize, Ratio)> = Vec::new();
+            for (successor, probability) in row {
+                if probability.is_negative() {
+                    return Err(Error::Input(format!(
+                        "the probability from state {state} to {successor} is {probability}; it \
+                         must not be negative"
+                    )));
+                }
+                furthest = furthest.max((successor, state));
+                moves.push((successor, probability.into()));
             }
-            furthest = moves
-                .iter()
-                .map(|(to, _)| (*to, state))
-                .fold(furthest, Ord::max);
-            let sum = chain.push_proportions(
-                moves.iter().map(|(to, probability)| (*to, probability)),
-                &mut Vec::new(),
-            );
+            let moves = moves.iter().map(|(to, probability)| (*to, probability));
+            let sum = chain.push_proportions(moves, &mut scratch);
             if sum != Ratio::ONE {
                 return Err(Error::Input(format!(
                     "the probabilities from state {state} sum to {sum}; they must sum to 1"
                 )));
             }
         }
-        match (chain.states(), furthest) {
+        match (chain.totals.len(), furthest) {
             (0, _) => Err(Error::Input("a chain needs at least one state".into())),
             (states, _) if states > MOST_ROWS => Err(Error::Limit(format!(
                 "a chain has at most {MOST_ROWS} states"
@@ -79,86 +73,14 @@ impl Chain {
                 "state {state} moves to {successor}, but the states are 0 to {}",
                 states - 1
             ))),
-            _ => Ok(chain),
+            _ => Ok(chain.finish()),
         }
     }
 
-    pub(crate) fn empty() -> Self {
-        Self {
+    pub(crate) fn builder() -> ChainBuilder {
+        ChainBuilder {
             weights: Sparse::new(),
             totals: Vec::new(),
-        }
-    }
-
-    /// Appends a state, unchecked: its successors are distinct and ascending, with positive
-    /// weights that share no factor and sum to `total`.
-    pub(crate) fn push_state(
-        &mut self,
-        total: Whole,
-        weights: impl IntoIterator<Item = (usize, Whole)>,
-    ) {
-        self.weights.push_row(weights);
-        self.totals.push(total);
-    }
-
-    /// Appends a state whose moves are in proportion to `weights`, and empties that list. None is
-    /// negative; they may be in any order, repeated or 0. Returns their sum. If that is 0, the
-    /// chain is no longer valid.
-    pub(crate) fn push_weights(&mut self, weights: &mut Vec<(usize, Whole)>) -> Whole {
-        weights.retain(|(_, weight)| *weight != Whole::ZERO);
-        if !weights.is_sorted_by(|one, next| one.0 < next.0) {
-            weights.sort_unstable_by_key(|(to, _)| *to);
-            weights.dedup_by(|later, earlier| {
-                if later.0 == earlier.0 {
-                    earlier.1 = earlier.1.plus(&later.1);
-                }
-                later.0 == earlier.0
-            });
-        }
-        let sum = weights
-            .iter()
-            .fold(Whole::ZERO, |sum, (_, weight)| sum.plus(weight));
-        let divisor = |common: Whole, (_, weight): &(usize, Whole)| {
-            Some(common.gcd(weight)).filter(|gcd| *gcd != Whole::ONE)
-        };
-        match weights
-            .iter()
-            .try_fold(sum.clone(), divisor)
-            .filter(|common| *common != Whole::ZERO)
-        {
-            Some(common) => self.push_state(
-                sum.exactly_over(&common),
-                weights
-                    .drain(..)
-                    .map(|(to, weight)| (to, weight.exactly_over(&common))),
-            ),
-            None => self.push_state(sum.clone(), weights.drain(..)),
-        }
-        sum
-    }
-
-    /// [`Chain::push_weights`] for fractions. `scratch` is empty, and saves an allocation.
-    pub(crate) fn push_proportions<'a>(
-        &mut self,
-        moves: impl Iterator<Item = (usize, &'a Ratio)> + Clone,
-        scratch: &mut Vec<(usize, Whole)>,
-    ) -> Ratio {
-        let common = moves
-            .clone()
-            .fold(Whole::ONE, |common, (_, share)| common.lcm(&share.bottom));
-        let weight = |share: &Ratio| {
-            if share.bottom == common {
-                share.top.clone()
-            } else {
-                share.top.times(&common.exactly_over(&share.bottom))
-            }
-        };
-        scratch.extend(moves.map(|(to, share)| (to, weight(share))));
-        let sum = self.push_weights(scratch);
-        if sum == common {
-            Ratio::ONE
-        } else {
-            Ratio::new(&sum, &common)
         }
     }
 
@@ -239,5 +161,93 @@ impl Chain {
             "there is no state {state}; the states are 0 to {}",
             self.states() - 1
         )))
+    }
+}
+
+/// A chain whose states are added one by one.
+pub(crate) struct ChainBuilder {
+    weights: Sparse<Whole>,
+    totals: Vec<Whole>,
+}
+
+impl ChainBuilder {
+    /// Appends a state whose successors are distinct and ascending, with positive weights that
+    /// share no factor and sum to `total`.
+    pub(crate) fn push_state(
+        &mut self,
+        total: Whole,
+        weights: impl IntoIterator<Item = (usize, Whole)>,
+    ) {
+        self.weights.push_row(weights);
+        self.totals.push(total);
+    }
+
+    /// Appends a state whose moves are in proportion to `weights`, and empties that list. None is
+    /// negative; they may be in any order, repeated or 0. Returns their sum. If that is 0, the
+    /// chain is no longer valid.
+    pub(crate) fn push_weights(&mut self, weights: &mut Vec<(usize, Whole)>) -> Whole {
+        weights.retain(|(_, weight)| *weight != Whole::ZERO);
+        if !weights.is_sorted_by(|one, next| one.0 < next.0) {
+            weights.sort_unstable_by_key(|(to, _)| *to);
+            weights.dedup_by(|later, earlier| {
+                if later.0 == earlier.0 {
+                    earlier.1 = earlier.1.plus(&later.1);
+                }
+                later.0 == earlier.0
+            });
+        }
+        let mut sum = Whole::ZERO;
+        for (_, weight) in weights.iter() {
+            sum = sum.plus(weight);
+        }
+        let mut common = sum.clone();
+        for (_, weight) in weights.iter() {
+            common = common.gcd(weight);
+            if common == Whole::ONE {
+                break;
+            }
+        }
+        if common == Whole::ONE || common == Whole::ZERO {
+            self.push_state(sum.clone(), weights.drain(..));
+        } else {
+            let reduced = |(to, weight): (usize, Whole)| (to, weight.exactly_over(&common));
+            self.push_state(sum.exactly_over(&common), weights.drain(..).map(reduced));
+        }
+        sum
+    }
+
+    /// [`ChainBuilder::push_weights`] for fractions. `scratch` is empty, and saves an allocation.
+    pub(crate) fn push_proportions<'a>(
+        &mut self,
+        moves: impl Iterator<Item = (usize, &'a Ratio)> + Clone,
+        scratch: &mut Vec<(usize, Whole)>,
+    ) -> Ratio {
+        let mut common = Whole::ONE;
+        for (_, share) in moves.clone() {
+            common = common.lcm(&share.bottom);
+        }
+        let weight = |share: &Ratio| {
+            if share.bottom == common {
+                share.top.clone()
+            } else {
+                share.top.times(&common.exactly_over(&share.bottom))
+            }
+        };
+        scratch.extend(moves.map(|(to, share)| (to, weight(share))));
+        let sum = self.push_weights(scratch);
+        if sum == common {
+            Ratio::ONE
+        } else {
+            Ratio::new(&sum, &common)
+        }
+    }
+
+    /// Every successor must by now have been added as a state.
+    pub(crate) fn finish(self) -> Chain {
+        let weights = self.weights.checked();
+        Chain {
+            weights: weights.expect("a state's successors are ascending, and are states"),
+            totals: self.totals,
+        }
     }
 }

@@ -194,7 +194,7 @@ impl Chain {
 
     /// The chain on `states`, which are ascending and are never left.
     fn part(&self, states: &[usize]) -> Self {
-        let (mut part, place) = (Self::empty(), |to: usize| {
+        let (mut part, place) = (Self::builder(), |to: usize| {
             states.partition_point(|&member| member < to)
         });
         for &state in states {
@@ -205,7 +205,7 @@ impl Chain {
                     .map(|(to, weight)| (place(to), weight.clone())),
             );
         }
-        part
+        part.finish()
     }
 
     /// Whether `unknowns` are not all 0, none is negative, and every state's flows in and out agree.

@@ -1,6 +1,6 @@
 //! Strongly connected components, by Tarjan's search with an explicit stack.
 
-use super::sparse::Sparse;
+use super::sparse::{Matrix, Storage};
 
 /// The components of a graph. Every edge leads to the same component or an earlier one.
 pub(crate) struct Components {
@@ -12,7 +12,7 @@ pub(crate) struct Components {
 const NONE: u32 = u32::MAX;
 
 impl Components {
-    pub(crate) fn find<T>(graph: &Sparse<T>) -> Self {
+    pub(crate) fn find(graph: &Matrix<impl Storage>) -> Self {
         let size = graph.rows();
         let mut found = Self {
             members: Vec::with_capacity(size),
@@ -108,6 +108,7 @@ impl Components {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::linalg::sparse::Sparse;
 
     #[test]
     fn agrees_with_the_transitive_closure() {

@@ -1,78 +1,150 @@
 //! A square sparse matrix stored by rows, which is also a directed graph.
 
-use std::ops::Range;
+use sprs::CsMatI;
 
-/// Row `i` holds the entries `starts[i]..starts[i + 1]`.
+/// The most rows that a `u32` column can name, with one value spare as a mark.
+pub(crate) const MOST_ROWS: usize = u32::MAX as usize;
+
+/// A square matrix, read in the same way however it is stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Sparse<T> {
+pub(crate) struct Matrix<S>(S);
+
+/// A matrix that grows by rows, whose entries may be in any order. It is the solver's scratch.
+pub(crate) type Sparse<T> = Matrix<Appended<T>>;
+
+/// A finished matrix, whose rows sprs has checked to have ascending columns that are in range.
+pub(crate) type Checked<T> = Matrix<CsMatI<T, u32, usize>>;
+
+/// Compressed rows: row `i` holds the entries `starts[i]..starts[i + 1]` of the other two lists.
+pub(crate) trait Storage {
+    type Value;
+
+    fn starts(&self) -> &[usize];
+    fn columns(&self) -> &[u32];
+    fn values(&self) -> &[Self::Value];
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Appended<T> {
     starts: Vec<usize>,
     columns: Vec<u32>,
     values: Vec<T>,
 }
 
-/// The most rows that a `u32` column can name, with one value spare as a mark.
-pub(crate) const MOST_ROWS: usize = u32::MAX as usize;
+impl<T> Storage for Appended<T> {
+    type Value = T;
+
+    #[inline]
+    fn starts(&self) -> &[usize] {
+        &self.starts
+    }
+
+    #[inline]
+    fn columns(&self) -> &[u32] {
+        &self.columns
+    }
+
+    #[inline]
+    fn values(&self) -> &[T] {
+        &self.values
+    }
+}
+
+impl<T> Storage for CsMatI<T, u32, usize> {
+    type Value = T;
+
+    /// Only a slice of a matrix has starts that do not begin at 0.
+    #[inline]
+    fn starts(&self) -> &[usize] {
+        self.indptr().into_raw_storage()
+    }
+
+    #[inline]
+    fn columns(&self) -> &[u32] {
+        self.indices()
+    }
+
+    #[inline]
+    fn values(&self) -> &[T] {
+        self.data()
+    }
+}
 
 impl<T> Sparse<T> {
     pub(crate) fn new() -> Self {
-        Self {
+        Self(Appended {
             starts: vec![0],
             columns: Vec::new(),
             values: Vec::new(),
-        }
+        })
     }
 
     /// Appends a row of `(column, value)` entries.
     pub(crate) fn push_row(&mut self, entries: impl IntoIterator<Item = (usize, T)>) {
         for (column, value) in entries {
-            self.columns.push(column as u32);
-            self.values.push(value);
+            self.0.columns.push(column as u32);
+            self.0.values.push(value);
         }
-        self.starts.push(self.columns.len());
+        self.0.starts.push(self.0.columns.len());
     }
 
+    /// Hands the three lists to sprs, with no copy. `None` if a row's columns are not ascending and
+    /// distinct, or one is past the last row.
+    pub(crate) fn checked(self) -> Option<Checked<T>> {
+        let (size, lists) = (self.rows(), self.0);
+        let matrix = CsMatI::try_new((size, size), lists.starts, lists.columns, lists.values);
+        matrix.ok().map(Matrix)
+    }
+}
+
+impl<S: Storage> Matrix<S> {
     pub(crate) fn rows(&self) -> usize {
-        self.starts.len() - 1
+        self.0.starts().len() - 1
     }
 
     pub(crate) fn entries(&self) -> usize {
-        self.columns.len()
+        self.0.columns().len()
     }
 
     #[inline]
-    fn span(&self, row: usize) -> Range<usize> {
-        self.starts[row]..self.starts[row + 1]
+    fn span(&self, row: usize) -> std::ops::Range<usize> {
+        let starts = self.0.starts();
+        starts[row]..starts[row + 1]
     }
 
     #[inline]
     pub(crate) fn columns(&self, row: usize) -> &[u32] {
-        &self.columns[self.span(row)]
+        &self.0.columns()[self.span(row)]
     }
 
     #[inline]
-    pub(crate) fn values(&self, row: usize) -> &[T] {
-        &self.values[self.span(row)]
+    pub(crate) fn values(&self, row: usize) -> &[S::Value] {
+        &self.0.values()[self.span(row)]
     }
 
     #[inline]
-    pub(crate) fn row(&self, row: usize) -> impl Iterator<Item = (usize, &T)> + Clone {
+    pub(crate) fn row(&self, row: usize) -> impl Iterator<Item = (usize, &S::Value)> + Clone {
         let columns = self.columns(row).iter().map(|&column| column as usize);
         columns.zip(self.values(row))
     }
 
     /// The same pattern, with `convert` applied to each value.
-    pub(crate) fn map<U>(&self, convert: impl Fn(&T) -> U) -> Sparse<U> {
-        Sparse {
-            starts: self.starts.clone(),
-            columns: self.columns.clone(),
-            values: self.values.iter().map(convert).collect(),
-        }
+    pub(crate) fn map<U>(&self, convert: impl Fn(&S::Value) -> U) -> Sparse<U> {
+        Matrix(Appended {
+            starts: self.0.starts().to_vec(),
+            columns: self.0.columns().to_vec(),
+            values: self.0.values().iter().map(convert).collect(),
+        })
     }
 
     /// The transpose, with `convert` applied to each value. Its rows are sorted by column.
-    pub(crate) fn transposed<U: Clone>(&self, blank: U, convert: impl Fn(&T) -> U) -> Sparse<U> {
+    pub(crate) fn transposed<U: Clone>(
+        &self,
+        blank: U,
+        convert: impl Fn(&S::Value) -> U,
+    ) -> Sparse<U> {
         let mut starts = vec![0; self.rows() + 1];
-        for &column in &self.columns {
+        for &column in self.0.columns() {
             starts[column as usize + 1] += 1;
         }
         for row in 0..self.rows() {
@@ -88,11 +160,11 @@ impl<T> Sparse<T> {
                 next[column] += 1;
             }
         }
-        Sparse {
+        Matrix(Appended {
             starts,
             columns,
             values,
-        }
+        })
     }
 
     /// For each vertex, whether a path from one of `sources` leads to it. A path goes on only
@@ -104,9 +176,14 @@ impl<T> Sparse<T> {
     ) -> Vec<bool> {
         let mut reached = vec![false; self.rows()];
         let mut frontier: Vec<usize> = sources.into_iter().collect();
-        frontier.iter().for_each(|&source| reached[source] = true);
+        for &source in &frontier {
+            reached[source] = true;
+        }
         while let Some(vertex) = frontier.pop() {
-            for (next, _) in self.row(vertex).filter(|_| may_leave(vertex)) {
+            if !may_leave(vertex) {
+                continue;
+            }
+            for (next, _) in self.row(vertex) {
                 if !std::mem::replace(&mut reached[next], true) {
                     frontier.push(next);
                 }
@@ -128,4 +205,37 @@ pub(crate) fn positions(order: &[usize]) -> Vec<usize> {
         position[index] = place;
     }
     position
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn matrix(first_row: [usize; 2]) -> Sparse<char> {
+        let mut matrix = Sparse::new();
+        matrix.push_row(first_row.into_iter().zip(['a', 'b']));
+        matrix.push_row([(0, 'c')]);
+        matrix
+    }
+
+    #[test]
+    fn checking_keeps_the_entries_where_they_are() {
+        let grown = matrix([0, 1]);
+        let (copy, columns, values) = (
+            grown.clone(),
+            grown.columns(0).as_ptr(),
+            grown.values(0).as_ptr(),
+        );
+        let checked = grown.checked().unwrap();
+        assert_eq!(checked.columns(0).as_ptr(), columns);
+        assert_eq!(checked.values(0).as_ptr(), values);
+        assert_eq!(checked.map(char::clone), copy);
+    }
+
+    #[test]
+    fn a_checked_row_is_ascending_and_in_range() {
+        for columns in [[1, 0], [1, 1], [0, 2]] {
+            assert_eq!(matrix(columns).checked(), None);
+        }
+    }
 }

@@ -95,7 +95,8 @@ impl Tree {
 
         // 2. Number them.
         let place = |key: &Key| found.partition_point(|(other, _)| other < key);
-        let (mut positions, mut all_results, mut depths) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut positions, mut all_results) = (Vec::new(), Vec::new());
+        let mut depths: Vec<u32> = Vec::new();
         for (own, by_roll) in &found {
             budget.poll()?;
             let mut results: Vec<Vec<usize>> = Vec::new();

@@ -129,7 +129,7 @@ fn build(
     may_divide: bool,
 ) -> Option<Fit> {
     let moves = sorted(draft, axis);
-    let mut chain = Chain::empty();
+    let mut chain = Chain::builder();
     let mut reading = Reading {
         by_columns: axis == Axis::Columns,
         ..Reading::default()
@@ -157,7 +157,7 @@ fn build(
         }
     }
     Some(Fit {
-        chain,
+        chain: chain.finish(),
         family: None,
         reading,
         values: values.into(),

@@ -38,7 +38,7 @@ impl Turns {
     ) -> Result<Self> {
         let state = |square: usize| squares.partition_point(|&other| other < square);
         let (rolls, end) = (&board.dice.law().weights, squares.len() - 1);
-        let (mut chain, mut moves, mut pace) = (Chain::empty(), Vec::new(), context.pace());
+        let (mut chain, mut moves, mut pace) = (Chain::builder(), Vec::new(), context.pace());
         for &square in &squares[..end] {
             pace.spend(64 * rolls.len())?;
             for (roll, weight) in rolls {
@@ -54,7 +54,7 @@ impl Turns {
             chain.push_weights(&mut moves);
         }
         chain.push_state(Whole::ONE, [(end, Whole::ONE)]);
-        let chain = Arc::new(chain);
+        let chain = Arc::new(chain.finish());
         Ok(Self {
             reach: Reach::new(Arc::clone(&chain), &[end], 0..=end, method, context),
             squares,

@@ -105,7 +105,7 @@ impl CornerBoard {
         let squares = self.states(context)?;
         let (jail, go_to_jail) = (squares / 4, squares / 4 * 3);
         let steps = self.steps_without_laps(squares);
-        let (mut chain, mut row, mut pace) = (Chain::empty(), Vec::new(), context.pace());
+        let (mut chain, mut row, mut pace) = (Chain::builder(), Vec::new(), context.pace());
         for square in 0..squares {
             pace.spend(steps.len())?;
             for (step, weight) in &steps {
@@ -115,7 +115,7 @@ impl CornerBoard {
             }
             chain.push_weights(&mut row);
         }
-        Ok(chain)
+        Ok(chain.finish())
     }
 
     /// The rolls modulo the number of `squares`, with their weights.

@@ -96,7 +96,7 @@ impl Game {
     /// any states in jail come last.
     pub fn chain(&self) -> Result<&Chain> {
         self.chain.get(|| {
-            let (mut chain, mut scratch) = (Chain::empty(), Vec::new());
+            let (mut chain, mut scratch) = (Chain::builder(), Vec::new());
             for state in 0..self.states.count() {
                 self.context.poll()?;
                 let row = self.row(state);
@@ -106,7 +106,7 @@ impl Game {
                     return Err(Error::FailedCheck(why.into()));
                 }
             }
-            Ok(chain)
+            Ok(chain.finish())
         })
     }
 
