@@ -7,9 +7,15 @@ use rug::Integer;
 use crate::Dice;
 
 /// Uniform below 2^bits.
-pub(crate) fn random_integer(random: &mut fastrand::Rng, bits: usize) -> Integer {
-    let words: Vec<u64> = (0..bits.div_ceil(64)).map(|_| random.u64(..)).collect();
-    Integer::from_digits(&words, rug::integer::Order::Lsf).keep_bits(bits as u32)
+pub(crate) fn any_integer(bits: usize) -> impl Strategy<Value = Integer> {
+    prop::collection::vec(any::<u64>(), bits.div_ceil(64)).prop_map(move |words| {
+        Integer::from_digits(&words, rug::integer::Order::Lsf).keep_bits(bits as u32)
+    })
+}
+
+/// The numbers below `size`, in any order.
+pub(crate) fn any_order(size: usize) -> impl Strategy<Value = Vec<usize>> {
+    Just(Vec::from_iter(0..size)).prop_shuffle()
 }
 
 /// The same `cases` on every run, with nothing written to disk.

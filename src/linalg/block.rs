@@ -1,6 +1,7 @@
 //! A strongly connected system, arranged for lifting.
 
-use super::markowitz;
+use super::markowitz::Order;
+use super::modular::Ordered;
 use super::modular::lanes::MOST_ROW_BITS;
 use super::sparse::positions;
 use super::system::System;
@@ -23,87 +24,76 @@ pub(super) struct Block {
     pub(super) excess_bits: u64,
 }
 
-/// The original system in Markowitz order, whose last `dense` pivots fill in.
-pub(super) struct Ordered {
-    pub(super) system: System,
-    pub(super) dense: usize,
-    /// Where the unknowns of the border stand.
-    pub(super) border: Vec<usize>,
+/// The system with each equation solved for its pivot, and the spare equations last.
+fn torn(original: &System, tearing: &Tearing, position: &[usize]) -> System {
+    let pivots = tearing
+        .pivots
+        .iter()
+        .map(|&(row, unknown)| (row, Some(unknown)));
+    let spare = tearing.spare.iter().map(|&row| (row, None));
+    let mut torn = System::new();
+    for (row, unknown) in pivots.chain(spare) {
+        // 0 = constant + Σ terms, with the sign that makes the pivot's coefficient negative.
+        let own = Whole::ZERO.minus(&original.diagonal[row]);
+        let terms = || original.links.row(row).chain([(row, &own)]);
+        let pivot = terms().find(|&(column, _)| Some(column) == unknown);
+        let pivot = pivot.map_or(&Whole::ZERO, |(_, pivot)| pivot);
+        let signed = |entry: &Whole| {
+            if pivot.is_negative() {
+                entry.clone()
+            } else {
+                Whole::ZERO.minus(entry)
+            }
+        };
+        let others = terms().filter(|&(column, _)| Some(column) != unknown);
+        torn.push(
+            Whole::ZERO.minus(&signed(pivot)),
+            signed(&original.constants[row]),
+            others.map(|(column, link)| (position[column], signed(link))),
+        );
+    }
+    torn
+}
+
+/// The system in Markowitz order, if a sparse factorisation serves better than this `border`.
+fn ordered(original: &System, border: &[usize], context: &Context) -> Result<Option<Ordered>> {
+    // A bordered digit costs two sweeps and the border's dense matrix. While that matrix is no
+    // larger than the sweeps, no other order can save much. Its kernel takes only short rows.
+    let (dense, sweeps) = (border.len().pow(2), 4 * original.links.entries());
+    let order = if !(0..original.size()).all(|row| original.is_short(row)) {
+        Some(Order::find(&original.links, context)?)
+    } else if dense > sweeps {
+        Order::within(dense + sweeps, &original.links, context)?
+    } else {
+        None
+    };
+    Ok(order.map(|order| Ordered {
+        system: original.reordered(&order.pivots),
+        dense: order.dense,
+        border: border
+            .iter()
+            .map(|&unknown| order.places[unknown])
+            .collect(),
+    }))
 }
 
 impl Block {
     pub(super) fn new(original: &System, context: &Context) -> Result<Self> {
-        let Tearing {
-            pivots,
-            border,
-            spare,
-        } = Tearing::find(&original.links);
-        let position = positions(
-            &pivots
-                .iter()
-                .map(|&(_, unknown)| unknown)
-                .chain(border.iter().copied())
-                .collect::<Vec<_>>(),
-        );
-        let mut torn = System::new();
-        for (row, unknown) in pivots
-            .iter()
-            .map(|&(row, unknown)| (row, Some(unknown)))
-            .chain(spare.iter().map(|&row| (row, None)))
-        {
-            // 0 = constant + Σ terms, with the sign that makes the pivot's coefficient negative.
-            let own = Whole::ZERO.minus(&original.diagonal[row]);
-            let terms = || original.links.row(row).chain([(row, &own)]);
-            let pivot = terms()
-                .find(|&(column, _)| Some(column) == unknown)
-                .map_or(&Whole::ZERO, |(_, pivot)| pivot);
-            let signed = |entry: &Whole| {
-                if pivot.is_negative() {
-                    entry.clone()
-                } else {
-                    Whole::ZERO.minus(entry)
-                }
-            };
-            let links = terms()
-                .filter(|&(column, _)| Some(column) != unknown)
-                .map(|(column, link)| (position[column], signed(link)));
-            torn.push(
-                Whole::ZERO.minus(&signed(pivot)),
-                signed(&original.constants[row]),
-                links,
-            );
+        let tearing = Tearing::find(&original.links);
+        let mut unknowns = Vec::from_iter(tearing.pivots.iter().map(|&(_, unknown)| unknown));
+        unknowns.extend(&tearing.border);
+        let position = positions(&unknowns);
+        drop(unknowns);
+        let mut excess_bits = 0;
+        for (constant, diagonal) in original.constants.iter().zip(&original.diagonal) {
+            excess_bits = excess_bits.max(constant.bits().saturating_sub(diagonal.bits()));
         }
-
-        // A bordered digit costs two sweeps and the border's dense matrix. While that matrix is no
-        // larger than the sweeps, no other order can save much. Its kernel takes only short rows.
-        let (dense, sweeps) = (border.len().pow(2), 4 * original.links.entries());
-        let budget = match (0..original.size()).all(|row| original.is_short(row)) {
-            true => (dense > sweeps).then_some(dense + sweeps),
-            false => Some(usize::MAX),
-        };
-        let order = match budget {
-            Some(budget) => markowitz::order(&original.links, budget, context)?,
-            None => None,
-        };
-        let sparse = order.map(|(order, dense)| {
-            let place = positions(&order);
-            Ordered {
-                system: original.reordered(&order),
-                dense,
-                border: border.iter().map(|&unknown| place[unknown]).collect(),
-            }
-        });
-        let excess = original
-            .constants
-            .iter()
-            .zip(&original.diagonal)
-            .map(|(constant, diagonal)| constant.bits().saturating_sub(diagonal.bits()));
         Ok(Self {
-            torn,
-            border: border.len(),
+            torn: torn(original, &tearing, &position),
+            border: tearing.border.len(),
             position,
-            sparse,
-            excess_bits: excess.max().unwrap_or(0),
+            sparse: ordered(original, &tearing.border, context)?,
+            excess_bits,
         })
     }
 

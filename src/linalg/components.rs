@@ -107,34 +107,50 @@ impl Components {
 
 #[cfg(test)]
 mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
     use super::*;
     use crate::linalg::sparse::Sparse;
+    use crate::testing::seeded;
 
-    #[test]
-    fn agrees_with_the_transitive_closure() {
-        let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..300 {
-            let size = random.usize(1..12);
+    /// For each pair of vertices, whether a path joins them, by Warshall's method.
+    fn closure(edges: &[Vec<usize>]) -> Vec<Vec<bool>> {
+        let size = edges.len();
+        let mut reaches = Vec::new();
+        for (from, ends) in edges.iter().enumerate() {
+            reaches.push(Vec::from_iter(
+                (0..size).map(|to| to == from || ends.contains(&to)),
+            ));
+        }
+        for via in 0..size {
+            let onwards = reaches[via].clone();
+            for row in reaches.iter_mut().filter(|row| row[via]) {
+                for (reached, &onward) in row.iter_mut().zip(&onwards) {
+                    *reached |= onward;
+                }
+            }
+        }
+        reaches
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn agrees_with_the_transitive_closure(
+            edges in (1..12usize).prop_flat_map(|size| vec(vec(0..size, 0..3), size)),
+        ) {
             let mut graph = Sparse::new();
-            let mut reaches = vec![vec![false; size]; size];
-            for (from, reached) in reaches.iter_mut().enumerate() {
-                let edges: Vec<usize> = (0..random.usize(0..3))
-                    .map(|_| random.usize(..size))
-                    .collect();
-                edges
-                    .iter()
-                    .chain([&from])
-                    .for_each(|&to| reached[to] = true);
-                graph.push_row(edges.into_iter().map(|to| (to, ())));
+            for ends in &edges {
+                graph.push_row(ends.iter().map(|&to| (to, ())));
             }
-            let pairs = || (0..size).flat_map(|a| (0..size).map(move |b| (a, b)));
-            for via in 0..size {
-                pairs().for_each(|(a, b)| reaches[a][b] |= reaches[a][via] && reaches[via][b]);
-            }
-            let found = Components::find(&graph);
-            for (a, b) in pairs() {
-                assert_eq!(found.together(a, b), reaches[a][b] && reaches[b][a]);
-                assert!(!reaches[a][b] || found.component_of[b] <= found.component_of[a]);
+            let (found, reaches) = (Components::find(&graph), closure(&edges));
+            for (a, row) in reaches.iter().enumerate() {
+                for (b, &is_reached) in row.iter().enumerate() {
+                    prop_assert_eq!(found.together(a, b), is_reached && reaches[b][a]);
+                    prop_assert!(!is_reached || found.of(b) <= found.of(a));
+                }
             }
         }
     }
@@ -142,7 +158,9 @@ mod tests {
     #[test]
     fn a_long_ring_needs_no_deep_stack() {
         let mut ring = Sparse::new();
-        (0..500_000).for_each(|from| ring.push_row([((from + 1) % 500_000, ())]));
+        for from in 0..500_000 {
+            ring.push_row([((from + 1) % 500_000, ())]);
+        }
         assert_eq!(Components::find(&ring).count(), 1);
     }
 }

@@ -63,23 +63,27 @@ impl Cut {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
     use crate::linalg::sparse::positions;
+    use crate::testing::{any_order, seeded};
 
-    #[test]
-    fn a_shuffled_ring_has_a_cut_as_small_as_its_longest_step() {
-        let mut square_of: Vec<usize> = (0..1000).collect();
-        fastrand::Rng::with_seed(2).shuffle(&mut square_of);
-        let vertex_of = positions(&square_of);
-        let mut ring = Sparse::new();
-        for square in &square_of {
-            ring.push_row((3..=18).map(|step| (vertex_of[(square + step) % 1000], ())));
-        }
-        let cut = Cut::find(&ring);
-        assert_eq!(cut.members.len(), 18);
-        let place = positions(&[cut.members, cut.rest.clone()].concat());
-        for row in cut.rest {
-            assert!(ring.row(row).all(|(link, ())| place[link] < place[row]));
+    proptest! {
+        #![proptest_config(seeded(4))]
+
+        #[test]
+        fn a_shuffled_ring_has_a_cut_as_small_as_its_longest_step(square_of in any_order(1000)) {
+            let (vertex_of, mut ring) = (positions(&square_of), Sparse::new());
+            for square in &square_of {
+                ring.push_row((3..=18).map(|step| (vertex_of[(square + step) % 1000], ())));
+            }
+            let cut = Cut::find(&ring);
+            prop_assert_eq!(cut.members.len(), 18);
+            let place = positions(&[cut.members, cut.rest.clone()].concat());
+            for row in cut.rest {
+                prop_assert!(ring.row(row).all(|(link, ())| place[link] < place[row]));
+            }
         }
     }
 }

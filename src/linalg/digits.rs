@@ -48,12 +48,16 @@ impl Radix {
         }
         let mut words: Vec<u64> = Vec::with_capacity(digits.len());
         for &digit in digits.iter().rev() {
-            let carry = words.iter_mut().fold(digit, |carry, word| {
+            // words = words · p + digit
+            let mut carry = digit;
+            for word in &mut words {
                 let product = u128::from(*word) * u128::from(self.prime) + u128::from(carry);
                 *word = product as u64;
-                (product >> 64) as u64
-            });
-            words.extend((carry > 0).then_some(carry));
+                carry = (product >> 64) as u64;
+            }
+            if carry > 0 {
+                words.push(carry);
+            }
         }
         Integer::from_digits(&words, Order::Lsf)
     }
@@ -65,35 +69,26 @@ impl Radix {
         self.reserve(length);
         let mut digits = vec![0; length];
         self.write(number.clone().abs(), &mut digits);
-        digits
-            .into_iter()
-            .map(|digit| digit as i64 * if number.is_negative() { -1 } else { 1 })
-            .collect()
+        let sign = if number.is_negative() { -1 } else { 1 };
+        Vec::from_iter(digits.into_iter().map(|digit| sign * digit as i64))
     }
 
     /// `number` is not negative, and is below p to the number of `digits`, which are all 0.
     fn write(&self, number: Integer, digits: &mut [u64]) {
         if digits.len() > MOST_SCHOOLBOOK_DIGITS {
             let level = (digits.len() - 1).ilog2() as usize;
-            let ((low, high), (quotient, remainder)) = (
-                digits.split_at_mut(1 << level),
-                number.div_rem_ref(&self.powers[level]).into(),
-            );
+            let (low, high) = digits.split_at_mut(1 << level);
+            let (quotient, remainder) = number.div_rem_ref(&self.powers[level]).into();
             self.write(remainder, low);
             return self.write(quotient, high);
         }
         // Horner's rule on pieces of 60 bits: times 2^60 is a shift by one digit, plus times the gap.
         const LOW: u64 = (1 << PRIME_BITS) - 1;
-        let (words, gap) = (
-            number.to_digits::<u64>(Order::Lsf),
-            (1 << PRIME_BITS) - self.prime,
-        );
+        let words = number.to_digits::<u64>(Order::Lsf);
+        let gap = (1 << PRIME_BITS) - self.prime;
         let word = |index: usize| u128::from(words.get(index).copied().unwrap_or(0));
-        for (used, start) in (0..number.significant_digits::<bool>())
-            .step_by(PRIME_BITS)
-            .rev()
-            .enumerate()
-        {
+        let starts = (0..number.significant_digits::<bool>()).step_by(PRIME_BITS);
+        for (used, start) in starts.rev().enumerate() {
             let mut incoming =
                 ((word(start / 64) | word(start / 64 + 1) << 64) >> (start % 64)) as u64 & LOW;
             let mut carry = 0;
@@ -110,37 +105,28 @@ impl Radix {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
     use crate::linalg::modular::Field;
-    use crate::testing::random_integer;
+    use crate::testing::{any_integer, seeded};
 
-    #[test]
-    fn digits_are_short_and_give_back_their_number() {
-        let (mut radix, mut random) = (
-            Radix::new(Field::nth(7).unwrap().prime()),
-            fastrand::Rng::with_seed(11),
-        );
-        for bits in [0, 1, 59, 60, 61, 64, 120, 3779, 3780, 3781, 3840, 20_000] {
-            for number in [
-                random_integer(&mut random, bits),
-                (Integer::from(1) << bits) - 1,
-                radix.power(bits / 60) - 1,
-            ] {
-                let digits = radix.digits(&-number.clone());
-                assert!(
-                    digits
-                        .iter()
-                        .all(|digit| (1 - (1 << 61)..=0).contains(digit))
-                );
-                assert_eq!(
-                    radix.value(
-                        &digits
-                            .iter()
-                            .map(|digit| digit.unsigned_abs())
-                            .collect::<Vec<_>>()
-                    ),
-                    number
-                );
+    /// On both sides of a digit, of a word and of the schoolbook's limit.
+    const LENGTHS: [usize; 12] = [0, 1, 59, 60, 61, 64, 120, 3779, 3780, 3781, 3840, 20_000];
+
+    proptest! {
+        #![proptest_config(seeded(4))]
+
+        #[test]
+        fn digits_are_short_and_give_back_their_number(numbers in LENGTHS.map(any_integer)) {
+            let mut radix = Radix::new(Field::nth(7)?.prime());
+            for (bits, number) in LENGTHS.into_iter().zip(numbers) {
+                for number in [number, (Integer::from(1) << bits) - 1, radix.power(bits / 60) - 1] {
+                    let digits = radix.digits(&-number.clone());
+                    prop_assert!(digits.iter().all(|digit| (1 - (1 << 61)..=0).contains(digit)));
+                    let sizes = Vec::from_iter(digits.into_iter().map(i64::unsigned_abs));
+                    prop_assert_eq!(radix.value(&sizes), number);
+                }
             }
         }
     }

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use rug::Rational;
 
-use super::markowitz;
-use super::sparse::positions;
+use super::markowitz::Order;
 use super::system::System;
 use crate::runtime::Context;
 use crate::runtime::error::{Error, Result};
@@ -17,13 +16,10 @@ struct Reduced {
 }
 
 pub(super) fn solve(system: &System, context: &Context) -> Result<Vec<Rational>> {
-    let (order, _) =
-        markowitz::order(&system.links, usize::MAX, context)?.expect("there is no budget to pass");
-    let mut solution = solve_in_order(&system.reordered(&order), context)?;
-    Ok(positions(&order)
-        .into_iter()
-        .map(|place| std::mem::take(&mut solution[place]))
-        .collect())
+    let order = Order::find(&system.links, context)?;
+    let mut solution = solve_in_order(&system.reordered(&order.pivots), context)?;
+    let take = |&place: &usize| std::mem::take(&mut solution[place]);
+    Ok(order.places.iter().map(take).collect())
 }
 
 /// With the pivots in the order of the unknowns.
@@ -49,24 +45,20 @@ fn solve_in_order(system: &System, context: &Context) -> Result<Vec<Rational>> {
             return Err(Error::FailedCheck("a pivot is zero".into()));
         }
         constant /= &pivot;
-        links.values_mut().for_each(|link| *link /= &pivot);
+        for link in links.values_mut() {
+            *link /= &pivot;
+        }
         reduced.push(Reduced { constant, links });
         task.advance(1)?;
     }
     let mut solution = vec![Rational::new(); system.size()];
-    for (
-        row,
-        Reduced {
-            mut constant,
-            links,
-        },
-    ) in reduced.into_iter().enumerate().rev()
-    {
-        for (column, link) in links {
+    for (row, equation) in reduced.into_iter().enumerate().rev() {
+        let mut value = equation.constant;
+        for (column, link) in equation.links {
             context.poll()?;
-            constant += link * &solution[column];
+            value += link * &solution[column];
         }
-        solution[row] = constant;
+        solution[row] = value;
     }
     Ok(solution)
 }

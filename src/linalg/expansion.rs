@@ -55,10 +55,8 @@ impl<'a> Expansion<'a> {
     }
 
     fn new(block: &'a Block, kernel: Kernel<'a>, primes: &[u64]) -> Self {
-        let (constants, mut radices) = (
-            &block.lifted().constants,
-            primes.iter().copied().map(Radix::new).collect::<Vec<_>>(),
-        );
+        let constants = &block.lifted().constants;
+        let mut radices = Vec::from_iter(primes.iter().copied().map(Radix::new));
         let (mut incoming, mut long_constants) = (vec![0; constants.len()], Vec::new());
         for (row, constant) in constants.iter().enumerate() {
             match constant {
@@ -105,15 +103,14 @@ impl<'a> Expansion<'a> {
     ) -> Result<()> {
         for _ in self.length()..length {
             let border = self.step();
-            self.digits
-                .iter_mut()
-                .zip(border)
-                .for_each(|(digits, digit)| digits.push(digit));
+            for (digits, digit) in self.digits.iter_mut().zip(border) {
+                digits.push(digit);
+            }
             on_digit()?;
         }
-        self.radices
-            .iter_mut()
-            .for_each(|radix| radix.reserve(length));
+        for radix in &mut self.radices {
+            radix.reserve(length);
+        }
         Ok(())
     }
 

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use rug::{Integer, Rational};
 
-use super::system::System;
 use crate::number::Whole;
 use crate::runtime::Context;
 use crate::runtime::error::Result;
@@ -51,20 +50,15 @@ fn address(denominator: &Arc<Integer>) -> usize {
 
 /// Divides `number` by what it shares with `divisor`, and returns the rest of `divisor`.
 fn cancel(number: &mut Integer, divisor: &Whole) -> Whole {
-    let Some(divisor) = (if let Whole::Word(word) = divisor {
-        u32::try_from(*word).ok()
-    } else {
-        None
-    }) else {
+    let short = divisor.as_word().and_then(|word| u32::try_from(word).ok());
+    let Some(divisor) = short else {
         let common = divisor.to_integer().gcd(number);
         number.div_exact_mut(&common);
         return divisor.exactly_over(&common.into());
     };
     // A division costs as much as several products, so powers of two are shifted out.
-    let twos = number
-        .find_one(0)
-        .unwrap_or(u32::MAX)
-        .min(divisor.trailing_zeros());
+    let twos_of_number = number.find_one(0).unwrap_or(u32::MAX);
+    let twos = twos_of_number.min(divisor.trailing_zeros());
     let odd = divisor >> divisor.trailing_zeros();
     let common = if odd == 1 {
         1
@@ -103,11 +97,10 @@ impl Denominators {
     }
 
     fn share(&mut self, denominator: Integer) -> Arc<Integer> {
-        if let Some(shared) = if denominator == 1 {
-            Some(&self.one)
-        } else {
-            self.known.get(&denominator)
-        } {
+        if denominator == 1 {
+            return Arc::clone(&self.one);
+        }
+        if let Some(shared) = self.known.get(&denominator) {
             return Arc::clone(shared);
         }
         self.remember(words(&denominator));
@@ -213,16 +206,10 @@ impl Denominators {
         sum
     }
 
-    /// The value that equation `row` gives its unknown, from the values that it links to.
-    pub(super) fn substitute(
-        &mut self,
-        system: &System,
-        row: usize,
-        values: &[Fraction],
-    ) -> Fraction {
-        let mut value = self.combine(&system.constants[row], system.terms(row, values, |_| true));
+    /// `value / divisor`, for a positive divisor.
+    pub(super) fn quotient(&mut self, mut value: Fraction, divisor: &Whole) -> Fraction {
         // The denominator grows only if it must.
-        let growth = cancel(&mut value.numerator, &system.diagonal[row]);
+        let growth = cancel(&mut value.numerator, divisor);
         if growth == Whole::ONE {
             return value;
         }
@@ -246,21 +233,17 @@ impl Denominators {
         context: &Context,
     ) -> Result<(Vec<Integer>, Fraction)> {
         let mut unit = self.whole(1.into());
-        let count = values
-            .iter()
-            .filter(|value| !value.numerator.is_zero())
-            .count();
-        for value in values.iter().filter(|value| !value.numerator.is_zero()) {
+        let nonzero = || values.iter().filter(|value| !value.numerator.is_zero());
+        let count = nonzero().count();
+        for value in nonzero() {
             unit.reduced_words = unit.reduced_words.max(value.reduced_words);
             if !Arc::ptr_eq(&unit.denominator, &value.denominator) {
-                unit.denominator =
-                    Arc::clone(&self.merge(&unit.denominator, &value.denominator).multiple);
+                let merged = self.merge(&unit.denominator, &value.denominator);
+                unit.denominator = Arc::clone(&merged.multiple);
                 context.poll()?;
-                // Half, because numerators may be shorter than the denominator.
-                context
-                    .require_memory(count as u128 * 4 * words(&unit.denominator) as u128, || {
-                        "the answer".into()
-                    })?;
+                // Half of 8 bytes a word, because numerators may be shorter than the denominator.
+                let bytes = count as u128 * 4 * words(&unit.denominator) as u128;
+                context.require_memory(bytes, || "the answer".into())?;
             }
         }
         let mut pace = context.pace();
@@ -283,35 +266,28 @@ impl Denominators {
         }
         let (mut scale, mut reduced_words) = ((*unit.denominator).clone(), unit.reduced_words);
         // As in substitution, there is a gcd each time that the length doubles: one for all the values.
-        let longest = words(&scale)
-            + values
-                .iter()
-                .map(|value| words(&value.denominator) - 1)
-                .max()
-                .unwrap_or(0);
+        let lengths = values.iter().map(|value| words(&value.denominator) - 1);
+        let longest = words(&scale) + lengths.max().unwrap_or(0);
         if longest >= 2 * reduced_words {
-            let common = values
-                .iter()
-                .fold(scale.clone(), |common, value| common.gcd(&value.numerator));
-            values
-                .iter_mut()
-                .for_each(|value| value.numerator.div_exact_mut(&common));
+            let mut common = scale.clone();
+            for value in values.iter() {
+                common.gcd_mut(&value.numerator);
+            }
+            for value in values.iter_mut() {
+                value.numerator.div_exact_mut(&common);
+            }
             scale.div_exact_mut(&common);
             reduced_words = (longest + 1 - words(&common)).max(1);
         }
+        // By a denominator's address: that denominator, which keeps the address, and its product.
         let mut products: HashMap<usize, [Arc<Integer>; 2]> = HashMap::default();
         for value in values {
-            let product = || {
-                [
-                    Arc::clone(&value.denominator),
-                    self.share((&scale * &*value.denominator).into()),
-                ]
-            };
-            value.denominator = Arc::clone(
-                &products
-                    .entry(address(&value.denominator))
-                    .or_insert_with(product)[1],
-            );
+            let entry = products.entry(address(&value.denominator));
+            let [_, product] = entry.or_insert_with(|| {
+                let product = self.share((&scale * &*value.denominator).into());
+                [Arc::clone(&value.denominator), product]
+            });
+            value.denominator = Arc::clone(product);
             value.reduced_words = reduced_words;
         }
     }

@@ -26,15 +26,14 @@ struct Residues<'a> {
 
 impl<'a> Residues<'a> {
     fn new(expansions: &'a [Expansion<'a>], length: usize) -> Self {
+        let mut moduli = Vec::new();
+        for expansion in expansions {
+            moduli.extend(expansion.moduli(length));
+        }
         Self {
             expansions,
             length,
-            crt: Crt::new(
-                &expansions
-                    .iter()
-                    .flat_map(|expansion| expansion.moduli(length))
-                    .collect::<Vec<_>>(),
-            ),
+            crt: Crt::new(&moduli),
         }
     }
 
@@ -43,6 +42,22 @@ impl<'a> Residues<'a> {
         self.crt.combine(&|prime| {
             self.expansions[prime / primes].residue(member, prime % primes, self.length)
         })
+    }
+
+    /// The fraction of `member` whose numerator is longer than its denominator by `excess_bits`,
+    /// or less.
+    fn guess(&self, member: usize, excess_bits: u64) -> Option<Guess> {
+        let modulus = self.crt.modulus();
+        reconstruct(&self.of(member), modulus, (bits(modulus) + excess_bits) / 2)
+    }
+
+    /// The fraction of `member` over `denominator`, or over a small multiple of it.
+    fn guess_over(&self, member: usize, denominator: &Integer) -> Option<Guess> {
+        let modulus = self.crt.modulus();
+        let (_, scaled) = (self.of(member) * denominator).div_rem_round(modulus.clone());
+        let numerator_bits = bits(modulus).saturating_sub(MARGIN_BITS + SPARE_BITS);
+        let (numerator, lacking) = reconstruct(&scaled, modulus, numerator_bits)?;
+        Some((numerator, lacking * denominator))
     }
 }
 
@@ -59,11 +74,7 @@ pub(super) fn guess_border(
     let all = Residues::new(expansions, length);
     let alone = |member: usize| {
         context.poll().ok()?;
-        reconstruct(
-            &all.of(member),
-            all.crt.modulus(),
-            (bits(all.crt.modulus()) + block.excess_bits) / 2,
-        )
+        all.guess(member, block.excess_bits)
     };
     // A thread is worth waking for about this many unknowns.
     let batch = 1 + 50_000 / ((length * expansions[0].primes()).pow(2) + 200);
@@ -76,56 +87,37 @@ pub(super) fn guess_border(
         let (numerator, denominator) = alone(leader)?;
         // Most unknowns share that denominator. A numerator then takes one product, and only half
         // the digits, which one expansion often has.
-        let needed = (bits(&numerator).max(bits(&denominator)) + MARGIN_BITS + 2 * SPARE_BITS)
-            .div_ceil(expansions[0].digit_bits() as u64) as usize;
-        let short = (needed <= length && !pending.is_empty())
-            .then(|| Residues::new(&expansions[..1], needed));
+        let needed_bits = bits(&numerator).max(bits(&denominator)) + MARGIN_BITS + 2 * SPARE_BITS;
+        let needed = needed_bits.div_ceil(expansions[0].digit_bits() as u64) as usize;
+        let one_suffices = needed <= length && !pending.is_empty();
+        let short = one_suffices.then(|| Residues::new(&expansions[..1], needed));
         let residues = short.as_ref().unwrap_or(&all);
-        let modulus = residues.crt.modulus();
         let beside = |&member: &usize| {
             context.poll().ok()?;
-            let scaled = (residues.of(member) * &denominator)
-                .div_rem_round(modulus.clone())
-                .1;
-            let (numerator, lacking) = reconstruct(
-                &scaled,
-                modulus,
-                bits(modulus).saturating_sub(MARGIN_BITS + SPARE_BITS),
-            )?;
-            Some((numerator, lacking * &denominator))
+            residues.guess_over(member, &denominator)
         };
-        let mut found = pending
-            .par_iter()
-            .with_min_len(batch)
-            .map(beside)
-            .collect::<Vec<_>>()
-            .into_iter();
-        pending.retain(|&member| {
-            found
-                .next()
-                .flatten()
-                .map(|guess| guesses[member] = guess)
-                .is_none()
-        });
+        let found: Vec<Option<Guess>> =
+            pending.par_iter().with_min_len(batch).map(beside).collect();
+        for (member, guess) in std::mem::take(&mut pending).into_iter().zip(found) {
+            match guess {
+                Some(guess) => guesses[member] = guess,
+                None => pending.push(member),
+            }
+        }
         guesses[leader] = (numerator, denominator);
     }
-    let rest: Result<Vec<Guess>, usize> = pending
-        .par_iter()
-        .with_min_len(batch)
-        .map(|&member| alone(member).ok_or(member))
-        .collect();
-    match rest {
-        Ok(rest) => pending
-            .into_iter()
-            .zip(rest)
-            .for_each(|(member, guess)| guesses[member] = guess),
-        Err(_) => {
-            *hardest = pending
-                .into_iter()
-                .find(|&member| alone(member).is_none())
-                .unwrap_or(0);
-            return None;
-        }
+    let members = pending.par_iter().with_min_len(batch);
+    let Some(rest) = members
+        .map(|&member| alone(member))
+        .collect::<Option<Vec<_>>>()
+    else {
+        // Which thread failed first is chance, so the first failure is sought again in order.
+        let failed = pending.into_iter().find(|&member| alone(member).is_none());
+        *hardest = failed.unwrap_or(0);
+        return None;
+    };
+    for (member, guess) in pending.into_iter().zip(rest) {
+        guesses[member] = guess;
     }
     Some(guesses)
 }

@@ -70,9 +70,10 @@ pub(super) fn solve(
         // Some value is longer than half the digits so far. Lifting costs as much as if all were.
         context.require_memory((size * length * threads * digit_bits / 16) as u128, work)?;
         // Lanes take more memory and more setting up, so they wait until the answer proves long.
-        if let Some(rows) = rows
-            .as_ref()
-            .filter(|_| length >= 4 && std::mem::take(&mut gains_by_lanes) && block.fits_lanes())
+        if length >= 4
+            && std::mem::take(&mut gains_by_lanes)
+            && block.fits_lanes()
+            && let Some(rows) = &rows
         {
             expansions = start(threads, &mut course, |group| {
                 context.poll()?;
@@ -80,11 +81,8 @@ pub(super) fn solve(
             })?;
             course.is_vectorised = true;
         }
-        length += next_stride(
-            length,
-            threads * digit_bits / 64,
-            4 * entries + 16 * size + block.dense().pow(2),
-        );
+        let step_cost = 4 * entries + 16 * size + block.dense().pow(2);
+        length += next_stride(length, threads * digit_bits / 64, step_cost);
     }
 }
 
@@ -98,14 +96,8 @@ fn start<'a>(
     while expansions.len() < count {
         let indices = tried..tried + count - expansions.len();
         tried = indices.end;
-        expansions.extend(
-            indices
-                .into_par_iter()
-                .map(&attempt)
-                .collect::<Result<Vec<_>>>()?
-                .into_iter()
-                .flatten(),
-        );
+        let attempts: Result<Vec<_>> = indices.into_par_iter().map(&attempt).collect();
+        expansions.extend(attempts?.into_iter().flatten());
     }
     course.unlucky_primes += tried - count;
     Ok(expansions)
@@ -116,7 +108,8 @@ fn start<'a>(
 /// guess on w words is taken to cost 2500·w + 4·w².
 fn next_stride(length: usize, words_a_step: usize, step_cost: usize) -> usize {
     let words = length * words_a_step.max(1);
-    (2 * length * (2500 * words + 4 * words * words.min(2000)) / step_cost)
+    let guess_cost = 2500 * words + 4 * words * words.min(2000);
+    (2 * length * guess_cost / step_cost)
         .isqrt()
         .clamp(1, length)
 }
@@ -131,23 +124,23 @@ fn complete(
 ) -> Result<Option<Vec<Fraction>>> {
     let (system, triangular) = (&block.torn, block.torn.size() - block.border);
     let mut values = vec![denominators.whole(Integer::new()); triangular];
-    values.extend(
-        guess
-            .into_iter()
-            .map(|(numerator, denominator)| denominators.fraction(numerator, denominator)),
-    );
+    values.reserve(guess.len());
+    for (numerator, denominator) in guess {
+        values.push(denominators.fraction(numerator, denominator));
+    }
     let (mut bytes, mut pace) = (0, context.pace());
     for row in 0..triangular {
-        values[row] = denominators.substitute(system, row, &values);
+        values[row] = system.substitute(row, &values, denominators);
         bytes += values[row].bytes();
         pace.spend((values[row].bytes() / 8) as usize)?;
         context.require_memory(bytes, || "the answer".into())?;
     }
-    let holds = |row: usize| {
-        denominators
-            .combine(&system.constants[row], system.terms(row, &values, |_| true))
-            .numerator
-            .is_zero()
-    };
-    Ok((triangular..system.size()).all(holds).then_some(values))
+    // These equations have 0 for a left side.
+    for row in triangular..system.size() {
+        let right_side = system.right_side(row, &values, denominators);
+        if !right_side.numerator.is_zero() {
+            return Ok(None);
+        }
+    }
+    Ok(Some(values))
 }

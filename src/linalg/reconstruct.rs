@@ -108,46 +108,47 @@ impl Remainders {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::testing::random_integer;
+    use proptest::prelude::*;
     use rug::Rational;
 
-    #[test]
-    fn recovers_every_plausible_fraction() {
-        let mut random = fastrand::Rng::with_seed(4);
-        for _ in 0..400 {
-            let modulus = Integer::from(Integer::u_pow_u(1_000_003, random.u32(3..400)));
+    use super::*;
+    use crate::testing::{any_integer, seeded};
+
+    fn power_of_a_prime(exponent: u32) -> Integer {
+        Integer::u_pow_u(1_000_003, exponent).into()
+    }
+
+    /// A modulus, and a numerator and a denominator that are often as long as it allows.
+    fn plausible() -> impl Strategy<Value = (Integer, Integer, Integer)> {
+        (3..400u32).prop_flat_map(|exponent| {
+            let modulus = power_of_a_prime(exponent);
             let most = (bits(&modulus) - MARGIN_BITS) as usize / 2;
-            let [top, bottom] = [0, 1].map(|_| {
-                if random.bool() {
-                    most
-                } else {
-                    random.usize(1..=most)
-                }
-            });
-            let sign = if random.bool() { 1 } else { -1 };
-            let numerator = random_integer(&mut random, top) * sign;
-            let fraction = Rational::from((numerator, random_integer(&mut random, bottom) | 1));
-            let Ok(inverse) = fraction.denom().clone().invert(&modulus) else {
-                continue;
-            };
-            let residue = inverse * fraction.numer() % &modulus;
-            assert_eq!(
-                reconstruct(&residue, &modulus, bits(&modulus) / 2),
-                Some(fraction.into_numer_denom())
-            );
+            let part = || prop_oneof![Just(most), 1..=most].prop_flat_map(any_integer);
+            (Just(modulus), part(), part())
+        })
+    }
+
+    proptest! {
+        #![proptest_config(seeded(400))]
+
+        #[test]
+        fn recovers_every_plausible_fraction((modulus, top, bottom) in plausible(), minus: bool) {
+            let fraction = Rational::from((if minus { -top } else { top }, bottom | 1));
+            let inverse = fraction.denom().clone().invert(&modulus);
+            prop_assume!(inverse.is_ok());
+            let residue = inverse.unwrap() * fraction.numer() % &modulus;
+            let found = reconstruct(&residue, &modulus, bits(&modulus) / 2);
+            prop_assert_eq!(found, Some(fraction.into_numer_denom()));
         }
     }
 
-    #[test]
-    fn a_random_residue_has_no_plausible_fraction() {
-        let mut random = fastrand::Rng::with_seed(5);
-        let modulus = Integer::from(Integer::u_pow_u(1_000_003, 100));
-        for _ in 0..100 {
-            assert_eq!(
-                reconstruct(&random_integer(&mut random, 1990), &modulus, 1000),
-                None
-            );
+    proptest! {
+        // Shrinking would end at a short residue, which is rightly plausible.
+        #![proptest_config(seeded(100))]
+
+        #[test]
+        fn a_random_residue_has_no_plausible_fraction(residue in any_integer(1990).no_shrink()) {
+            prop_assert_eq!(reconstruct(&residue, &power_of_a_prime(100), 1000), None);
         }
     }
 }

@@ -8,11 +8,11 @@ use rug::Integer;
 
 use super::cut::Cut;
 use super::fraction::{Denominators, Fraction};
-use super::{Method, System, solve};
+use super::solve::{Method, solve};
+use super::system::System;
 use crate::number::Whole;
-use crate::runtime::Context;
-use crate::runtime::Pace;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::{Context, Pace};
 
 pub(crate) struct Solution {
     system: System,
@@ -61,45 +61,37 @@ impl Solution {
 
     pub(crate) fn witness(&self) -> Witness {
         let scale = self.short_common_denominator();
-        let scaled = |unknown: usize| {
-            let Fraction {
-                numerator,
-                denominator,
-                ..
-            } = &self.values[unknown];
-            match &scale {
-                Some(scale) => (
-                    unknown,
-                    Integer::from(scale.div_exact_ref(denominator)) * numerator,
-                    1.into(),
-                ),
-                None => (unknown, numerator.clone(), (**denominator).clone()),
-            }
-        };
         let mut members = Cut::find(&self.system.links).members;
         members.sort_unstable();
-        Witness {
-            cut: members.into_iter().map(scaled).collect(),
-            scale: scale.unwrap_or(1.into()),
+        let mut cut = Vec::with_capacity(members.len());
+        for unknown in members {
+            let value = &self.values[unknown];
+            cut.push(match &scale {
+                Some(scale) => {
+                    let factor = Integer::from(scale.div_exact_ref(&value.denominator));
+                    (unknown, factor * &value.numerator, 1.into())
+                }
+                None => (
+                    unknown,
+                    value.numerator.clone(),
+                    (*value.denominator).clone(),
+                ),
+            });
         }
+        let scale = scale.unwrap_or(1.into());
+        Witness { scale, cut }
     }
 
     /// `None` where the values are like 1, 1/2, 1/3, …: each far shorter than their common denominator.
     fn short_common_denominator(&self) -> Option<Integer> {
         let words = |number: &Integer| number.significant_digits::<u64>();
-        let longest = self
-            .values
-            .iter()
-            .map(|value| words(&value.denominator))
-            .max()
-            .unwrap_or(0);
+        let lengths = self.values.iter().map(|value| words(&value.denominator));
+        let longest = lengths.max().unwrap_or(0);
         let (mut common, mut seen) = (Integer::from(1), HashSet::new());
-        for value in self
-            .values
-            .iter()
-            .rev()
-            .filter(|value| seen.insert(Arc::as_ptr(&value.denominator)))
-        {
+        for value in self.values.iter().rev() {
+            if !seen.insert(Arc::as_ptr(&value.denominator)) {
+                continue;
+            }
             common.lcm_mut(&value.denominator);
             if words(&common) > 4 * longest + 8 {
                 return None;

@@ -35,12 +35,11 @@ pub(crate) fn solve(system: &System, method: Method, context: &Context) -> Resul
     let mut pace = context.pace();
     for members in components.iter() {
         if let &[row] = members {
-            values[row] = denominators.substitute(system, row, &values);
+            values[row] = system.substitute(row, &values, &mut denominators);
         } else {
-            members
-                .iter()
-                .zip(0..)
-                .for_each(|(&row, place)| places[row] = place);
+            for (place, &row) in (0..).zip(members) {
+                places[row] = place;
+            }
             let (part, unit) = extract(
                 system,
                 members,
@@ -52,10 +51,9 @@ pub(crate) fn solve(system: &System, method: Method, context: &Context) -> Resul
             )?;
             let mut solution = solve_block(part, method, &mut denominators, context)?;
             denominators.scale_all(&mut solution, &unit);
-            members
-                .iter()
-                .zip(solution)
-                .for_each(|(&row, value)| values[row] = value);
+            for (&row, value) in members.iter().zip(solution) {
+                values[row] = value;
+            }
         }
         let added: u128 = members.iter().map(|&row| values[row].bytes()).sum();
         bytes += added;
@@ -76,13 +74,11 @@ fn extract(
     denominators: &mut Denominators,
     context: &Context,
 ) -> Result<(System, Fraction)> {
-    let mut inflow = |&row: &usize| {
-        denominators.combine(
-            &system.constants[row],
-            system.terms(row, values, |column| !components.together(row, column)),
-        )
-    };
-    let inflows = members.iter().map(&mut inflow).collect();
+    let mut inflows = Vec::with_capacity(members.len());
+    for &row in members {
+        let outside = system.terms(row, values, |column| !components.together(row, column));
+        inflows.push(denominators.combine(&system.constants[row], outside));
+    }
     let (constants, unit) = denominators.over_one(inflows, context)?;
     let mut part = System::new();
     for (&row, constant) in members.iter().zip(constants) {
@@ -110,24 +106,20 @@ fn solve_block(
         Method::Lifting => true,
         Method::Elimination => false,
     };
+    let mut solution = Vec::with_capacity(part.size());
     if lift {
         let block = Block::new(&part, context)?;
         drop(part);
-        let mut solution: Vec<Option<Fraction>> = lifting::solve(&block, denominators, context)?
-            .0
-            .into_iter()
-            .map(Some)
-            .collect();
-        return Ok(block
-            .position
-            .iter()
-            .filter_map(|&place| solution[place].take())
-            .collect());
+        let (torn, _) = lifting::solve(&block, denominators, context)?;
+        let mut torn: Vec<Option<Fraction>> = torn.into_iter().map(Some).collect();
+        for &place in &block.position {
+            solution.push(torn[place].take().expect("each unknown has its own place"));
+        }
+    } else {
+        for value in elimination::solve(&part, context)? {
+            let (numerator, denominator) = value.into_numer_denom();
+            solution.push(denominators.fraction(numerator, denominator));
+        }
     }
-    let parts = elimination::solve(&part, context)?
-        .into_iter()
-        .map(|value| value.into_numer_denom());
-    Ok(parts
-        .map(|(numerator, denominator)| denominators.fraction(numerator, denominator))
-        .collect())
+    Ok(solution)
 }

@@ -8,9 +8,10 @@ use rayon::prelude::*;
 use rug::Integer;
 
 use super::cut::Cut;
+use super::markowitz::Order;
 use super::modular::{Crt, Field, Interpolation, PRIME_BITS, solve_with_determinant};
-use super::sparse::{Sparse, positions};
-use super::{System, markowitz};
+use super::sparse::Sparse;
+use super::system::System;
 use crate::number::{Polynomial, Whole};
 use crate::runtime::Context;
 use crate::runtime::error::{Error, Result};
@@ -35,14 +36,56 @@ pub(crate) struct Functions {
     pub(crate) cut: Vec<usize>,
 }
 
-/// A prime, and the coefficients of some polynomials modulo it.
-type Image = (Field, Vec<Vec<u64>>);
+/// The determinant, and then the numerators of the cut, modulo a prime.
+struct Image {
+    field: Field,
+    /// The coefficients of each, from the constant up. All have the same length.
+    polynomials: Vec<Vec<u64>>,
+}
 
-/// The order in which to eliminate, each unknown's place in it, and the size of its dense end.
-struct Plan {
-    order: Vec<usize>,
-    places: Vec<usize>,
-    dense: usize,
+/// The equations with their coefficients modulo a prime.
+struct Reduced {
+    field: Field,
+    diagonal: Vec<Vec<u64>>,
+    constants: Vec<Vec<u64>>,
+    links: Sparse<Vec<u64>>,
+}
+
+impl Reduced {
+    fn new(equations: &Equations, field: Field) -> Self {
+        let reduced = |polynomial: &Polynomial| -> Vec<u64> {
+            let coefficients = polynomial.coefficients().iter();
+            coefficients.map(|term| field.of_integer(term)).collect()
+        };
+        Self {
+            field,
+            diagonal: equations.diagonal.iter().map(reduced).collect(),
+            constants: equations.constants.iter().map(reduced).collect(),
+            links: equations.links.map(reduced),
+        }
+    }
+
+    /// The system at one value of the variable, in the order of elimination.
+    fn at(&self, point: u64, order: &Order) -> System {
+        let value = |coefficients: &[u64]| {
+            let mut sum = 0;
+            for &coefficient in coefficients.iter().rev() {
+                sum = self.field.multiply_add(sum, point, coefficient);
+            }
+            Whole::Word(sum as i64)
+        };
+        let mut system = System::new();
+        for &row in &order.pivots {
+            let links = self.links.row(row);
+            let links = links.map(|(column, link)| (order.places[column], value(link)));
+            system.push(
+                value(&self.diagonal[row]),
+                value(&self.constants[row]),
+                links,
+            );
+        }
+        system
+    }
 }
 
 impl Equations {
@@ -67,41 +110,23 @@ impl Equations {
 
     pub(crate) fn solve(&self, context: &Context) -> Result<Functions> {
         let cut = Cut::find(&self.links);
-        let (order, dense) = markowitz::order(&self.links, usize::MAX, context)?
-            .expect("there is no budget to pass");
-        let plan = Plan {
-            places: positions(&order),
-            order,
-            dense,
-        };
+        let order = Order::find(&self.links, context)?;
         let work = || format!("solving {} equations with a parameter", self.diagonal.len());
-        context.require_memory(8 * (dense as u128).pow(2), work)?;
+        context.require_memory(8 * (order.dense as u128).pow(2), work)?;
         let task = context.task("points solved", None);
         let (mut images, mut tried) = (Vec::<Image>::new(), 0);
         while PRIME_BITS * images.len() <= self.most_bits() + 2 * SPARE_BITS {
             let indices = tried..tried + 2 * (1 + tried / 8);
             tried = indices.end;
-            let image = |index: usize| {
-                let field = Field::nth(index)?;
-                Ok(self
-                    .image(field, &plan, &cut.members, &task, context)?
-                    .map(|image| (field, image)))
-            };
-            images.extend(
-                indices
-                    .into_par_iter()
-                    .map(image)
-                    .collect::<Result<Vec<_>>>()?
-                    .into_iter()
-                    .flatten(),
-            );
-            let Some((_, first)) = images.first() else {
+            let image =
+                |index| self.image(Field::nth(index)?, &order, &cut.members, &task, context);
+            let attempts: Result<Vec<_>> = indices.into_par_iter().map(image).collect();
+            images.extend(attempts?.into_iter().flatten());
+            let Some(first) = images.first() else {
                 continue;
             };
-            context.require_memory(
-                (self.diagonal.len() * first[0].len() * images.len()) as u128,
-                work,
-            )?;
+            let coefficients = self.diagonal.len() * first.polynomials[0].len();
+            context.require_memory((coefficients * images.len()) as u128, work)?;
             if let Some(known) = combined(&images, context)?
                 && let Some(solution) = self.completed(known, &cut, context)?
             {
@@ -115,74 +140,47 @@ impl Equations {
 
     /// A bound on the length of any coefficient of a determinant or a numerator.
     fn most_bits(&self) -> usize {
-        let of_row = |row: usize| {
-            let all = self
-                .links
-                .values(row)
-                .iter()
-                .chain([&self.diagonal[row], &self.constants[row]]);
-            let norm: Integer = all
-                .flat_map(Polynomial::coefficients)
-                .map(|coefficient| coefficient.clone().abs())
-                .sum();
-            norm.significant_digits::<bool>()
-        };
-        (0..self.diagonal.len()).map(of_row).sum()
+        // A determinant's norm is at most the product of those of its rows.
+        let mut bits = 0;
+        for (row, (diagonal, constant)) in self.diagonal.iter().zip(&self.constants).enumerate() {
+            let mut norm = Integer::new();
+            for polynomial in self.links.values(row).iter().chain([diagonal, constant]) {
+                for coefficient in polynomial.coefficients() {
+                    norm += &*coefficient.as_abs();
+                }
+            }
+            bits += norm.significant_digits::<bool>();
+        }
+        bits
     }
 
-    /// The coefficients of the determinant and of each numerator of `cut`. `None` for an unlucky prime.
+    /// Interpolates until another point changes nothing. `None` for an unlucky prime.
     fn image(
         &self,
         field: Field,
-        plan: &Plan,
+        order: &Order,
         cut: &[usize],
         task: &Task,
         context: &Context,
-    ) -> Result<Option<Vec<Vec<u64>>>> {
-        let reduced = |polynomial: &Polynomial| -> Vec<u64> {
-            polynomial
-                .coefficients()
-                .iter()
-                .map(|coefficient| field.of_integer(coefficient))
-                .collect()
-        };
-        let links = self.links.map(reduced);
-        let [diagonal, constants] =
-            [&self.diagonal, &self.constants].map(|all| Vec::from_iter(all.iter().map(reduced)));
+    ) -> Result<Option<Image>> {
+        let reduced = Reduced::new(self, field);
+        let mut curves = Interpolation::new(field, 1 + cut.len());
         // Points far from any simple fraction, and different for each prime.
-        let (mut curves, mut point) = (
-            Interpolation::new(field, 1 + cut.len()),
-            field.power(3, 1 << 40),
-        );
+        let mut point = field.power(3, 1 << 40);
         for _ in 0..MOST_DEGREE + 2 {
             point = field.multiply_add(point, 1, 1);
-            let value = |residues: &Vec<u64>| {
-                Whole::Word(
-                    residues
-                        .iter()
-                        .rev()
-                        .fold(0, |sum, &next| field.multiply_add(sum, point, next))
-                        as i64,
-                )
-            };
-            let mut system = System::new();
-            for &row in &plan.order {
-                let links = links
-                    .row(row)
-                    .map(|(column, link)| (plan.places[column], value(link)));
-                system.push(value(&diagonal[row]), value(&constants[row]), links);
-            }
-            let Some((unknowns, determinant)) =
-                solve_with_determinant(&system, plan.dense, field, context)?
-            else {
+            let system = reduced.at(point, order);
+            let solved = solve_with_determinant(&system, order.dense, field, context)?;
+            let Some((unknowns, determinant)) = solved else {
                 return Ok(None);
             };
             task.advance(1)?;
-            let numerators = cut
-                .iter()
-                .map(|&unknown| field.multiply(unknowns[plan.places[unknown]], determinant));
-            if curves.predicts(point, [determinant].into_iter().chain(numerators)) {
-                return Ok(Some(curves.coefficients()));
+            let numerator =
+                |&member: &usize| field.multiply(unknowns[order.places[member]], determinant);
+            let values = std::iter::once(determinant).chain(cut.iter().map(numerator));
+            if curves.predicts(point, values) {
+                let polynomials = curves.coefficients();
+                return Ok(Some(Image { field, polynomials }));
             }
         }
         Err(Error::Limit(format!(
@@ -202,15 +200,14 @@ impl Equations {
             return Ok(None);
         }
         let mut numerators = vec![Polynomial::default(); self.diagonal.len()];
-        cut.members
-            .iter()
-            .zip(known)
-            .for_each(|(&unknown, numerator)| numerators[unknown] = numerator);
+        for (&unknown, numerator) in cut.members.iter().zip(known) {
+            numerators[unknown] = numerator;
+        }
         let right_side = |row: usize, numerators: &[Polynomial]| {
             let mut sum = &self.constants[row] * &denominator;
-            self.links
-                .row(row)
-                .for_each(|(column, link)| sum.add_product(link, &numerators[column]));
+            for (column, link) in self.links.row(row) {
+                sum.add_product(link, &numerators[column]);
+            }
             sum
         };
         for &row in &cut.rest {
@@ -236,33 +233,27 @@ impl Equations {
 
 /// The polynomials with these images, if their coefficients look complete.
 fn combined(images: &[Image], context: &Context) -> Result<Option<Vec<Polynomial>>> {
-    let crt = Crt::new(&Vec::from_iter(
-        images.iter().map(|(field, _)| Integer::from(field.prime())),
-    ));
-    let length = images
-        .iter()
-        .map(|(_, image)| image[0].len())
-        .max()
-        .unwrap_or(0);
-    let polynomial = |curve: usize| {
-        let coefficient = |power: usize| {
-            let value = crt.combine(&|prime| {
-                images[prime].1[curve]
-                    .get(power)
-                    .copied()
-                    .unwrap_or(0)
-                    .into()
+    let primes = Vec::from_iter(images.iter().map(|image| image.field.prime().into()));
+    let crt = Crt::new(&primes);
+    let modulus_bits = crt.modulus().significant_digits::<bool>();
+    // An image is shorter where its prime divides the leading coefficients.
+    let lengths = images.iter().map(|image| image.polynomials[0].len());
+    let length = lengths.max().unwrap_or(0);
+    let mut polynomials = Vec::new();
+    for number in 0..images[0].polynomials.len() {
+        context.poll()?;
+        let mut coefficients = Vec::with_capacity(length);
+        for power in 0..length {
+            let coefficient = crt.combine(&|prime| {
+                let residue = images[prime].polynomials[number].get(power);
+                residue.copied().unwrap_or(0).into()
             });
-            (value.significant_digits::<bool>() + SPARE_BITS
-                < crt.modulus().significant_digits::<bool>())
-            .then_some(value)
-        };
-        (0..length)
-            .map(coefficient)
-            .collect::<Option<_>>()
-            .map(Polynomial::new)
-    };
-    (0..images[0].1.len())
-        .map(|curve| context.poll().map(|()| polynomial(curve)))
-        .collect()
+            if coefficient.significant_digits::<bool>() + SPARE_BITS >= modulus_bits {
+                return Ok(None);
+            }
+            coefficients.push(coefficient);
+        }
+        polynomials.push(Polynomial::new(coefficients));
+    }
+    Ok(Some(polynomials))
 }

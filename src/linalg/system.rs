@@ -1,7 +1,6 @@
 //! A square linear system with integer coefficients.
 
-use super::fraction::Fraction;
-
+use super::fraction::{Denominators, Fraction};
 use super::sparse::{Sparse, positions};
 use crate::number::Whole;
 
@@ -56,6 +55,27 @@ impl System {
             .chain(self.addends.get(row).map(|addend| (&ONE, addend)))
     }
 
+    /// The whole right side of equation `row`.
+    pub(super) fn right_side(
+        &self,
+        row: usize,
+        values: &[Fraction],
+        denominators: &mut Denominators,
+    ) -> Fraction {
+        denominators.combine(&self.constants[row], self.terms(row, values, |_| true))
+    }
+
+    /// The value that equation `row` gives its unknown, from the values that it links to.
+    pub(super) fn substitute(
+        &self,
+        row: usize,
+        values: &[Fraction],
+        denominators: &mut Denominators,
+    ) -> Fraction {
+        let right_side = self.right_side(row, values, denominators);
+        denominators.quotient(right_side, &self.diagonal[row])
+    }
+
     pub(super) fn size(&self) -> usize {
         self.diagonal.len()
     }
@@ -84,18 +104,13 @@ impl System {
 
     /// Whether the coefficients of equation `row` sum to less than 2^`bits`, in absolute value.
     pub(super) fn is_below(&self, row: usize, bits: u32) -> bool {
-        let add = |sum: u64, entry: &Whole| {
-            if let Whole::Word(word) = entry {
-                sum.checked_add(word.unsigned_abs())
-            } else {
-                None
-            }
-        };
-        self.links
-            .values(row)
-            .iter()
-            .chain([&self.diagonal[row]])
-            .try_fold(0, add)
-            .is_some_and(|sum| sum < 1 << bits)
+        let mut sum: u64 = 0;
+        for entry in self.links.values(row).iter().chain([&self.diagonal[row]]) {
+            let Some(word) = entry.as_word() else {
+                return false;
+            };
+            sum = sum.saturating_add(word.unsigned_abs());
+        }
+        sum < 1 << bits
     }
 }

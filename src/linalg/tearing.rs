@@ -38,29 +38,7 @@ impl Tearing {
     /// Equation i holds unknown i and those in row i of `links`.
     pub(super) fn find<T>(links: &Sparse<T>) -> Self {
         let size = links.rows();
-        let mut search = Search {
-            links,
-            users: links.reversed(),
-            lacks: (0..size)
-                .map(|row| links.columns(row).len() as u32 + 1)
-                .collect(),
-            is_known: vec![false; size],
-            ready: VecDeque::new(),
-            waiting: vec![
-                Vec::new();
-                (0..size)
-                    .map(|row| links.columns(row).len())
-                    .max()
-                    .unwrap_or(0)
-                    + 2
-            ],
-            fewest: 0,
-            leaders: (0..size as u32).collect(),
-            sizes: vec![1; size],
-            clusters: BinaryHeap::new(),
-            pairs: Vec::new(),
-        };
-        (0..size).rev().for_each(|equation| search.file(equation));
+        let mut search = Search::new(links);
         let mut tearing = Self {
             pivots: Vec::with_capacity(size),
             border: Vec::new(),
@@ -78,8 +56,9 @@ impl Tearing {
                     unknown
                 }
                 None => {
-                    tearing.border.push(search.most_useful());
-                    tearing.border[tearing.border.len() - 1]
+                    let unknown = search.most_useful();
+                    tearing.border.push(unknown);
+                    unknown
                 }
             };
             search.learn(unknown);
@@ -89,7 +68,30 @@ impl Tearing {
     }
 }
 
-impl<T> Search<'_, T> {
+impl<'a, T> Search<'a, T> {
+    fn new(links: &'a Sparse<T>) -> Self {
+        let size = links.rows();
+        let lacks = Vec::from_iter((0..size).map(|row| links.columns(row).len() as u32 + 1));
+        let most_lacked = lacks.iter().copied().max().unwrap_or(0) as usize;
+        let mut search = Self {
+            links,
+            users: links.reversed(),
+            lacks,
+            is_known: vec![false; size],
+            ready: VecDeque::new(),
+            waiting: vec![Vec::new(); most_lacked + 1],
+            fewest: 0,
+            leaders: (0..size as u32).collect(),
+            sizes: vec![1; size],
+            clusters: BinaryHeap::new(),
+            pairs: Vec::new(),
+        };
+        for equation in (0..size).rev() {
+            search.file(equation);
+        }
+        search
+    }
+
     fn lacking(&self, equation: usize) -> impl Iterator<Item = usize> {
         let unknowns = [equation]
             .into_iter()
@@ -97,6 +99,7 @@ impl<T> Search<'_, T> {
         unknowns.filter(|&unknown| !self.is_known[unknown])
     }
 
+    /// Puts `equation` in the queue for the number of unknowns that it lacks.
     fn file(&mut self, equation: usize) {
         match self.lacks[equation] as usize {
             0 => {}
@@ -111,17 +114,19 @@ impl<T> Search<'_, T> {
 
     fn learn(&mut self, unknown: usize) {
         self.is_known[unknown] = true;
-        for place in 0..=self.users.columns(unknown).len() {
-            let equation = self
-                .users
-                .columns(unknown)
-                .get(place)
-                .map_or(unknown, |&user| user as usize);
-            self.lacks[equation] -= 1;
-            self.file(equation);
+        for place in 0..self.users.columns(unknown).len() {
+            self.count_down(self.users.columns(unknown)[place] as usize);
         }
+        // Its own equation holds it too.
+        self.count_down(unknown);
     }
 
+    fn count_down(&mut self, equation: usize) {
+        self.lacks[equation] -= 1;
+        self.file(equation);
+    }
+
+    /// The representative of its cluster, by union-find with path halving.
     fn leader(&mut self, mut unknown: usize) -> usize {
         while self.leaders[unknown] as usize != unknown {
             self.leaders[unknown] = self.leaders[self.leaders[unknown] as usize];
@@ -165,75 +170,58 @@ impl<T> Search<'_, T> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
     use crate::linalg::sparse::positions;
+    use crate::testing::{any_order, seeded};
 
-    /// The border of a graph under a random numbering, after checking that the rest is triangular.
-    fn border(size: usize, neighbours: impl Fn(usize) -> Vec<usize>) -> usize {
-        let mut original: Vec<usize> = (0..size).collect();
-        fastrand::Rng::with_seed(2).shuffle(&mut original);
-        let (number, mut links) = (positions(&original), Sparse::new());
-        original.iter().for_each(|&vertex| {
-            links.push_row(
-                neighbours(vertex)
-                    .into_iter()
-                    .map(|other| (number[other], ())),
-            )
-        });
-        let Tearing {
-            pivots,
-            border,
-            spare,
-        } = Tearing::find(&links);
-        let place = positions(
-            &border
-                .iter()
-                .copied()
-                .chain(pivots.iter().map(|pivot| pivot.1))
-                .collect::<Vec<_>>(),
-        );
-        for (equation, unknown) in pivots {
-            let held = links
-                .row(equation)
-                .map(|(column, ())| column)
-                .chain([equation]);
-            assert_eq!(held.max_by_key(|&other| place[other]), Some(unknown));
+    /// The width of the border of a graph whose vertices are listed in some `order`, after checking
+    /// that the rest is triangular.
+    fn border(order: &[usize], neighbours: impl Fn(usize) -> Vec<usize>) -> usize {
+        let (number, mut links) = (positions(order), Sparse::new());
+        for &vertex in order {
+            let inside = neighbours(vertex)
+                .into_iter()
+                .filter(|&other| other < order.len());
+            links.push_row(inside.map(|other| (number[other], ())));
         }
-        assert_eq!(spare.len(), border.len());
-        border.len()
+        let tearing = Tearing::find(&links);
+        let mut known = tearing.border.clone();
+        known.extend(tearing.pivots.iter().map(|&(_, unknown)| unknown));
+        let place = positions(&known);
+        for (equation, unknown) in tearing.pivots {
+            let held = links.row(equation).map(|(column, ())| column);
+            let last = held.chain([equation]).max_by_key(|&other| place[other]);
+            assert_eq!(last, Some(unknown));
+        }
+        assert_eq!(tearing.spare.len(), tearing.border.len());
+        tearing.border.len()
     }
 
-    #[test]
-    fn the_border_is_as_narrow_as_the_graph() {
-        let inside =
-            |size: usize, ends: &[usize]| ends.iter().copied().filter(|&end| end < size).collect();
-        assert_eq!(
-            border(1000, |vertex| inside(
-                1000,
-                &[vertex.wrapping_sub(1), vertex + 1]
-            )),
-            1
-        );
-        assert!(
-            border(1000, |vertex| (3..=18)
-                .map(|step| (vertex + step) % 1000)
-                .collect())
-                <= 20
-        );
-        let beside = |vertex: usize| {
-            [vertex.wrapping_sub(1), vertex + 1].map(|other| {
-                if other / 30 == vertex / 30 {
-                    other
-                } else {
-                    900
-                }
-            })
-        };
-        assert!(
-            border(900, |vertex| inside(
-                900,
-                &[beside(vertex), [vertex.wrapping_sub(30), vertex + 30]].concat()
-            )) <= 45
-        );
+    fn on_a_line(vertex: usize) -> Vec<usize> {
+        vec![vertex.wrapping_sub(1), vertex + 1]
+    }
+
+    fn on_a_ring(vertex: usize) -> Vec<usize> {
+        (3..=18).map(|step| (vertex + step) % 1000).collect()
+    }
+
+    fn on_a_grid(vertex: usize) -> Vec<usize> {
+        let mut neighbours = on_a_line(vertex);
+        neighbours.retain(|other| other / 30 == vertex / 30);
+        neighbours.extend([vertex.wrapping_sub(30), vertex + 30]);
+        neighbours
+    }
+
+    proptest! {
+        #![proptest_config(seeded(2))]
+
+        #[test]
+        fn the_border_is_as_narrow_as_the_graph(long in any_order(1000), square in any_order(900)) {
+            prop_assert_eq!(border(&long, on_a_line), 1);
+            prop_assert!(border(&long, on_a_ring) <= 20);
+            prop_assert!(border(&square, on_a_grid) <= 45);
+        }
     }
 }

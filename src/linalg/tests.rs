@@ -1,3 +1,5 @@
+use proptest::collection::vec;
+use proptest::prelude::*;
 use rug::ops::Pow;
 use rug::{Integer, Rational};
 
@@ -6,182 +8,186 @@ use super::fraction::{Denominators, Fraction};
 use super::modular::Field;
 use super::solve::LARGEST_ELIMINATED_BLOCK;
 use super::*;
+use crate::Context;
 use crate::number::Whole;
-use crate::testing::random_integer;
+use crate::testing::{any_integer, seeded};
 
-fn rationals(values: Vec<Fraction>) -> Vec<Rational> {
-    values.iter().map(Fraction::to_rational).collect()
+type Graph = Vec<Vec<usize>>;
+
+/// An equation whose diagonal is the sum of its links, and a surplus.
+#[derive(Debug)]
+struct Equation {
+    links: Vec<(usize, Integer)>,
+    surplus: u32,
+    constant: Integer,
 }
 
-fn assert_solves(system: &System, solution: &[Rational]) {
-    for (row, value) in solution.iter().enumerate() {
-        let linked = system
-            .links
-            .row(row)
-            .map(|(column, link)| link.to_integer() * solution[column].clone());
-        let right = linked.sum::<Rational>() + system.constants[row].to_integer();
-        assert_eq!(
-            system.diagonal[row].to_integer() * value.clone(),
-            right,
-            "row {row}"
-        );
-    }
-}
-
-/// A strictly diagonally dominant system on the given graph.
-fn dominant(
-    random: &mut fastrand::Rng,
-    graph: Vec<Vec<usize>>,
-    entry_bits: usize,
-    constant_bits: usize,
-) -> System {
+fn system_of(equations: &[Equation]) -> System {
     let mut system = System::new();
-    for (row, mut columns) in graph.into_iter().enumerate() {
-        columns.sort_unstable();
-        columns.dedup();
-        columns.retain(|&column| column != row);
-        let links: Vec<Integer> = columns
-            .iter()
-            .map(|_| random_integer(random, entry_bits) + 1)
-            .collect();
-        let diagonal = links.iter().sum::<Integer>() + random.u32(1..4);
-        let constant = random_integer(random, constant_bits) * random.i32(-1..=1);
+    for equation in equations {
+        let links = equation.links.iter();
+        let sum: Integer = links.clone().map(|(_, link)| link).sum();
         system.push(
-            diagonal.into(),
-            constant.into(),
-            columns.into_iter().zip(links.into_iter().map(Whole::from)),
+            (sum + equation.surplus).into(),
+            equation.constant.clone().into(),
+            links.map(|(column, link)| (*column, link.clone().into())),
         );
     }
     system
 }
 
-fn random_graph(random: &mut fastrand::Rng, size: usize, degree: usize) -> Vec<Vec<usize>> {
-    (0..size)
-        .map(|_| {
-            (0..random.usize(0..=degree))
-                .map(|_| random.usize(..size))
-                .collect()
-        })
-        .collect()
-}
-
-#[test]
-fn every_method_solves_random_systems() {
-    let mut random = fastrand::Rng::with_seed(6);
-    for round in 0..300 {
-        let size = 1 + round % (6 * LARGEST_ELIMINATED_BLOCK);
-        let graph = random_graph(&mut random, size, 2 + round % 7);
-        // Entries on both sides of the word limits.
-        let entry_bits = [3, 58, 61, 63, 130][random.usize(..5)];
-        let constant_bits = [3, 62, 63, 400][random.usize(..4)];
-        let system = dominant(&mut random, graph, entry_bits, constant_bits);
-        for method in [Method::Auto, Method::Lifting, Method::Elimination] {
-            assert_solves(
-                &system,
-                &rationals(solve(&system, method, &crate::Context::new()).unwrap()),
-            );
-        }
-    }
-}
-
-#[test]
-fn both_kernels_solve_on_any_number_of_threads() {
-    let mut random = fastrand::Rng::with_seed(7);
-    let ring: Vec<Vec<usize>> = (0..300)
-        .map(|row| (1..6).map(|step| (row + step) % 300).collect())
-        .collect();
-    let grid = (0..400)
-        .map(|row| [1, 20, 380, 399].map(|step| (row + step) % 400).to_vec())
-        .collect();
-    let chords = (0..300)
-        .map(|row| {
-            [(row + 1) % 300]
-                .into_iter()
-                .chain((0..8).map(|_| random.usize(..300)))
-                .collect()
-        })
-        .collect();
-    let tree = (0..600usize)
-        .map(|row| {
-            [
-                row.saturating_sub(1) / 3,
-                3 * row + 1,
-                3 * row + 2,
-                3 * row + 3,
-            ]
-            .into_iter()
-            .filter(|&other| other < 600)
-            .collect()
-        })
-        .collect();
-    let star = (0..600)
-        .map(|row| {
-            if row == 0 {
-                (0..600).collect()
-            } else {
-                vec![0]
-            }
-        })
-        .collect();
-    for (graph, entry_bits, constant_bits, is_bordered) in [
-        (
-            ring[..40]
-                .iter()
-                .map(|row| row.iter().map(|other| other % 40).collect())
-                .collect(),
-            70,
-            3,
-            false,
-        ),
-        (ring, 2, 9000, true),
-        (grid, 2, 3, true),
-        (chords, 2, 3, true),
-        (tree, 2, 200, false),
-        (star, 2, 3, true),
-    ] {
-        let system = dominant(&mut random, graph, entry_bits, constant_bits);
-        assert_eq!(
-            Block::new(&system, &crate::Context::new())
-                .unwrap()
-                .sparse
-                .is_none(),
-            is_bordered,
-            "{}",
-            system.size()
+/// A strictly diagonally dominant system on the given graph.
+fn dominant(graph: Graph, entry_bits: usize, constant_bits: usize) -> BoxedStrategy<Vec<Equation>> {
+    let mut equations = Vec::new();
+    for (row, mut columns) in graph.into_iter().enumerate() {
+        columns.sort_unstable();
+        columns.dedup();
+        columns.retain(|&column| column != row);
+        let weights = vec(
+            any_integer(entry_bits).prop_map(|link| link + 1u32),
+            columns.len(),
         );
-        for threads in [1, 3] {
-            let pool = rayon::ThreadPoolBuilder::new()
-                .num_threads(threads)
-                .build()
-                .unwrap();
-            assert_solves(
-                &system,
-                &rationals(
-                    pool.install(|| solve(&system, Method::Auto, &crate::Context::new()))
-                        .unwrap(),
-                ),
-            );
+        let parts = (weights, 1..4u32, any_integer(constant_bits), -1..=1i32);
+        equations.push(
+            parts.prop_map(move |(weights, surplus, size, sign)| Equation {
+                links: columns.iter().copied().zip(weights).collect(),
+                surplus,
+                constant: size * sign,
+            }),
+        );
+    }
+    equations.boxed()
+}
+
+/// Any small system, with entries on both sides of the word limits.
+fn any_dominant() -> impl Strategy<Value = Vec<Equation>> {
+    let shapes = (1..=6 * LARGEST_ELIMINATED_BLOCK, 2..9usize);
+    let graphs = shapes.prop_flat_map(|(size, degree)| vec(vec(0..size, 0..=degree), size));
+    let entry_bits = prop::sample::select(&[3, 58, 61, 63, 130][..]);
+    let constant_bits = prop::sample::select(&[3, 62, 63, 400][..]);
+    (graphs, entry_bits, constant_bits)
+        .prop_flat_map(|(graph, entries, constants)| dominant(graph, entries, constants))
+}
+
+fn ring(size: usize, steps: impl IntoIterator<Item = usize> + Clone) -> Graph {
+    let ends = |row: usize| {
+        steps
+            .clone()
+            .into_iter()
+            .map(|step| (row + step) % size)
+            .collect()
+    };
+    (0..size).map(ends).collect()
+}
+
+fn ternary_tree(size: usize) -> Graph {
+    let mut graph = vec![Vec::new(); size];
+    for child in 1..size {
+        graph[child].push((child - 1) / 3);
+        graph[(child - 1) / 3].push(child);
+    }
+    graph
+}
+
+fn star(size: usize) -> Graph {
+    let mut graph = vec![vec![0]; size];
+    graph[0] = (0..size).collect();
+    graph
+}
+
+/// A ring of 300 with eight random chords from each vertex.
+fn with_chords() -> impl Strategy<Value = Vec<Equation>> {
+    vec(vec(0..300usize, 8), 300).prop_flat_map(|mut graph| {
+        for (row, ends) in graph.iter_mut().enumerate() {
+            ends.push((row + 1) % 300);
         }
+        dominant(graph, 2, 3)
+    })
+}
+
+fn solved(system: &System, method: Method) -> Vec<Rational> {
+    let values = solve(system, method, &Context::new()).unwrap();
+    values.iter().map(Fraction::to_rational).collect()
+}
+
+fn assert_solves(system: &System, solution: &[Rational]) {
+    assert_eq!(solution.len(), system.size());
+    for (row, value) in solution.iter().enumerate() {
+        let mut right = Rational::from(system.constants[row].to_integer());
+        for (column, link) in system.links.row(row) {
+            right += link.to_integer() * solution[column].clone();
+        }
+        let left = system.diagonal[row].to_integer() * value.clone();
+        assert_eq!(left, right, "row {row}");
     }
 }
 
 /// Solves a strongly connected system by lifting, as if the length of its constants were no guide.
 fn lifted(system: &System) -> lifting::Course {
-    let block = Block {
-        excess_bits: 0,
-        ..Block::new(system, &crate::Context::new()).unwrap()
-    };
-    let (solution, course) =
-        lifting::solve(&block, &mut Denominators::new(), &crate::Context::new()).unwrap();
-    assert_solves(
-        system,
-        &block
+    let mut block = Block::new(system, &Context::new()).unwrap();
+    block.excess_bits = 0;
+    let (torn, course) = lifting::solve(&block, &mut Denominators::new(), &Context::new()).unwrap();
+    let solution = Vec::from_iter(
+        block
             .position
             .iter()
-            .map(|&place| solution[place].to_rational())
-            .collect::<Vec<_>>(),
+            .map(|&place| torn[place].to_rational()),
     );
+    assert_solves(system, &solution);
     course
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn every_method_solves_random_systems(equations in any_dominant()) {
+        let system = system_of(&equations);
+        for method in [Method::Auto, Method::Lifting, Method::Elimination] {
+            assert_solves(&system, &solved(&system, method));
+        }
+    }
+}
+
+proptest! {
+    // These systems are large, and smaller entries would choose another kernel.
+    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..seeded(1) })]
+
+    #[test]
+    fn both_kernels_solve_on_any_number_of_threads(
+        general in [dominant(ring(40, 1..6), 70, 3), dominant(ternary_tree(600), 2, 200)],
+        bordered in [
+            dominant(ring(300, 1..6), 2, 9000),
+            dominant(ring(400, [1, 20, 380, 399]), 2, 3),
+            with_chords().boxed(),
+            dominant(star(600), 2, 3),
+        ],
+    ) {
+        for (systems, is_bordered) in [(&general[..], false), (&bordered[..], true)] {
+            for system in systems.iter().map(|equations| system_of(equations)) {
+                let block = Block::new(&system, &Context::new())?;
+                prop_assert_eq!(block.sparse.is_none(), is_bordered, "{}", system.size());
+                for threads in [1, 3] {
+                    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+                    assert_solves(&system, &pool.install(|| solved(&system, Method::Auto)));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn lanes_take_long_answers_up_to_their_largest_coefficients(
+        fitting in [dominant(ring(130, 1..34), 1, 3), dominant(ring(130, 1..34), 22, 29)],
+        too_long in [dominant(ring(130, 1..34), 25, 3), dominant(ring(130, 1..34), 1, 31)],
+    ) {
+        for equations in fitting {
+            let course = lifted(&system_of(&equations));
+            prop_assert_eq!(course.is_vectorised, modular::lanes::has_vectors());
+        }
+        for equations in too_long {
+            prop_assert!(!lifted(&system_of(&equations)).is_vectorised);
+        }
+    }
 }
 
 /// a·x = c + y and b·y = x
@@ -192,20 +198,6 @@ fn lifted_pair(a: Integer, b: Integer, c: Integer) -> lifting::Course {
     lifted(&system)
 }
 
-#[test]
-fn lanes_take_long_answers_up_to_their_largest_coefficients() {
-    let mut random = fastrand::Rng::with_seed(14);
-    for (entry_bits, constant_bits, fits) in
-        [(1, 3, true), (22, 29, true), (25, 3, false), (1, 31, false)]
-    {
-        let band = (0..130)
-            .map(|row| (1..34).map(|step| (row + step) % 130).collect())
-            .collect();
-        let course = lifted(&dominant(&mut random, band, entry_bits, constant_bits));
-        assert_eq!(course.is_vectorised, fits && modular::lanes::has_vectors());
-    }
-}
-
 fn prime(index: usize) -> Integer {
     Field::nth(index).unwrap().prime().into()
 }
@@ -213,13 +205,10 @@ fn prime(index: usize) -> Integer {
 #[test]
 fn a_prime_that_kills_a_pivot_is_replaced() {
     let mut ring = System::new();
-    (0..20).for_each(|row| {
-        ring.push(
-            (prime(0) * prime(1)).into(),
-            Whole::ONE,
-            [((row + 1) % 20, Whole::ONE)],
-        )
-    });
+    for row in 0..20 {
+        let diagonal = (prime(0) * prime(1)).into();
+        ring.push(diagonal, Whole::ONE, [((row + 1) % 20, Whole::ONE)]);
+    }
     assert_eq!(lifted(&ring).unlucky_primes, 2);
     // The determinant is ab − 1, with long rows and with short ones.
     assert_eq!(
@@ -249,11 +238,11 @@ fn substitution_keeps_short_answers_short() {
             [(row as usize - 1, Whole::Word(row))],
         );
     }
-    let solution = solve(&system, Method::Auto, &crate::Context::new()).unwrap();
+    let solution = solve(&system, Method::Auto, &Context::new()).unwrap();
     assert!(
         solution
             .iter()
             .all(|value| value.denominator.significant_bits() <= 128)
     );
-    assert_eq!(rationals(solution)[4999], Rational::from((1, 5000)));
+    assert_eq!(solution[4999].to_rational(), Rational::from((1, 5000)));
 }

@@ -78,12 +78,8 @@ impl Polynomial {
     }
 
     pub(crate) fn scaled(&self, factor: &Integer) -> Self {
-        Self::new(
-            self.0
-                .iter()
-                .map(|coefficient| (coefficient * factor).into())
-                .collect(),
-        )
+        let products = self.0.iter().map(|term| (term * factor).into());
+        Self::new(products.collect())
     }
 
     /// `self += left · right`
@@ -96,10 +92,9 @@ impl Polynomial {
         let mut sum = std::mem::take(&mut self.0);
         sum.resize(sum.len().max(left.0.len() + right.0.len()), Integer::new());
         for (shift, factor) in left.0.iter().enumerate() {
-            sum[shift..]
-                .iter_mut()
-                .zip(&right.0)
-                .for_each(|(term, other)| *term += factor * other);
+            for (term, other) in sum[shift..].iter_mut().zip(&right.0) {
+                *term += factor * other;
+            }
         }
         *self = Self::new(sum);
     }
@@ -112,15 +107,14 @@ impl Polynomial {
             if !Integer::is_zero(&remainder) {
                 return None;
             }
-            rest[shift..]
-                .iter_mut()
-                .zip(&divisor.0)
-                .for_each(|(term, other)| *term -= &factor * other);
+            for (term, other) in rest[shift..].iter_mut().zip(&divisor.0) {
+                *term -= &factor * other;
+            }
             quotient.push(factor);
         }
-        rest.iter()
-            .all(Integer::is_zero)
-            .then(|| Self::new(quotient.into_iter().rev().collect()))
+        quotient.reverse();
+        let is_exact = rest.iter().all(Integer::is_zero);
+        is_exact.then(|| Self::new(quotient))
     }
 
     /// The k·x^s that cancels the top of `self`, once that is scaled by |the top of `divisor`|.
@@ -132,31 +126,26 @@ impl Polynomial {
     }
 
     pub(crate) fn derivative(&self) -> Self {
-        Self::new(
-            self.0
-                .iter()
-                .enumerate()
-                .skip(1)
-                .map(|(power, coefficient)| (coefficient * power).into())
-                .collect(),
-        )
+        let mut terms = Vec::with_capacity(self.degree());
+        for (power, coefficient) in self.0.iter().enumerate().skip(1) {
+            terms.push((coefficient * power).into());
+        }
+        Self::new(terms)
     }
 
     /// The greatest common divisor of the coefficients.
     pub(crate) fn content(&self) -> Integer {
-        self.0.iter().fold(Integer::new(), |common, coefficient| {
-            common.gcd(coefficient)
-        })
+        let mut common = Integer::new();
+        for coefficient in &self.0 {
+            common.gcd_mut(coefficient);
+        }
+        common
     }
 
     /// Divided by `divisor`, which divides the content.
     pub(crate) fn shrunk(&self, divisor: &Integer) -> Self {
-        Self(
-            self.0
-                .iter()
-                .map(|coefficient| coefficient.div_exact_ref(divisor).into())
-                .collect(),
-        )
+        let quotients = self.0.iter().map(|term| term.div_exact_ref(divisor).into());
+        Self(quotients.collect())
     }
 
     pub(crate) fn primitive(&self) -> Self {
@@ -205,26 +194,17 @@ impl Polynomial {
             if places == 1 {
                 return digits.push(value);
             }
-            let high = Integer::from(&value >> (width * (places / 2)));
-            split(
-                value - Integer::from(&high << (width * (places / 2))),
-                places / 2,
-                width,
-                digits,
-            );
-            split(high, places - places / 2, width, digits);
+            let (low_places, low_bits) = (places / 2, places / 2 * width);
+            let high = Integer::from(&value >> low_bits);
+            let low = value - Integer::from(&high << low_bits);
+            split(low, low_places, width, digits);
+            split(high, places - low_places, width, digits);
         }
-        let (places, half) = (
-            value.significant_digits::<bool>() / width + 2,
-            Integer::from(1) << (width - 1),
-        );
+        let places = value.significant_digits::<bool>() / width + 2;
+        let half = Integer::from(1) << (width - 1);
+        let raised = value + Self(vec![half.clone(); places]).packed(width);
         let mut digits = Vec::with_capacity(places);
-        split(
-            value + Self(vec![half.clone(); places]).packed(width),
-            places,
-            width,
-            &mut digits,
-        );
+        split(raised, places, width, &mut digits);
         Self::new(digits.into_iter().map(|digit| digit - &half).collect())
     }
 
@@ -238,12 +218,8 @@ impl Polynomial {
     /// `14w-2`, but `1-p`: from the top down, unless only the other way starts with a plus.
     pub(crate) fn typed(&self, variable: &str) -> String {
         let mut text = String::new();
-        let mut terms: Vec<_> = self
-            .0
-            .iter()
-            .enumerate()
-            .filter(|(_, coefficient)| !coefficient.is_zero())
-            .collect();
+        let mut terms = Vec::from_iter(self.0.iter().enumerate());
+        terms.retain(|(_, coefficient)| !coefficient.is_zero());
         if self.leading().is_positive() || self.lowest().is_negative() {
             terms.reverse();
         }
@@ -252,11 +228,9 @@ impl Polynomial {
             if degree == 0 || *coefficient.as_abs() != 1 {
                 text += &coefficient.as_abs().to_string();
                 // 2e-1 and 2e1 would be read back as numbers.
-                text += if degree > 0 && variable.starts_with(['e', 'E']) {
-                    "*"
-                } else {
-                    ""
-                };
+                if degree > 0 && variable.starts_with(['e', 'E']) {
+                    text += "*";
+                }
             }
             text += &match degree {
                 0 => String::new(),
@@ -306,28 +280,36 @@ impl Mul for &Polynomial {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::testing::random_integer;
+    use proptest::prelude::*;
 
-    #[test]
-    fn products_quotients_and_common_factors_agree_with_values() {
-        let mut random = fastrand::Rng::with_seed(6);
-        for terms in [1, 2, 5, FEWEST_PACKED_TERMS - 1, FEWEST_PACKED_TERMS, 40] {
-            let mut draw = || {
-                let coefficient =
-                    |_| (random_integer(&mut random, 70) + 1) * [-1, 1][random.usize(..2)];
-                Polynomial::new((0..terms).map(coefficient).collect())
-            };
-            let (one, two, shared, x) = (draw(), draw(), draw(), Rational::from((-7, 3)));
-            let product = &one * &shared;
-            assert_eq!(product.at(&x), one.at(&x) * shared.at(&x));
-            assert_eq!(product.exactly_over(&shared).as_ref(), Some(&one));
-            assert_eq!(
-                (&product + &Polynomial::constant(1)).exactly_over(&shared),
-                None
-            );
-            let [top, bottom] = product.without_common_factor(&(&two * &shared));
-            assert_eq!((top.degree(), &top * &two), (terms - 1, &bottom * &one));
+    use super::*;
+    use crate::testing::{any_integer, seeded};
+
+    const TERMS: [usize; 6] = [1, 2, 5, FEWEST_PACKED_TERMS - 1, FEWEST_PACKED_TERMS, 40];
+
+    /// Three with long coefficients, which by chance share no factor. Shrunk ones would.
+    fn three(terms: usize) -> impl Strategy<Value = [Polynomial; 3]> {
+        let signed = |(size, sign): (Integer, i32)| (size + 1u32) * sign;
+        let coefficient = (any_integer(70), prop_oneof![Just(-1), Just(1)]).prop_map(signed);
+        let polynomial = prop::collection::vec(coefficient, terms).prop_map(Polynomial::new);
+        prop::array::uniform3(polynomial).no_shrink()
+    }
+
+    proptest! {
+        #![proptest_config(seeded(4))]
+
+        #[test]
+        fn products_quotients_and_common_factors_agree_with_values(all in TERMS.map(three)) {
+            let x = Rational::from((-7, 3));
+            for [one, two, shared] in all {
+                let product = &one * &shared;
+                prop_assert_eq!(product.at(&x), one.at(&x) * shared.at(&x));
+                prop_assert_eq!(product.exactly_over(&shared), Some(one.clone()));
+                prop_assert_eq!((&product + &Polynomial::constant(1)).exactly_over(&shared), None);
+                let [top, bottom] = product.without_common_factor(&(&two * &shared));
+                prop_assert_eq!(top.degree(), one.degree());
+                prop_assert_eq!(&top * &two, &bottom * &one);
+            }
         }
     }
 }

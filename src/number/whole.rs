@@ -16,6 +16,15 @@ impl Whole {
     pub(crate) const ZERO: Self = Self::Word(0);
     pub(crate) const ONE: Self = Self::Word(1);
 
+    /// The value, if it fits a word.
+    #[inline]
+    pub(crate) fn as_word(&self) -> Option<i64> {
+        match self {
+            Self::Word(word) => Some(*word),
+            Self::Long(_) => None,
+        }
+    }
+
     pub(crate) fn to_integer(&self) -> Integer {
         match self {
             Self::Word(word) => Integer::from(*word),

@@ -22,19 +22,11 @@ pub(in crate::linalg) struct WordRows {
 impl WordRows {
     /// Every row of `torn` is short.
     pub(in crate::linalg) fn new(torn: &System, border: usize) -> Self {
-        let word = |entry: &Whole| {
-            if let Whole::Word(word) = entry {
-                *word
-            } else {
-                unreachable!("the row is short")
-            }
-        };
+        let word = |entry: &Whole| entry.as_word().expect("the row is short");
+        let triangular = &torn.diagonal[..torn.size() - border];
         Self {
             links: torn.links.map(word),
-            diagonal: torn.diagonal[..torn.size() - border]
-                .iter()
-                .map(word)
-                .collect(),
+            diagonal: triangular.iter().map(word).collect(),
         }
     }
 
@@ -66,9 +58,16 @@ impl Divisor {
     fn new(entry: i64, field: Field) -> Option<Self> {
         let (word, prime) = (field.reduce(1 << 64), field.prime() as i64);
         let low = field.multiply(field.inverse(field.of_word(entry))?, word);
+        let high = field.multiply(low, word);
+        let centred = |factor: i64| {
+            if factor > prime / 2 {
+                factor - prime
+            } else {
+                factor
+            }
+        };
         Some(Self {
-            factors: [low, field.multiply(low, word)]
-                .map(|factor| factor as i64 - if factor as i64 > prime / 2 { prime } else { 0 }),
+            factors: [centred(low as i64), centred(high as i64)],
         })
     }
 
@@ -127,22 +126,18 @@ impl<'a> Bordered<'a> {
         let mut schur = vec![vec![0; border]; border];
         for first in (0..border).step_by(2) {
             context.poll()?;
-            values[triangular..]
-                .iter_mut()
-                .enumerate()
-                .for_each(|(k, value)| {
-                    *value = [first, first + 1].map(|unit| i64::from(k == unit))
-                });
+            // A sweep takes two vectors at once.
+            for (k, value) in values[triangular..].iter_mut().enumerate() {
+                *value = [i64::from(k == first), i64::from(k == first + 1)];
+            }
             for (row, divisor) in divisors.iter().enumerate() {
-                values[row] = rows
-                    .sums(row, &values)
-                    .map(|sum| divisor.divide(sum, prime));
+                let sums = rows.sums(row, &values);
+                values[row] = sums.map(|sum| divisor.divide(sum, prime));
             }
             for (row, entries) in (triangular..).zip(&mut schur) {
-                entries[first..]
-                    .iter_mut()
-                    .zip(rows.sums(row, &values))
-                    .for_each(|(entry, sum)| *entry = field.of_wide(-sum));
+                for (entry, sum) in entries[first..].iter_mut().zip(rows.sums(row, &values)) {
+                    *entry = field.of_wide(-sum);
+                }
             }
         }
         values.fill([0; 2]);
@@ -168,38 +163,26 @@ impl<'a> Bordered<'a> {
             |row: usize| field.of_wide(rows.sums(row, values)[1] + i128::from(self.residual[row]));
         let mut border: Vec<u64> = (triangular..values.len()).map(unmet).collect();
         self.schur.solve(&mut border);
-        values[triangular..]
-            .iter_mut()
-            .zip(&border)
-            .for_each(|(value, &digit)| value[0] = digit as i64);
+        for (value, &digit) in values[triangular..].iter_mut().zip(&border) {
+            value[0] = digit as i64;
+        }
 
         // The quotient by p is exact and fits a word, so it is computed modulo 2^64.
-        let of_rows = self
-            .residual
-            .iter_mut()
-            .zip(incoming)
-            .zip(self.divisors.iter().zip(&rows.diagonal));
+        let over_prime = |multiple: i64| multiple.wrapping_mul(prime.inverse);
+        let residuals = self.residual.iter_mut().zip(incoming);
+        let of_rows = residuals.zip(self.divisors.iter().zip(&rows.diagonal));
         for (row, ((residual, incoming), (divisor, diagonal))) in of_rows.enumerate() {
             let [this, next] = rows.sums(row, values);
             let dividend = this + i128::from(*residual);
             let digit = divisor.divide(dividend, prime);
-            *residual = (dividend as i64)
-                .wrapping_sub(digit.wrapping_mul(*diagonal))
-                .wrapping_mul(prime.inverse)
-                + incoming;
+            let excess = (dividend as i64).wrapping_sub(digit.wrapping_mul(*diagonal));
+            *residual = over_prime(excess) + incoming;
             values[row] = [digit, divisor.divide(next + i128::from(*residual), prime)];
         }
-        for (row, (residual, incoming)) in self
-            .residual
-            .iter_mut()
-            .zip(incoming)
-            .enumerate()
-            .skip(triangular)
-        {
-            *residual = residual
-                .wrapping_add(rows.sums(row, values)[0] as i64)
-                .wrapping_mul(prime.inverse)
-                + incoming;
+        let residuals = self.residual.iter_mut().zip(incoming);
+        for (row, (residual, incoming)) in residuals.enumerate().skip(triangular) {
+            let excess = residual.wrapping_add(rows.sums(row, values)[0] as i64);
+            *residual = over_prime(excess) + incoming;
         }
         border
     }
@@ -207,30 +190,31 @@ impl<'a> Bordered<'a> {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use proptest::prelude::*;
 
-    #[test]
-    fn a_quotient_is_congruent_and_short_up_to_the_largest_dividend() {
-        let (field, mut random) = (Field::nth(1).unwrap(), fastrand::Rng::with_seed(10));
-        let (prime, most) = (
-            Prime {
-                value: field.prime() as i64,
-                inverse: field.word_inverse(),
-            },
-            (1i128 << 122) - 1,
-        );
-        for entry in [1, 2, 216, (1 << 61) - 1] {
-            let divisor = Divisor::new(entry, field).unwrap();
-            for dividend in [0, -1, 1 << 63, -(1 << 63), most, -most]
-                .into_iter()
-                .chain((0..1000).map(|_| random.i128(-most..most)))
-            {
-                let quotient = divisor.divide(dividend, prime);
-                assert_eq!(
-                    (i128::from(quotient) * i128::from(entry) - dividend) % i128::from(prime.value),
-                    0
-                );
-                assert!(quotient.abs() < 1 << 60);
+    use super::*;
+    use crate::testing::seeded;
+
+    const MOST: i128 = (1 << 122) - 1;
+
+    proptest! {
+        #![proptest_config(seeded(10))]
+
+        #[test]
+        fn a_quotient_is_congruent_and_short_up_to_the_largest_dividend(
+            dividends in prop::collection::vec(-MOST..MOST, 100),
+        ) {
+            let field = Field::nth(1)?;
+            let prime = Prime { value: field.prime() as i64, inverse: field.word_inverse() };
+            let edges = [0, -1, 1 << 63, -(1 << 63), MOST, -MOST];
+            for entry in [1, 2, 216, (1 << 61) - 1] {
+                let divisor = Divisor::new(entry, field).unwrap();
+                for &dividend in edges.iter().chain(&dividends) {
+                    let quotient = divisor.divide(dividend, prime);
+                    let excess = i128::from(quotient) * i128::from(entry) - dividend;
+                    prop_assert_eq!(excess % i128::from(prime.value), 0);
+                    prop_assert!(quotient.abs() < 1 << 60);
+                }
             }
         }
     }

@@ -58,7 +58,9 @@ impl DenseLu {
                     return Ok(None);
                 };
                 if pivot != i {
-                    rows.iter_mut().for_each(|row| row.swap(i, pivot));
+                    for row in &mut rows {
+                        row.swap(i, pivot);
+                    }
                     columns.swap(i, pivot);
                     exchanges.push((i, pivot));
                 }
@@ -81,11 +83,10 @@ impl DenseLu {
     }
 
     pub(super) fn inverse_determinant(&self) -> u64 {
-        let product = self
-            .rows
-            .iter()
-            .enumerate()
-            .fold(1, |product, (i, row)| self.field.multiply(product, row[i]));
+        let mut product = 1;
+        for (i, row) in self.rows.iter().enumerate() {
+            product = self.field.multiply(product, row[i]);
+        }
         if self.exchanges.len() % 2 == 1 {
             self.field.negate(product)
         } else {
@@ -102,40 +103,54 @@ impl DenseLu {
             let sum = self.field.dot(vector[i], &row[i + 1..], &vector[i + 1..]);
             vector[i] = self.field.multiply(sum, row[i]);
         }
-        self.exchanges
-            .iter()
-            .rev()
-            .for_each(|&(one, other)| vector.swap(one, other));
+        for &(one, other) in self.exchanges.iter().rev() {
+            vector.swap(one, other);
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
     use super::*;
+    use crate::testing::seeded;
+
+    const SIZES: [usize; 6] = [1, 2, PANEL - 1, PANEL, PANEL + 1, 3 * PANEL + 5];
+
+    /// For each row: its entry on the antidiagonal, one more with its column, and its unknown.
+    fn sparse_rows(size: usize) -> impl Strategy<Value = Vec<(u64, usize, u64, u64)>> {
+        let prime = Field::nth(0).unwrap().prime();
+        // Shrinking the entries would make the matrix singular.
+        vec((1..prime, 0..size, 1..prime, 0..prime), size).no_shrink()
+    }
+
+    proptest! {
+        #![proptest_config(seeded(4))]
+
+        #[test]
+        fn solves_matrices_with_zero_pivots_on_both_sides_of_a_panel(all in SIZES.map(sparse_rows)) {
+            let field = Field::nth(0)?;
+            for (size, drawn) in SIZES.into_iter().zip(all) {
+                let (mut rows, mut solution) = (vec![vec![0; size]; size], Vec::new());
+                for (i, (entry, column, other, unknown)) in drawn.into_iter().enumerate() {
+                    rows[i][size - 1 - i] = entry;
+                    rows[i][column] = other;
+                    solution.push(unknown);
+                }
+                let mut vector = Vec::from_iter(rows.iter().map(|row| field.dot(0, row, &solution)));
+                DenseLu::new(rows, field, &Context::new())?.unwrap().solve(&mut vector);
+                prop_assert_eq!(vector, solution);
+            }
+        }
+    }
 
     #[test]
-    fn solves_matrices_with_zero_pivots_on_both_sides_of_a_panel() {
-        let (field, mut random) = (Field::nth(0).unwrap(), fastrand::Rng::with_seed(9));
-        for size in [1, 2, PANEL - 1, PANEL, PANEL + 1, 3 * PANEL + 5] {
-            let mut rows = vec![vec![0; size]; size];
-            for (i, row) in rows.iter_mut().enumerate() {
-                for j in [size - 1 - i, random.usize(..size)] {
-                    row[j] = random.u64(1..field.prime());
-                }
-            }
-            let solution: Vec<u64> = (0..size).map(|_| random.u64(..field.prime())).collect();
-            let mut vector: Vec<u64> = rows
-                .iter()
-                .map(|row| field.dot(0, row, &solution))
-                .collect();
-            DenseLu::new(rows, field, &crate::Context::new())
-                .unwrap()
-                .unwrap()
-                .solve(&mut vector);
-            assert_eq!(vector, solution);
-        }
+    fn a_singular_matrix_has_no_factors() {
+        let (rows, field) = (vec![vec![1, 2], vec![2, 4]], Field::nth(0).unwrap());
         assert!(
-            DenseLu::new(vec![vec![1, 2], vec![2, 4]], field, &crate::Context::new())
+            DenseLu::new(rows, field, &Context::new())
                 .unwrap()
                 .is_none()
         );

@@ -179,29 +179,27 @@ impl Field {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use proptest::prelude::*;
 
-    #[test]
-    fn reduction_agrees_with_division_up_to_the_widest_gap() {
-        let widest = Field {
-            prime: (1 << PRIME_BITS) - MOST_GAP + 1,
-            gap: MOST_GAP - 1,
-        };
-        let mut random = fastrand::Rng::with_seed(3);
-        for field in [Field::nth(0).unwrap(), widest] {
-            let prime = u128::from(field.prime);
-            let edges = [0, prime - 1, prime, 2 * prime, u128::MAX];
-            for value in edges
-                .into_iter()
-                .chain((0..10_000).map(|_| random.u128(..)))
-            {
-                assert_eq!(u128::from(field.reduce(value)), value % prime);
-            }
-            for word in [i64::MIN, -1, 0, i64::MAX] {
-                assert_eq!(
-                    field.of_word(word),
-                    word.rem_euclid(field.prime as i64) as u64
-                );
+    use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(20))]
+
+        #[test]
+        fn reduction_agrees_with_division_up_to_the_widest_gap(
+            values in prop::collection::vec(any::<u128>(), 500),
+        ) {
+            let widest = Field { prime: (1 << PRIME_BITS) - MOST_GAP + 1, gap: MOST_GAP - 1 };
+            for field in [Field::nth(0)?, widest] {
+                let prime = u128::from(field.prime);
+                for &value in [0, prime - 1, prime, 2 * prime, u128::MAX].iter().chain(&values) {
+                    prop_assert_eq!(u128::from(field.reduce(value)), value % prime);
+                }
+                for word in [i64::MIN, -1, 0, i64::MAX] {
+                    prop_assert_eq!(field.of_word(word), word.rem_euclid(field.prime as i64) as u64);
+                }
             }
         }
     }

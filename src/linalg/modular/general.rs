@@ -4,10 +4,18 @@ use rug::Integer;
 
 use super::field::Field;
 use super::sparse_lu::SparseLu;
-use crate::linalg::block::Ordered;
+use crate::linalg::system::System;
 use crate::number::Whole;
 use crate::runtime::Context;
 use crate::runtime::error::Result;
+
+/// A system in Markowitz order, whose last `dense` pivots fill in.
+pub(in crate::linalg) struct Ordered {
+    pub(in crate::linalg) system: System,
+    pub(in crate::linalg) dense: usize,
+    /// Where the unknowns of the border stand.
+    pub(in crate::linalg) border: Vec<usize>,
+}
 
 /// A word for a short row.
 enum Residual {
@@ -54,51 +62,40 @@ impl<'a> General<'a> {
     pub(in crate::linalg) fn step(&mut self, incoming: &[i64]) -> Vec<u64> {
         let (system, field, inverse) =
             (&self.ordered.system, self.field, self.field.word_inverse());
-        self.residues
-            .iter_mut()
-            .zip(&self.residual)
-            .for_each(|(residue, residual)| {
-                *residue = match residual {
-                    Residual::Word(word) => field.of_word(*word),
-                    Residual::Long(long) => field.of_integer(long),
-                }
-            });
+        for (residue, residual) in self.residues.iter_mut().zip(&self.residual) {
+            *residue = match residual {
+                Residual::Word(word) => field.of_word(*word),
+                Residual::Long(long) => field.of_integer(long),
+            };
+        }
         self.factors.solve(&self.residues, &mut self.digit);
+        let digit = &self.digit;
+        // Only short rows come here, and all their entries are words.
         let product = |entry: &Whole, unknown: usize| {
-            if let Whole::Word(word) = entry {
-                word.wrapping_mul(self.digit[unknown] as i64)
-            } else {
-                0
-            }
+            entry
+                .as_word()
+                .map_or(0, |word| word.wrapping_mul(digit[unknown] as i64))
         };
         for (row, (residual, &incoming)) in self.residual.iter_mut().zip(incoming).enumerate() {
             match residual {
                 // The quotient by p is exact and fits a word, so it is computed modulo 2^64.
                 Residual::Word(word) => {
-                    let linked = system
-                        .links
-                        .row(row)
-                        .map(|(column, link)| product(link, column))
-                        .fold(*word, i64::wrapping_add);
-                    *word = linked
-                        .wrapping_sub(product(&system.diagonal[row], row))
-                        .wrapping_mul(inverse)
-                        + incoming;
+                    let mut excess = word.wrapping_sub(product(&system.diagonal[row], row));
+                    for (column, link) in system.links.row(row) {
+                        excess = excess.wrapping_add(product(link, column));
+                    }
+                    *word = excess.wrapping_mul(inverse) + incoming;
                 }
                 Residual::Long(long) => {
-                    system.diagonal[row].add_product_to(long, &-Integer::from(self.digit[row]));
-                    system.links.row(row).for_each(|(column, link)| {
-                        link.add_product_to(long, &self.digit[column].into())
-                    });
+                    system.diagonal[row].add_product_to(long, &-Integer::from(digit[row]));
+                    for (column, link) in system.links.row(row) {
+                        link.add_product_to(long, &digit[column].into());
+                    }
                     long.div_exact_mut(&field.prime().into());
                     *long += incoming;
                 }
             }
         }
-        self.ordered
-            .border
-            .iter()
-            .map(|&unknown| self.digit[unknown])
-            .collect()
+        Vec::from_iter(self.ordered.border.iter().map(|&unknown| digit[unknown]))
     }
 }

@@ -51,10 +51,13 @@ impl Primes {
             .filter(is_prime)
             .skip(LANES * group);
         let values: Lanes = from_fn(|_| primes.next().expect("there are millions"));
+        // Newton's iteration doubles the bits that are right, and an odd number starts with 3.
         let inverse = |prime: i64| {
-            (0..4).fold(prime, |inverse, _| {
-                inverse.wrapping_mul(2i64.wrapping_sub(prime.wrapping_mul(inverse)))
-            })
+            let mut inverse = prime;
+            for _ in 0..4 {
+                inverse = inverse.wrapping_mul(2i64.wrapping_sub(prime.wrapping_mul(inverse)));
+            }
+            inverse
         };
         Self {
             values,
@@ -150,20 +153,16 @@ fn vectorised<T>(has_avx2: bool, work: impl FnOnce() -> T) -> T {
 impl<'a> Vectorised<'a> {
     /// With a residual of 0. `None` if a pivot vanishes modulo one of the `group`th eight primes.
     pub(in crate::linalg) fn new(rows: &'a WordRows, group: usize) -> Option<Self> {
-        let (size, primes, mut distinct) = (
-            rows.links.rows(),
-            Primes::nth(group),
-            indexmap::IndexSet::<_, foldhash::fast::RandomState>::default(),
-        );
-        let divisor_of = rows
-            .diagonal
-            .iter()
-            .map(|&entry| distinct.insert_full(entry).0 as u32)
-            .collect();
-        let divisors = distinct
-            .into_iter()
-            .map(|entry| primes.divisor([entry; LANES]))
-            .collect::<Option<_>>()?;
+        let (size, primes) = (rows.links.rows(), Primes::nth(group));
+        let mut distinct = indexmap::IndexSet::<i64, foldhash::fast::RandomState>::default();
+        let mut divisor_of = Vec::with_capacity(rows.diagonal.len());
+        for &entry in &rows.diagonal {
+            divisor_of.push(distinct.insert_full(entry).0 as u32);
+        }
+        let mut divisors = Vec::with_capacity(distinct.len());
+        for entry in distinct {
+            divisors.push(primes.divisor([entry; LANES])?);
+        }
         let (residual, values) = (vec![[0; LANES]; size], vec![[[0; LANES]; 2]; size]);
         let mut kernel = Self {
             rows,
@@ -317,31 +316,38 @@ fn invert(matrix: Vec<Vec<Lanes>>, primes: &Primes) -> Option<Vec<Vec<Lanes>>> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
     use crate::linalg::System;
     use crate::linalg::block::Block;
     use crate::number::Whole;
+    use crate::testing::seeded;
 
-    #[test]
-    fn the_portable_path_gives_the_same_digits() {
-        let (mut system, mut random) = (System::new(), fastrand::Rng::with_seed(13));
-        for row in 0..50 {
-            let links =
-                [1, 2, 7].map(|step| ((row + step) % 50, Whole::Word(random.i64(1..1 << 26))));
-            system.push(Whole::Word(1 << 28), Whole::ZERO, links);
+    fn digits(rows: &WordRows, has_avx2: bool) -> Vec<u64> {
+        let mut kernel = Vectorised::new(rows, 0).unwrap();
+        kernel.has_avx2 = has_avx2;
+        (0..20).flat_map(|_| kernel.step(&[-12345; 50])).collect()
+    }
+
+    proptest! {
+        #![proptest_config(seeded(2))]
+
+        #[test]
+        fn the_portable_path_gives_the_same_digits(
+            weights in prop::collection::vec(prop::array::uniform3(1..1i64 << 26), 50),
+        ) {
+            let mut system = System::new();
+            for (row, weights) in weights.into_iter().enumerate() {
+                let columns = [1, 2, 7].map(|step| (row + step) % 50);
+                let links = columns.into_iter().zip(weights.map(Whole::Word));
+                system.push(Whole::Word(1 << 28), Whole::ZERO, links);
+            }
+            let block = Block::new(&system, &crate::Context::new())?;
+            let rows = WordRows::new(&block.torn, block.border);
+            let portable = digits(&rows, false);
+            prop_assert!(portable.iter().any(|&digit| digit > 0));
+            prop_assert_eq!(portable, digits(&rows, has_avx2()));
         }
-        let block = Block::new(&system, &crate::Context::new()).unwrap();
-        let rows = WordRows::new(&block.torn, block.border);
-        let digits = |has_avx2: bool| {
-            let mut kernel = Vectorised {
-                has_avx2,
-                ..Vectorised::new(&rows, 0).unwrap()
-            };
-            (0..20)
-                .flat_map(|_| kernel.step(&[-12345; 50]))
-                .collect::<Vec<_>>()
-        };
-        assert_eq!(digits(false), digits(has_avx2()));
-        assert!(digits(false).iter().any(|&digit| digit > 0));
     }
 }

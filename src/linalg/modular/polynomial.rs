@@ -71,13 +71,11 @@ impl Quotient {
             let inverse = field.inverse(lead)?;
             let (a_degree, b_degree) = (a.len() - 1, b.len() - 1);
             if b_degree == 0 {
-                b_factor
-                    .iter_mut()
-                    .for_each(|term| *term = field.multiply(*term, inverse));
-                return Some((
-                    field.multiply(norm, field.power(lead, a_degree as u64)),
-                    b_factor,
-                ));
+                for term in &mut b_factor {
+                    *term = field.multiply(*term, inverse);
+                }
+                let norm = field.multiply(norm, field.power(lead, a_degree as u64));
+                return Some((norm, b_factor));
             }
             for shift in (0..=a_degree - b_degree).rev() {
                 let quotient = field.negate(field.multiply(a[shift + b_degree], inverse));

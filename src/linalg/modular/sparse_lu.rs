@@ -96,7 +96,9 @@ impl SparseLu {
                 upper.push_row(rest.map(|(column, link)| (column, field.multiply(link, inverse))));
             } else {
                 let mut entries = vec![0; dense];
-                rest.for_each(|(column, link)| entries[column - sparse] = field.negate(link));
+                for (column, link) in rest {
+                    entries[column - sparse] = field.negate(link);
+                }
                 corner.push(entries);
             }
         }
@@ -147,22 +149,12 @@ pub(in crate::linalg) fn solve_with_determinant(
         return Ok(None);
     };
     let mut unknowns = vec![0; system.size()];
-    factors.solve(
-        &Vec::from_iter(
-            system
-                .constants
-                .iter()
-                .map(|constant| field.of_whole(constant)),
-        ),
-        &mut unknowns,
-    );
-    let inverse = factors
-        .inverse_pivots
-        .iter()
-        .fold(factors.corner.inverse_determinant(), |product, &next| {
-            field.multiply(product, next)
-        });
-    Ok(field
-        .inverse(inverse)
-        .map(|determinant| (unknowns, determinant)))
+    let constants = Vec::from_iter(system.constants.iter().map(|term| field.of_whole(term)));
+    factors.solve(&constants, &mut unknowns);
+    let mut inverse = factors.corner.inverse_determinant();
+    for &inverse_pivot in &factors.inverse_pivots {
+        inverse = field.multiply(inverse, inverse_pivot);
+    }
+    let determinant = field.inverse(inverse);
+    Ok(determinant.map(|determinant| (unknowns, determinant)))
 }
