@@ -4,6 +4,7 @@ pub(crate) mod decimal;
 mod extended;
 pub(crate) mod formula;
 mod function;
+mod limit;
 mod literal;
 mod lowest_terms;
 mod polynomial;
@@ -14,8 +15,8 @@ mod value;
 mod whole;
 
 pub use extended::Extended;
-pub(crate) use function::Approach;
 pub use function::Function;
+pub(crate) use limit::Approach;
 pub(crate) use literal::Literal;
 pub(crate) use lowest_terms::lowest_terms;
 pub(crate) use polynomial::Polynomial;

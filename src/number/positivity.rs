@@ -26,6 +26,16 @@ pub(crate) struct Stretch {
 }
 
 impl Stretch {
+    fn between(low: Option<Root>, high: Option<Root>) -> Self {
+        let sample = match (&low, &high) {
+            (Some(low), Some(high)) => short_between(&low.high, &high.low),
+            (Some(low), None) => low.high.clone().floor() + 1u32,
+            (None, Some(high)) => high.low.clone().ceil() - 1u32,
+            (None, None) => Rational::new(),
+        };
+        Self { low, high, sample }
+    }
+
     /// `0 < p < 1`. An irrational end is a rounded decimal, marked as such.
     pub(crate) fn typed(&self, variable: &str) -> String {
         let shown = |root: &Root| match root.low == root.high {
@@ -50,134 +60,138 @@ impl Stretch {
 pub(crate) fn where_positive<'a>(
     polynomials: impl Iterator<Item = &'a Polynomial>,
 ) -> Result<Vec<Stretch>> {
-    let mut seen = foldhash::HashSet::default();
-    let distinct: Vec<Polynomial> = polynomials
-        .map(Polynomial::primitive)
-        .filter(|one| seen.insert(one.clone()))
-        .collect();
-    // Of the linear ones, only the tightest on each side can end an interval.
-    let root = |line: &&Polynomial| -Rational::from((&line.coefficients()[0], line.leading()));
-    let lines = |is_rising: bool| {
-        distinct
+    let deciding = deciding(polynomials);
+    let roots = real_roots(&with_each_root_once(&deciding)?);
+    // No sign changes between two roots, so one sample speaks for its interval.
+    let (mut stretches, mut low) = (Vec::new(), None);
+    for high in roots.into_iter().map(Some).chain([None]) {
+        let stretch = Stretch::between(low, high.clone());
+        if deciding
             .iter()
-            .filter(move |one| one.degree() == 1 && one.leading().is_positive() == is_rising)
-    };
-    let tightest = lines(true)
-        .max_by_key(root)
-        .into_iter()
-        .chain(lines(false).min_by_key(root));
-    let deciding: Vec<&Polynomial> = distinct
-        .iter()
-        .filter(|one| one.degree() != 1)
-        .chain(tightest)
-        .collect();
+            .all(|one| one.at(&stretch.sample).is_positive())
+        {
+            stretches.push(stretch);
+        }
+        low = high;
+    }
+    Ok(stretches)
+}
 
-    // One polynomial that has each of their roots once.
+/// Fewer polynomials that are all positive in the same places. Of the linear ones, only the
+/// tightest on each side can end an interval.
+fn deciding<'a>(polynomials: impl Iterator<Item = &'a Polynomial>) -> Vec<Polynomial> {
+    let mut seen = foldhash::HashSet::default();
+    let (mut deciding, mut rising, mut falling) = (Vec::new(), Vec::new(), Vec::new());
+    for polynomial in polynomials.map(Polynomial::primitive) {
+        if !seen.insert(polynomial.clone()) {
+            continue;
+        }
+        match (polynomial.degree(), polynomial.leading().is_positive()) {
+            (1, true) => rising.push(polynomial),
+            (1, false) => falling.push(polynomial),
+            _ => deciding.push(polynomial),
+        }
+    }
+    let root = |line: &Polynomial| -Rational::from((&line.coefficients()[0], line.leading()));
+    deciding.extend(rising.into_iter().max_by_key(root));
+    deciding.extend(falling.into_iter().min_by_key(root));
+    deciding
+}
+
+/// One polynomial that has each root of any of `polynomials`, once.
+fn with_each_root_once(polynomials: &[Polynomial]) -> Result<Polynomial> {
     let mut all = Polynomial::constant(1);
-    for polynomial in deciding.iter().filter(|one| one.degree() > 0) {
+    for polynomial in polynomials.iter().filter(|one| one.degree() > 0) {
+        // In lowest terms, f/f′ has each root of f once.
         let simple = Function::new(polynomial, &polynomial.derivative());
-        all = (&all * Function::new(simple.top(), &all).top()).primitive();
+        let new_roots = Function::new(simple.top(), &all);
+        all = (&all * new_roots.top()).primitive();
         if all.degree() > MOST_ROOTS {
             return Err(Error::Limit(format!(
                 "the entries have over {MOST_ROOTS} distinct roots, which is the limit"
             )));
         }
     }
-    let roots: Vec<Option<Root>> = [None]
-        .into_iter()
-        .chain(real_roots(&all).into_iter().map(Some))
-        .chain([None])
-        .collect();
-    let between = |ends: &[Option<Root>]| {
-        let sample = match (&ends[0], &ends[1]) {
-            (Some(low), Some(high)) => short_between(&low.high, &high.low),
-            (Some(low), None) => low.high.clone().floor() + 1u32,
-            (None, Some(high)) => high.low.clone().ceil() - 1u32,
-            (None, None) => Rational::new(),
-        };
-        Stretch {
-            low: ends[0].clone(),
-            high: ends[1].clone(),
-            sample,
-        }
-    };
-    let is_valid = |stretch: &Stretch| {
-        deciding
-            .iter()
-            .all(|one| one.at(&stretch.sample).is_positive())
-    };
-    Ok(roots.windows(2).map(between).filter(is_valid).collect())
+    Ok(all)
 }
 
 /// A number with few bits, strictly between the two unless they are equal.
 fn short_between(low: &Rational, high: &Rational) -> Rational {
-    let mut above = (0u32..).map(|bits| ((low.clone() << bits).floor() + 1u32) >> bits);
     if low == high {
-        low.clone()
-    } else {
-        above
-            .find(|number| number < high)
-            .expect("they tend to the lower")
+        return low.clone();
+    }
+    let mut above = (0u32..).map(|bits| ((low.clone() << bits).floor() + 1u32) >> bits);
+    above
+        .find(|number| number < high)
+        .expect("they tend to the lower")
+}
+
+/// A polynomial, its derivative, and the negated remainders of Euclid's algorithm on them. The
+/// sign changes along it fall by one at each root of the polynomial.
+struct SturmSequence(Vec<Polynomial>);
+
+/// An end of an interval, and the sign changes there.
+#[derive(Clone)]
+struct End {
+    point: Rational,
+    sign_changes: usize,
+}
+
+impl SturmSequence {
+    fn new(polynomial: &Polynomial) -> Self {
+        let mut sequence = vec![polynomial.clone(), polynomial.derivative()];
+        while let [.., before, last] = &sequence[..]
+            && !last.is_zero()
+        {
+            let mut rest = before.clone();
+            while let Some(factor) = rest.cancelling(last) {
+                rest = &rest.scaled(&last.leading().as_abs()) + &(&factor * last);
+            }
+            sequence.push(-&rest.primitive());
+        }
+        Self(sequence)
+    }
+
+    fn at(&self, point: Rational) -> End {
+        let mut signs = Vec::from_iter(self.0.iter().map(|member| member.at(&point).cmp0()));
+        signs.retain(|sign| sign.is_ne());
+        End {
+            point,
+            sign_changes: signs.windows(2).filter(|pair| pair[0] != pair[1]).count(),
+        }
     }
 }
 
 /// Ascending. `polynomial` has no repeated root.
 fn real_roots(polynomial: &Polynomial) -> Vec<Root> {
-    let mut sequence = vec![polynomial.clone(), polynomial.derivative()];
-    while let [.., before, last] = &sequence[..]
-        && !last.is_zero()
-    {
-        let mut rest = before.clone();
-        while let Some(factor) = rest.cancelling(last) {
-            rest = &rest.scaled(&last.leading().as_abs()) + &(&factor * last);
-        }
-        sequence.push(-&rest.primitive());
-    }
-    let sign_changes = |x: &Rational| {
-        let signs: Vec<_> = sequence
-            .iter()
-            .map(|member| member.at(x).cmp0())
-            .filter(|sign| sign.is_ne())
-            .collect();
-        signs.windows(2).filter(|pair| pair[0] != pair[1]).count()
-    };
+    let sequence = SturmSequence::new(polynomial);
     // Cauchy's bound. No end of an interval is ever a root.
     let bound = Rational::from(2) << polynomial.bits();
-    let (mut pending, mut roots) = (
-        vec![(
-            sign_changes(&-bound.clone()),
-            -bound.clone(),
-            sign_changes(&bound),
-            bound,
-        )],
-        Vec::new(),
-    );
-    while let Some((below, low, above, high)) = pending.pop() {
-        match below - above {
+    let mut pending = vec![(sequence.at(-bound.clone()), sequence.at(bound))];
+    let mut roots = Vec::new();
+    while let Some((low, high)) = pending.pop() {
+        match low.sign_changes - high.sign_changes {
             0 => {}
-            1 => roots.push(narrowed(polynomial, Root { low, high })),
+            1 => roots.push(narrowed(polynomial, low.point, high.point)),
             _ => {
-                let mut middle = (low.clone() + &high) / 2u32;
+                let mut middle = (low.point.clone() + &high.point) / 2u32;
                 while polynomial.at(&middle).is_zero() {
-                    middle = (middle + &high) / 2u32;
+                    middle = (middle + &high.point) / 2u32;
                 }
-                let changes = sign_changes(&middle);
-                pending.extend([
-                    (changes, middle.clone(), above, high),
-                    (below, low, changes, middle),
-                ]);
+                let middle = sequence.at(middle);
+                pending.push((middle.clone(), high));
+                pending.push((low, middle));
             }
         }
     }
     roots
 }
 
-fn narrowed(polynomial: &Polynomial, Root { mut low, mut high }: Root) -> Root {
+/// The one root between `low` and `high`, by bisection.
+fn narrowed(polynomial: &Polynomial, mut low: Rational, mut high: Rational) -> Root {
     // A rational root times the leading coefficient is whole, so a narrow interval has one candidate.
-    let (leading, sign) = (
-        polynomial.leading().clone().abs(),
-        polynomial.at(&low).cmp0(),
-    );
+    let leading = polynomial.leading().clone().abs();
+    let sign = polynomial.at(&low).cmp0();
     let is_wide = |low: &Rational, high: &Rational| ((high.clone() - low) * &leading) << 50u32 > 1;
     while is_wide(&low, &high) {
         let middle = (low.clone() + &high) / 2u32;

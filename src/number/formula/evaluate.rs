@@ -4,12 +4,12 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use rug::{Integer, Rational};
 
+use super::errors::{mistake, past_limit, place};
 use super::interval::Interval;
-use super::{Formula, Kind, Node, Operator, Relation, mistake, past_limit, place};
+use super::tree::{Formula, Kind, Node, Operator, Relation};
 use crate::number::{Enclosure, Value, decimal};
 use crate::runtime::Remedy;
-use crate::runtime::error::ErrorKind;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::error::{Error, ErrorKind, Result};
 
 /// No power, and no other result, may be longer than these: five and twenty million digits.
 const MOST_POWER_BITS: usize = 1 << 24;
@@ -46,18 +46,10 @@ impl Formula {
             text: &self.text,
             lookup,
         };
-        let inexact = || {
-            mistake(
-                &self.text,
-                self.root.start,
-                "an exact number is needed here",
-            )
-        };
-        evaluator
-            .finite(&self.root)?
-            .point()
-            .cloned()
-            .ok_or_else(inexact)
+        match evaluator.finite(&self.root)?.point() {
+            Some(value) => Ok(value.clone()),
+            None => Err(evaluator.mistake(&self.root, "an exact number is needed here")),
+        }
     }
 
     /// The truth of a formula read by [`Formula::condition`].
@@ -138,65 +130,55 @@ impl Evaluator<'_> {
         })
     }
 
+    fn mistake(&self, node: &Node, what: &str) -> Error {
+        mistake(self.text, node.start, what)
+    }
+
     fn quantity(&self, node: &Node) -> Result<Quantity> {
-        Ok(Quantity::Finite(match &node.kind {
-            Kind::Number(number) => Interval::around([number.clone()]),
-            Kind::Infinity => return Ok(Quantity::Infinite { negative: false }),
-            Kind::Name(name) => match (self.lookup)(name)? {
-                Value::Exact(value) => Interval::around([value]),
-                Value::Enclosed(enclosure) => Interval::around(enclosure.ends(ENCLOSURE_DIGITS)),
-                Value::Infinite { negative } => return Ok(Quantity::Infinite { negative }),
-                Value::Function(_, variable) => {
-                    return Err(mistake(
-                        self.text,
-                        node.start,
-                        &format!("{name} depends on {variable}"),
-                    )
-                    .with(Remedy::new("add {} to the command", "at"))
-                    .with(Remedy::new("or add {}", "limit")));
-                }
-                Value::Text(_) => {
-                    return Err(mistake(
-                        self.text,
-                        node.start,
-                        &format!("{name} is text, not a number"),
-                    ));
-                }
-            },
-            Kind::Apply(Operator::Negate, operands) => match self.quantity(&operands[0])? {
-                Quantity::Finite(value) => value.map(|end| -end),
-                Quantity::Infinite { negative } => {
-                    return Ok(Quantity::Infinite {
-                        negative: !negative,
-                    });
-                }
-            },
-            Kind::Apply(Operator::Abs, operands) => self.finite(&operands[0])?.map(Rational::abs),
-            Kind::Apply(operator, operands) => {
-                self.arithmetic(*operator, &operands[0], &operands[1])?
+        Ok(match &node.kind {
+            Kind::Number(number) => Quantity::Finite(Interval::around([number.clone()])),
+            Kind::Infinity => Quantity::Infinite { negative: false },
+            Kind::Name(name) => self.named(name, node)?,
+            Kind::Apply(Operator::Negate, operands) => self.quantity(&operands[0])?.negated(),
+            Kind::Apply(Operator::Abs, operands) => {
+                Quantity::Finite(self.finite(&operands[0])?.map(Rational::abs))
             }
-        }))
+            Kind::Apply(operator, operands) => {
+                Quantity::Finite(self.arithmetic(*operator, &operands[0], &operands[1])?)
+            }
+        })
+    }
+
+    fn named(&self, name: &str, node: &Node) -> Result<Quantity> {
+        match (self.lookup)(name)? {
+            Value::Exact(value) => Ok(Quantity::Finite(Interval::around([value]))),
+            Value::Enclosed(enclosure) => {
+                let ends = enclosure.ends(ENCLOSURE_DIGITS);
+                Ok(Quantity::Finite(Interval::around(ends)))
+            }
+            Value::Infinite { negative } => Ok(Quantity::Infinite { negative }),
+            Value::Function(_, variable) => Err(self
+                .mistake(node, &format!("{name} depends on {variable}"))
+                .with(Remedy::new("add {} to the command", "at"))
+                .with(Remedy::new("or add {}", "limit"))),
+            Value::Text(_) => Err(self.mistake(node, &format!("{name} is text, not a number"))),
+        }
     }
 
     fn finite(&self, node: &Node) -> Result<Interval> {
         match self.quantity(node)? {
             Quantity::Finite(value) => Ok(value),
-            Quantity::Infinite { .. } => Err(mistake(
-                self.text,
-                node.start,
-                "this is infinite, so it can only be compared",
-            )),
+            Quantity::Infinite { .. } => {
+                Err(self.mistake(node, "this is infinite, so it can only be compared"))
+            }
         }
     }
 
     fn arithmetic(&self, operator: Operator, first: &Node, second: &Node) -> Result<Interval> {
         let (left, right) = (self.finite(first)?, self.finite(second)?);
         if left.bits() + right.bits() > MOST_BITS {
-            return Err(past_limit(
-                self.text,
-                second.start,
-                "the numbers here are past the limit of twenty million digits",
-            ));
+            let why = "the numbers here are past the limit of twenty million digits";
+            return Err(past_limit(self.text, second.start, why));
         }
         Ok(match operator {
             Operator::Add => left.combine(&right, |a, b| a + b),
@@ -206,43 +188,34 @@ impl Evaluator<'_> {
                 self.require_nonzero(&right, second)?;
                 left.combine(&right, |a, b| a / b)
             }
-            _ => {
-                let exponent = right.point().filter(|exponent| exponent.is_integer());
-                let exponent = exponent.ok_or_else(|| {
-                    mistake(
-                        self.text,
-                        second.start,
-                        "an exponent must be a whole number",
-                    )
-                })?;
-                if exponent.is_negative() {
-                    self.require_nonzero(&left, first)?;
-                }
-                let is_allowed = |power: &i32| {
-                    (power.unsigned_abs() as usize).saturating_mul(left.bits()) <= MOST_POWER_BITS
-                };
-                let limit = || {
-                    past_limit(
-                        self.text,
-                        second.start,
-                        "this power is past the limit of 2^24 bits",
-                    )
-                };
-                left.power(
-                    exponent
-                        .numer()
-                        .to_i32()
-                        .filter(is_allowed)
-                        .ok_or_else(limit)?,
-                )
-            }
+            _ => self.power((&left, first), (&right, second))?,
         })
+    }
+
+    fn power(
+        &self,
+        (base, base_node): (&Interval, &Node),
+        (exponent, exponent_node): (&Interval, &Node),
+    ) -> Result<Interval> {
+        let Some(exponent) = exponent.point().filter(|exponent| exponent.is_integer()) else {
+            return Err(self.mistake(exponent_node, "an exponent must be a whole number"));
+        };
+        if exponent.is_negative() {
+            self.require_nonzero(base, base_node)?;
+        }
+        if let Some(exponent) = exponent.numer().to_i32()
+            && (exponent.unsigned_abs() as usize).saturating_mul(base.bits()) <= MOST_POWER_BITS
+        {
+            return Ok(base.power(exponent));
+        }
+        let why = "this power is past the limit of 2^24 bits";
+        Err(past_limit(self.text, exponent_node.start, why))
     }
 
     fn require_nonzero(&self, divisor: &Interval, node: &Node) -> Result<()> {
         match divisor.point() {
             _ if !divisor.holds_zero() => Ok(()),
-            Some(_) => Err(mistake(self.text, node.start, "division by zero")),
+            Some(_) => Err(self.mistake(node, "division by zero")),
             None => Err(Error::Undecided(format!(
                 "{}: the divisor's enclosure holds 0",
                 place(self.text, node.start)
@@ -285,6 +258,15 @@ impl Relation {
 }
 
 impl Quantity {
+    fn negated(self) -> Self {
+        match self {
+            Self::Finite(value) => Self::Finite(value.map(|end| -end)),
+            Self::Infinite { negative } => Self::Infinite {
+                negative: !negative,
+            },
+        }
+    }
+
     fn rank(&self) -> i8 {
         match self {
             Self::Infinite { negative: true } => -1,

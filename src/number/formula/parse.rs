@@ -2,8 +2,10 @@
 
 use rug::Rational;
 
+use super::errors::{mistake, past_limit};
+use super::evaluate;
 use super::tokens::{self, Token, Word};
-use super::{Formula, Kind, Node, Operator, Relation, evaluate, mistake, past_limit};
+use super::tree::{Formula, Kind, Node, Operator, Relation};
 use crate::number::decimal::scale_of_ten;
 use crate::runtime::error::{Error, Result};
 
@@ -19,7 +21,19 @@ const RELATIONS: [Operator; 7] = [
     Operator::RoundsTo,
 ];
 
-pub(super) fn parse(text: &str, names: &[String], is_condition: bool) -> Result<Formula> {
+impl Formula {
+    /// Reads a formula for a number. `names` are those that it may use, without any index.
+    pub(crate) fn number(text: &str, names: &[String]) -> Result<Self> {
+        parse(text, names, false)
+    }
+
+    /// Reads a formula that is true or false.
+    pub(crate) fn condition(text: &str, names: &[String]) -> Result<Self> {
+        parse(text, names, true)
+    }
+}
+
+fn parse(text: &str, names: &[String], is_condition: bool) -> Result<Formula> {
     let mut parser = Parser {
         text,
         tokens: tokens::split(text, names)?,
@@ -208,9 +222,9 @@ impl<'a> Parser<'a> {
 
     fn apply(&self, operator: Operator, operands: Vec<Node>) -> Result<Node> {
         let is_logical = matches!(operator, Operator::And | Operator::Or | Operator::Not);
-        operands
-            .iter()
-            .try_for_each(|operand| self.require_type(operand, is_logical))?;
+        for operand in &operands {
+            self.require_type(operand, is_logical)?;
+        }
         Ok(Node {
             start: operands[0].start,
             end: operands[operands.len() - 1].end,
@@ -219,19 +233,12 @@ impl<'a> Parser<'a> {
     }
 
     fn require_type(&self, node: &Node, is_condition: bool) -> Result<()> {
-        match (node.is_condition(), is_condition) {
-            (false, true) => Err(mistake(
-                self.text,
-                node.start,
-                "this is a number; compare it with another, as in x > 0",
-            )),
-            (true, false) => Err(mistake(
-                self.text,
-                node.start,
-                "this is true or false, where a number is needed",
-            )),
-            _ => Ok(()),
-        }
+        let why = match (node.is_condition(), is_condition) {
+            (false, true) => "this is a number; compare it with another, as in x > 0",
+            (true, false) => "this is true or false, where a number is needed",
+            _ => return Ok(()),
+        };
+        Err(mistake(self.text, node.start, why))
     }
 
     fn peek(&self) -> Option<&Word> {

@@ -1,5 +1,8 @@
+use rug::Rational;
+
 use super::*;
 use crate::number::{Enclosure, Value};
+use crate::runtime::error::{Error, Result};
 
 fn names() -> Vec<String> {
     [

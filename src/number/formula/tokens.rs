@@ -2,7 +2,7 @@
 
 use rug::{Integer, Rational};
 
-use super::{mistake, past_limit};
+use super::errors::{mistake, past_limit};
 use crate::number::decimal::scale_of_ten;
 use crate::runtime::error::{Result, quoted};
 

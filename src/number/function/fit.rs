@@ -10,31 +10,14 @@ impl Function {
     /// points are more than it takes to determine it. Their first coordinates differ.
     pub(crate) fn fit(points: &[(Rational, Rational)], spare: usize) -> Option<Self> {
         // Newton's form: `through` meets the points so far, and `vanishing` is 0 on them.
-        let (mut through, mut vanishing) =
-            (Self::of(Polynomial::default()), Polynomial::constant(1));
+        let mut through = Self::of(Polynomial::default());
+        let mut vanishing = Polynomial::constant(1);
         for (x, y) in points {
             let step = Self::constant(&((y - through.at(x)?) / vanishing.at(x)));
             through = &through + &(&step * &Self::of(vanishing.clone()));
             vanishing = &vanishing * &Polynomial::vanishing_at(x);
         }
-        // Each step of Euclid's algorithm has top ≡ bottom · through modulo `vanishing`, and
-        // every fit with spare points is among them.
-        let (mut before, mut last) = (
-            [vanishing, Polynomial::default()],
-            [through.top, through.bottom],
-        );
-        let mut candidates = vec![last.clone()];
-        while !last[0].is_zero() {
-            while let Some(factor) = before[0].cancelling(&last[0]) {
-                before = [0, 1].map(|part| {
-                    &before[part].scaled(&last[0].leading().as_abs()) + &(&factor * &last[part])
-                });
-                let common = before[0].content().gcd(&before[1].content());
-                before = before.map(|part| part.shrunk(&common));
-            }
-            std::mem::swap(&mut before, &mut last);
-            candidates.push(last.clone());
-        }
+        let mut candidates = euclid(vanishing, [through.top, through.bottom]);
         candidates.retain(|[_, bottom]| points.iter().all(|(x, _)| !bottom.at(x).is_zero()));
         let fits = candidates
             .iter()
@@ -47,6 +30,25 @@ impl Function {
     pub(crate) fn unknowns(&self) -> usize {
         self.top.degree() + self.bottom.degree() + 1
     }
+}
+
+/// The steps `[top, bottom]` of Euclid's algorithm on `modulus` and the top of `first`. Each is
+/// congruent to `first` as a ratio, and every fit with spare points is among them.
+fn euclid(modulus: Polynomial, first: [Polynomial; 2]) -> Vec<[Polynomial; 2]> {
+    let mut before = [modulus, Polynomial::default()];
+    let mut last = first;
+    let mut steps = vec![last.clone()];
+    while !last[0].is_zero() {
+        let scale = last[0].leading().clone().abs();
+        while let Some(factor) = before[0].cancelling(&last[0]) {
+            before = [0, 1].map(|part| &before[part].scaled(&scale) + &(&factor * &last[part]));
+            let common = before[0].content().gcd(&before[1].content());
+            before = before.map(|part| part.shrunk(&common));
+        }
+        std::mem::swap(&mut before, &mut last);
+        steps.push(last.clone());
+    }
+    steps
 }
 
 #[cfg(test)]

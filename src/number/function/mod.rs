@@ -6,9 +6,8 @@ mod read;
 use std::ops::{Add, Mul, Sub};
 
 use rug::Rational;
-use rug::ops::Pow;
 
-use super::{Polynomial, Value};
+use super::polynomial::Polynomial;
 
 /// A rational function of one variable: a ratio of polynomials that share no factor, not even a
 /// number.
@@ -17,46 +16,6 @@ pub struct Function {
     top: Polynomial,
     /// It leads with a plus, unless the function is only for show.
     bottom: Polynomial,
-}
-
-/// A point, and the side from which the variable tends to it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Approach {
-    pub(crate) point: Rational,
-    pub(crate) is_from_below: bool,
-}
-
-/// At a distance h from the point, a function is `coefficient`/h^`order`, but for smaller terms.
-pub(crate) struct Behaviour {
-    pub(crate) order: usize,
-    pub(crate) coefficient: Rational,
-}
-
-impl Approach {
-    /// The m and c for which `polynomial` is c·h^m and smaller terms. For 0 both are 0.
-    pub(crate) fn leading_term(&self, polynomial: &Polynomial) -> (usize, Rational) {
-        let (root, mut rest, mut power) =
-            (Polynomial::vanishing_at(&self.point), polynomial.clone(), 0);
-        while let Some(quotient) = rest
-            .exactly_over(&root)
-            .filter(|quotient| !quotient.is_zero())
-        {
-            (rest, power) = (quotient, power + 1);
-        }
-        let slope = self.point.denom().clone() * if self.is_from_below { -1i32 } else { 1 };
-        (power, rest.at(&self.point) * slope.pow(power as u32))
-    }
-}
-
-impl Behaviour {
-    pub(crate) fn limit(&self) -> Value {
-        match self.order {
-            0 => self.coefficient.clone().into(),
-            _ => Value::Infinite {
-                negative: self.coefficient.is_negative(),
-            },
-        }
-    }
 }
 
 impl Function {
@@ -111,22 +70,8 @@ impl Function {
 
     /// The value at `x`; `None` at a pole.
     pub fn at(&self, x: &Rational) -> Option<Rational> {
-        Some(self.bottom.at(x))
-            .filter(|bottom| !bottom.is_zero())
-            .map(|bottom| self.top.at(x) / bottom)
-    }
-
-    pub(crate) fn near(&self, approach: &Approach) -> Behaviour {
-        let [(zeros, top), (poles, bottom)] =
-            [&self.top, &self.bottom].map(|part| approach.leading_term(part));
-        Behaviour {
-            order: poles.saturating_sub(zeros),
-            coefficient: if zeros > poles {
-                0.into()
-            } else {
-                top / bottom
-            },
-        }
+        let bottom = self.bottom.at(x);
+        (!bottom.is_zero()).then(|| self.top.at(x) / bottom)
     }
 
     /// For showing a function of a probability: 1/(1−p) in place of −1/(p−1).
@@ -189,33 +134,5 @@ impl std::iter::Sum for Function {
         terms
             .reduce(|sum, term| &sum + &term)
             .unwrap_or_else(|| Self::of(Polynomial::default()))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn limits_and_poles_are_read_off_the_reduced_function() {
-        for (formula, point, is_from_below, order, coefficient) in [
-            ("(1-p^2)/(1-p)", "1", true, 0, "2"),
-            ("3/(1-p)", "1", true, 1, "3"),
-            ("3/(1-p)", "1", false, 1, "-3"),
-            ("p/(2p-1)^2", "1/2", true, 2, "1/8"),
-            ("p^2/(p+1)", "0", false, 0, "0"),
-            ("0", "0", false, 0, "0"),
-        ] {
-            let approach = Approach {
-                point: point.parse().unwrap(),
-                is_from_below,
-            };
-            let behaviour = Function::read(formula, "p").unwrap().near(&approach);
-            assert_eq!(
-                (behaviour.order, behaviour.coefficient.to_string().as_str()),
-                (order, coefficient),
-                "{formula}"
-            );
-        }
     }
 }
