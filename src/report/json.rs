@@ -5,41 +5,37 @@ use std::io::{self, Write};
 use serde_json::{Map, Value as Json, json};
 
 use super::strings::{Field, Printer, field_names, fields};
-use super::{Part, Report, Table};
+use super::{Part, Report, Row, Table};
 use crate::number::Value;
 
 const VERSION: u32 = 1;
 
 pub(super) fn write(report: &Report, digits: usize, out: &mut dyn Write) -> io::Result<()> {
     let printer = Printer::default();
-    let parameters: Map<_, _> = report
-        .parameters
-        .iter()
-        .map(|(name, value)| ((*name).into(), json!(value)))
-        .collect();
-    let notes = report.parts.iter().filter_map(|part| match part {
-        Part::Paragraph(prose) => Some(prose.to_string()),
-        Part::Table(_) => None,
-    });
-    let values: Map<_, _> = report
-        .values
-        .iter()
-        .map(|(name, value)| (name.clone(), whole(value, &printer)))
-        .collect();
-    let numbers = report
-        .values
-        .iter()
-        .filter(|(_, value)| !matches!(value, Value::Text(_) | Value::Function(..)));
-    let decimals: Map<_, _> = numbers
-        .map(|(name, value)| (name.clone(), json!(value.decimal(digits))))
-        .collect();
+    let mut parameters = Map::new();
+    for (name, value) in &report.parameters {
+        parameters.insert((*name).into(), json!(value));
+    }
+    let mut notes = Vec::new();
+    for part in &report.parts {
+        if let Part::Paragraph(prose) = part {
+            notes.push(prose.to_string());
+        }
+    }
+    let (mut values, mut decimals) = (Map::new(), Map::new());
+    for (name, value) in &report.values {
+        values.insert(name.clone(), whole(value, &printer));
+        if !matches!(value, Value::Text(_) | Value::Function(..)) {
+            decimals.insert(name.clone(), json!(value.decimal(digits)));
+        }
+    }
     let head = json!({
         "format": "markovq-report",
         "version": VERSION,
         "command": report.command,
         "title": report.title.to_string(),
         "parameters": parameters,
-        "notes": notes.collect::<Vec<_>>(),
+        "notes": notes,
         "values": values,
         "decimals": decimals,
     });
@@ -74,27 +70,16 @@ fn write_rows(
         Field::Whole(value) => whole(value, printer),
         Field::Decimal(decimal) => json!(decimal.filter(|text| !text.is_empty())),
     };
+    let object = |row: &Row| {
+        let entries = fields(columns, row, digits).into_iter().map(entry);
+        Json::Object(names.iter().cloned().zip(entries).collect()).to_string()
+    };
     let mut separator = "";
-    table.stream(
-        0..table.length,
-        |row| {
-            Json::Object(
-                names
-                    .iter()
-                    .cloned()
-                    .zip(fields(columns, row, digits).into_iter().map(entry))
-                    .collect(),
-            )
-            .to_string()
-        },
-        |row| {
-            write!(
-                out,
-                "{}\n      {row}",
-                std::mem::replace(&mut separator, ",")
-            )
-        },
-    )
+    table.stream(0..table.length, object, |object| {
+        write!(out, "{separator}\n      {object}")?;
+        separator = ",";
+        Ok(())
+    })
 }
 
 fn whole(value: &Value, printer: &Printer) -> Json {

@@ -76,6 +76,9 @@ impl fmt::Display for Span {
 
 impl fmt::Display for Prose {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.spans.iter().try_for_each(|span| write!(out, "{span}"))
+        for span in &self.spans {
+            write!(out, "{span}")?;
+        }
+        Ok(())
     }
 }

@@ -62,34 +62,25 @@ pub(super) enum Field<'a> {
 
 /// A column with a decimal has two fields: `upper` and `upper-decimal`.
 pub(super) fn field_names(columns: &[Column]) -> Vec<String> {
-    let names = |column: &Column| {
-        [
-            Some(column.key.into()),
-            column
-                .style
-                .has_decimal()
-                .then(|| format!("{}-decimal", column.key)),
-        ]
-    };
-    columns.iter().flat_map(names).flatten().collect()
+    let mut names = Vec::new();
+    for column in columns {
+        names.push(column.key.into());
+        if column.style.has_decimal() {
+            names.push(format!("{}-decimal", column.key));
+        }
+    }
+    names
 }
 
 pub(super) fn fields<'a>(columns: &[Column], row: &'a Row, digits: usize) -> Vec<Field<'a>> {
-    let of_cell = |(column, value): (&Column, &'a Value)| {
-        [
-            Some(Field::Whole(value)),
-            column
-                .style
-                .has_decimal()
-                .then(|| Field::Decimal(value.decimal(digits))),
-        ]
-    };
-    columns
-        .iter()
-        .zip(row)
-        .flat_map(of_cell)
-        .flatten()
-        .collect()
+    let mut fields = Vec::with_capacity(2 * row.len());
+    for (column, value) in columns.iter().zip(row) {
+        fields.push(Field::Whole(value));
+        if column.style.has_decimal() {
+            fields.push(Field::Decimal(value.decimal(digits)));
+        }
+    }
+    fields
 }
 
 /// The plain text of a cell in a style that abbreviates; `None` in the others.

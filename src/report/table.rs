@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use rayon::prelude::*;
 
-use super::Prose;
+use super::prose::Prose;
 use crate::number::Value;
 use crate::runtime::Context;
 use crate::runtime::error::{Error, ErrorKind};

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use rug::Integer;
 use textwrap::core::display_width;
 
 use super::prose::Kind;
@@ -10,15 +11,33 @@ use super::{Column, Layout, Part, Prose, Report, Row, Style, Table};
 use crate::number::Value;
 use crate::number::decimal::Outline;
 
-/// The digits kept at the start and the end of a long number, and the unit after their count.
-type Shortening = (usize, usize, &'static str);
-/// From the longest to the shortest, which leaves the unit to the heading.
+/// How a long number is shown: its first and last digits, and then the count of all of them.
+#[derive(Clone, Copy)]
+struct Shortening {
+    head: usize,
+    tail: usize,
+    /// The heading says that the count is of digits, so the cells need not.
+    is_unit_in_heading: bool,
+}
+
+/// From the longest to the shortest.
 const SHORTENINGS: [Shortening; 4] = [
-    (199, 0, " digits"),
-    (10, 6, " digits"),
-    (4, 4, " digits"),
-    (4, 0, ""),
+    Shortening::new(199, 0, false),
+    Shortening::new(10, 6, false),
+    Shortening::new(4, 4, false),
+    Shortening::new(4, 0, true),
 ];
+
+impl Shortening {
+    const fn new(head: usize, tail: usize, is_unit_in_heading: bool) -> Self {
+        Self {
+            head,
+            tail,
+            is_unit_in_heading,
+        }
+    }
+}
+
 const GAP: &str = "  ";
 const MOST_FUNCTION_CHARACTERS: usize = 56;
 
@@ -37,22 +56,17 @@ pub(super) fn write(report: &Report, layout: Layout, out: &mut dyn Write) -> io:
 fn write_prose(prose: &Prose, layout: Layout, out: &mut dyn Write) -> io::Result<()> {
     // A short formula stays on one line: its spaces are hidden from the wrapping.
     const JOINER: &str = "\u{a0}";
-    let spans = prose
-        .spans
-        .iter()
-        .map(|span| match on_one_line(&span.to_string()) {
-            text if span.kind == Kind::Math && display_width(&text) < layout.width / 2 => {
-                text.replace(' ', JOINER)
-            }
-            text => text,
-        });
-    writeln!(
-        out,
-        "{}",
-        wrapped(&spans.collect::<String>(), layout.width)
-            .join("\n")
-            .replace(JOINER, " ")
-    )
+    let mut text = String::new();
+    for span in &prose.spans {
+        let words = on_one_line(&span.to_string());
+        if span.kind == Kind::Math && display_width(&words) < layout.width / 2 {
+            text += &words.replace(' ', JOINER);
+        } else {
+            text += &words;
+        }
+    }
+    let lines = wrapped(&text, layout.width).join("\n");
+    writeln!(out, "{}", lines.replace(JOINER, " "))
 }
 
 fn wrapped(text: &str, width: usize) -> Vec<String> {
@@ -93,53 +107,97 @@ impl Cell {
         }
     }
 
-    fn shown(&self, (head, tail, unit): Shortening) -> String {
+    fn decimal(value: &Value, digits: usize) -> Self {
+        let bits = |number: &Integer| number.significant_digits::<bool>();
+        // Its whole part alone would have over thirty digits.
+        if let Value::Exact(exact) = value
+            && bits(exact.numer()) > bits(exact.denom()) + 100
+            && let Some(short) = abbreviated(Style::Scientific, value)
+        {
+            return Self::Plain(short);
+        }
+        Self::Plain(on_one_line(&decimal_or_undecided(value, digits)))
+    }
+
+    /// A fraction stays whole unless shortening it saves room.
+    fn shown(&self, shortening: Shortening) -> String {
         let parts: Vec<&Outline> = match self {
             Self::Plain(text) => return text.clone(),
             Self::Fraction(top, bottom) => [top].into_iter().chain(bottom).collect(),
         };
-        let joined = |piece: &dyn Fn(&Outline) -> String| {
-            parts
-                .iter()
-                .map(|part| piece(part))
-                .collect::<Vec<_>>()
-                .join("/")
+        let (mut ends, mut counts) = (Vec::new(), Vec::new());
+        for part in &parts {
+            ends.push(part.shortened(shortening.head, shortening.tail));
+            counts.push(part.digits.to_string());
+        }
+        let unit = if shortening.is_unit_in_heading {
+            ""
+        } else {
+            " digits"
         };
-        let short = format!(
-            "{} ({}{unit})",
-            joined(&|part| part.shortened(head, tail)),
-            joined(&|part| part.digits.to_string())
-        );
+        let short = format!("{} ({}{unit})", ends.join("/"), counts.join("/"));
         let whole: Option<Vec<&str>> = parts.iter().map(|part| part.whole()).collect();
-        whole
-            .map(|parts| parts.join("/"))
-            .filter(|whole| whole.len() <= display_width(&short))
-            .unwrap_or(short)
+        match whole.map(|parts| parts.join("/")) {
+            Some(whole) if whole.len() <= display_width(&short) => whole,
+            _ => short,
+        }
     }
 }
 
 fn cells(columns: &[Column], row: &Row, digits: usize) -> Vec<Cell> {
     let mut cells = Vec::new();
-    for (column, value) in columns.iter().zip(row) {
-        if column.style.has_decimal() {
-            let is_vast = matches!(value, Value::Exact(exact) if exact.numer().significant_digits::<bool>() > exact.denom().significant_digits::<bool>() + 100);
-            let short = is_vast
-                .then(|| abbreviated(Style::Scientific, value))
-                .flatten();
-            cells.push(Cell::Plain(short.unwrap_or_else(|| {
-                on_one_line(&decimal_or_undecided(value, column.style.decimals(digits)))
-            })));
+    for (Column { style, .. }, value) in columns.iter().zip(row) {
+        if style.has_decimal() {
+            cells.push(Cell::decimal(value, style.decimals(digits)));
         }
-        match abbreviated(column.style, value) {
-            Some(text) => cells.push(Cell::Plain(text)),
-            None if matches!(
-                column.style,
-                Style::Decimal | Style::Estimate | Style::Rounded(_)
-            ) => {}
-            None => cells.push(Cell::exact(value, column.style.has_decimal())),
+        if let Some(text) = abbreviated(*style, value) {
+            cells.push(Cell::Plain(text));
+        } else if !style.has_decimal() || *style == Style::Number {
+            cells.push(Cell::exact(value, style.has_decimal()));
         }
     }
     cells
+}
+
+/// The rows that the screen shows of `table`, with `None` where some are left out.
+fn shown_rows(table: &Table, digits: usize) -> io::Result<Vec<Option<Vec<Cell>>>> {
+    let (columns, all) = (&table.columns, 0..table.length);
+    let ranges = table.highlights.as_deref();
+    let (mut rows, mut next) = (Vec::new(), 0);
+    for range in ranges.unwrap_or(std::slice::from_ref(&all)) {
+        if range.start > next {
+            rows.push(None);
+        }
+        next = range.end;
+        let keep = |row| {
+            rows.push(Some(row));
+            Ok(())
+        };
+        table.stream(range.clone(), |row| cells(columns, row, digits), keep)?;
+    }
+    Ok(rows)
+}
+
+fn write_table(table: &Table, layout: Layout, out: &mut dyn Write) -> io::Result<()> {
+    write_prose(&table.title, layout, out)?;
+    let rows = shown_rows(table, layout.digits)?;
+    let grid = |shortening| Grid::new(&table.columns, &rows, shortening);
+    match SHORTENINGS
+        .into_iter()
+        .map(grid)
+        .find(|grid| grid.width() <= layout.width)
+    {
+        Some(grid) => grid.write_columns(out)?,
+        None => grid(SHORTENINGS[1]).write_records(layout.width, out)?,
+    }
+    if table.highlights.is_some() {
+        let (shown, all, name) = (rows.iter().flatten().count(), table.length, table.name);
+        writeln!(
+            out,
+            "{GAP}({shown} of {all} rows; --table {name} shows all)"
+        )?;
+    }
+    Ok(())
 }
 
 /// A table's headings and rows as text, with `None` where rows are left out.
@@ -149,109 +207,58 @@ struct Grid {
     rows: Vec<Option<Vec<String>>>,
 }
 
-fn write_table(table: &Table, layout: Layout, out: &mut dyn Write) -> io::Result<()> {
-    write_prose(&table.title, layout, out)?;
-    let mut grid = Grid {
-        headings: Vec::new(),
-        is_right_aligned: Vec::new(),
-        rows: Vec::new(),
-    };
-    for column in &table.columns {
-        grid.headings.push(on_one_line(&column.heading.to_string()));
-        grid.is_right_aligned
-            .push(column.style == Style::Count || column.style.has_decimal());
-        if column.style == Style::Number {
-            grid.headings.push("exact".into());
-            grid.is_right_aligned.push(false);
-        }
-    }
-    let (mut rows, mut next): (Vec<Option<Vec<Cell>>>, _) = (Vec::new(), 0);
-    let (columns, all) = (&table.columns, 0..table.length);
-    for range in table
-        .highlights
-        .as_deref()
-        .unwrap_or(std::slice::from_ref(&all))
-    {
-        rows.extend((range.start > next).then_some(None));
-        next = range.end;
-        let keep = |row| {
-            rows.push(Some(row));
-            Ok(())
-        };
-        table.stream(
-            range.clone(),
-            |row| cells(columns, row, layout.digits),
-            keep,
-        )?;
-    }
-    let shortened = |level| {
-        rows.iter()
-            .map(|row| {
-                row.as_ref()
-                    .map(|cells| cells.iter().map(|cell| cell.shown(level)).collect())
-            })
-            .collect()
-    };
-    let headings = grid.headings.clone();
-    let fits = SHORTENINGS.into_iter().any(|level| {
-        grid.rows = shortened(level);
-        for (column, heading) in grid
-            .headings
-            .iter_mut()
-            .enumerate()
-            .filter(|_| level.2.is_empty())
-        {
-            let is_shortened = |row: &Vec<Cell>| {
-                matches!(row[column], Cell::Fraction(..)) && row[column].shown(level).ends_with(')')
-            };
-            if rows.iter().flatten().any(is_shortened) {
-                *heading += " (digits)";
+impl Grid {
+    fn new(columns: &[Column], rows: &[Option<Vec<Cell>>], shortening: Shortening) -> Self {
+        let (mut headings, mut is_right_aligned) = (Vec::new(), Vec::new());
+        for column in columns {
+            headings.push(on_one_line(&column.heading.to_string()));
+            is_right_aligned.push(column.style == Style::Count || column.style.has_decimal());
+            if column.style == Style::Number {
+                headings.push("exact".into());
+                is_right_aligned.push(false);
             }
         }
-        grid.widths()
-            .iter()
-            .map(|width| GAP.len() + width)
-            .sum::<usize>()
-            <= layout.width
-    });
-    if fits {
-        grid.write_columns(out)?;
-    } else {
-        (grid.headings, grid.rows) = (headings, shortened(SHORTENINGS[1]));
-        grid.write_records(layout.width, out)?;
+        if shortening.is_unit_in_heading {
+            let is_shortened = |cell: &Cell| {
+                matches!(cell, Cell::Fraction(..)) && cell.shown(shortening).ends_with(')')
+            };
+            for (column, heading) in headings.iter_mut().enumerate() {
+                if rows.iter().flatten().any(|row| is_shortened(&row[column])) {
+                    *heading += " (digits)";
+                }
+            }
+        }
+        let shown = |cells: &[Cell]| cells.iter().map(|cell| cell.shown(shortening)).collect();
+        Self {
+            headings,
+            is_right_aligned,
+            rows: rows.iter().map(|row| row.as_deref().map(shown)).collect(),
+        }
     }
-    if table.highlights.is_some() {
-        let shown = rows.iter().flatten().count();
-        writeln!(
-            out,
-            "{GAP}({shown} of {} rows; --table {} shows all)",
-            table.length, table.name
-        )?;
-    }
-    Ok(())
-}
 
-impl Grid {
     fn widths(&self) -> Vec<usize> {
-        let all = || self.rows.iter().flatten().chain([&self.headings]);
-        (0..self.headings.len())
-            .map(|column| {
-                all()
-                    .map(|row| display_width(&row[column]))
-                    .max()
-                    .unwrap_or(0)
-            })
-            .collect()
+        let mut widths = Vec::from_iter(self.headings.iter().map(|heading| display_width(heading)));
+        for row in self.rows.iter().flatten() {
+            for (width, cell) in widths.iter_mut().zip(row) {
+                *width = display_width(cell).max(*width);
+            }
+        }
+        widths
+    }
+
+    fn width(&self) -> usize {
+        self.widths().iter().map(|width| GAP.len() + width).sum()
     }
 
     fn write_columns(&self, out: &mut dyn Write) -> io::Result<()> {
-        let widths = self.widths();
-        for row in [Some(&self.headings)]
-            .into_iter()
-            .chain(self.rows.iter().map(Option::as_ref))
-        {
+        let (widths, ellipsis) = (self.widths(), vec!["…".into()]);
+        let rows = self
+            .rows
+            .iter()
+            .map(|row| row.as_ref().unwrap_or(&ellipsis));
+        for row in std::iter::once(&self.headings).chain(rows) {
             let mut line = String::new();
-            for (column, cell) in row.unwrap_or(&vec!["…".into()]).iter().enumerate() {
+            for (column, cell) in row.iter().enumerate() {
                 let padding = " ".repeat(widths[column].saturating_sub(display_width(cell)));
                 line += &if self.is_right_aligned[column] {
                     format!("{GAP}{padding}{cell}")
@@ -266,30 +273,25 @@ impl Grid {
 
     /// One line for each cell, for a table that is too wide for columns.
     fn write_records(&self, width: usize, out: &mut dyn Write) -> io::Result<()> {
-        let label_width = self
-            .headings
-            .iter()
-            .map(|heading| display_width(heading))
-            .max()
-            .unwrap_or(0);
+        let label_widths = self.headings.iter().map(|heading| display_width(heading));
+        let label_width = label_widths.max().unwrap_or(0);
+        let cell_width = width.saturating_sub(label_width + 2 * GAP.len());
         for (index, row) in self.rows.iter().enumerate() {
-            write!(out, "{}", if index == 0 { "" } else { "\n" })?;
+            if index > 0 {
+                writeln!(out)?;
+            }
             let Some(row) = row else {
                 writeln!(out, "{GAP}…")?;
                 continue;
             };
-            for (heading, cell) in self
-                .headings
-                .iter()
-                .zip(row)
-                .filter(|(_, cell)| !cell.is_empty())
-            {
-                let lines = wrapped(cell, width.saturating_sub(label_width + 2 * GAP.len()));
-                for (label, line) in std::iter::once(heading.as_str())
-                    .chain(std::iter::repeat(""))
-                    .zip(lines)
-                {
+            for (heading, cell) in self.headings.iter().zip(row) {
+                if cell.is_empty() {
+                    continue;
+                }
+                let mut label = heading.as_str();
+                for line in wrapped(cell, cell_width) {
                     writeln!(out, "{GAP}{label:label_width$}{GAP}{line}")?;
+                    label = "";
                 }
             }
         }

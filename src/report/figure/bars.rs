@@ -1,6 +1,6 @@
 //! Horizontal bars with names.
 
-use super::{Anchor, Drawing, Label, PALETTE, Shape, WIDTH, cut};
+use super::drawing::{Anchor, Drawing, Label, PALETTE, Shape, WIDTH, cut};
 
 pub(crate) struct Bars {
     pub(crate) title: String,

@@ -1,6 +1,6 @@
 //! Lines against two axes.
 
-use super::{Anchor, Drawing, FAINT, INK, Label, PALETTE, Point, Shape, WIDTH, cut};
+use super::drawing::{Anchor, Drawing, FAINT, INK, Label, PALETTE, Point, Shape, WIDTH, cut};
 
 pub(crate) struct Chart {
     pub(crate) x_name: &'static str,
@@ -37,8 +37,28 @@ struct Axis {
     high: f64,
 }
 
-/// A tick's value, its text and its exponent.
-type Tick = (f64, String, Option<String>);
+struct Tick {
+    value: f64,
+    text: String,
+    exponent: Option<String>,
+}
+
+impl Tick {
+    fn new(value: f64, text: String, exponent: Option<String>) -> Self {
+        Self {
+            value,
+            text,
+            exponent,
+        }
+    }
+
+    fn label(self, at: Point, anchor: Anchor) -> Label {
+        Label {
+            exponent: self.exponent,
+            ..Label::new(at, self.text, anchor)
+        }
+    }
+}
 
 impl Axis {
     fn new(scale: Scale, values: impl Iterator<Item = f64> + Clone) -> Self {
@@ -75,66 +95,79 @@ impl Axis {
         0.03 + 0.94 * (warp(value) - warp(self.low)) / (warp(self.high) - warp(self.low))
     }
 
+    /// The round values that are within the frame, and not too close to the one before.
     fn ticks(&self) -> Vec<Tick> {
-        let power = |base: i32, exponent: i32| {
-            (
-                f64::from(base).powi(exponent),
-                base.to_string(),
-                Some(exponent.to_string()),
-            )
+        let candidates = match self.scale {
+            Scale::Logarithmic if self.high < 1e7 => powers(2, 23),
+            Scale::Logarithmic => powers(10, 100),
+            Scale::Exponent => small_powers_of_ten(),
+            Scale::Linear => self.even_steps(),
         };
-        let candidates: Vec<Tick> = match self.scale {
-            Scale::Logarithmic if self.high < 1e7 => {
-                (0..24).map(|exponent| power(2, exponent)).collect()
+        let (mut ticks, mut last) = (Vec::new(), f64::INFINITY);
+        for tick in candidates {
+            let position = self.position(tick.value);
+            if (0.0..=1.0).contains(&position) && (position - last).abs() > 0.075 {
+                ticks.push(tick);
+                last = position;
             }
-            Scale::Logarithmic => (0..=100).map(|exponent| power(10, exponent)).collect(),
-            Scale::Exponent => {
-                let sizes = (0..100).flat_map(|decade| [(1.0, decade), (3.0, decade)]);
-                let tick = |(digit, decade): (f64, i32)| {
-                    let text = if decade < 5 {
-                        format!("−{}", digit * 10f64.powi(decade))
-                    } else {
-                        format!("−{digit}e{decade}")
-                    };
-                    (-digit * 10f64.powi(decade), "10".into(), Some(text))
-                };
-                std::iter::once((0.0, "1".into(), None))
-                    .chain(sizes.map(tick))
-                    .collect()
-            }
-            Scale::Linear => {
-                let decade = ((self.high - self.low) / 6.0).log10().floor();
-                let steps = [1.0, 2.0, 5.0, 10.0].map(|digit| digit * 10f64.powf(decade));
-                let step = steps
-                    .into_iter()
-                    .find(|step| (self.high - self.low) / step <= 6.0)
-                    .unwrap_or(steps[3]);
-                let decimals = (-step.log10() - 1e-9).ceil().clamp(0.0, 9.0) as usize;
-                let first = (self.low / step).floor();
-                (0..9)
-                    .map(|count| (first + f64::from(count)) * step)
-                    .map(|value| (value, format!("{value:.decimals$}"), None))
-                    .collect()
-            }
-        };
-        // Those within the frame, and not too close to the one before.
-        let mut last = f64::INFINITY;
-        let is_kept = |tick: &Tick| {
-            let position = self.position(tick.0);
-            let is_kept = (0.0..=1.0).contains(&position) && (position - last).abs() > 0.075;
-            last = if is_kept { position } else { last };
-            is_kept
-        };
-        candidates.into_iter().filter(is_kept).collect()
+        }
+        ticks
     }
+
+    /// About six steps of 1, 2 or 5 times a power of ten.
+    fn even_steps(&self) -> Vec<Tick> {
+        let length = self.high - self.low;
+        let decade = (length / 6.0).log10().floor();
+        let steps = [1.0, 2.0, 5.0, 10.0].map(|digit| digit * 10f64.powf(decade));
+        let step = steps.into_iter().find(|step| length / step <= 6.0);
+        let step = step.unwrap_or(steps[3]);
+        let decimals = (-step.log10() - 1e-9).ceil().clamp(0.0, 9.0) as usize;
+        let first = (self.low / step).floor();
+        let mut ticks = Vec::new();
+        for count in 0..9 {
+            let value = (first + f64::from(count)) * step;
+            ticks.push(Tick::new(value, format!("{value:.decimals$}"), None));
+        }
+        ticks
+    }
+}
+
+fn powers(base: i32, highest: i32) -> Vec<Tick> {
+    let mut ticks = Vec::new();
+    for exponent in 0..=highest {
+        let value = f64::from(base).powi(exponent);
+        ticks.push(Tick::new(
+            value,
+            base.to_string(),
+            Some(exponent.to_string()),
+        ));
+    }
+    ticks
+}
+
+/// 1, 10^−1, 10^−3, 10^−10, 10^−30 and so on, each at its exponent.
+fn small_powers_of_ten() -> Vec<Tick> {
+    let mut ticks = vec![Tick::new(0.0, "1".into(), None)];
+    for decade in 0..100 {
+        for digit in [1.0, 3.0] {
+            let size = digit * 10f64.powi(decade);
+            let exponent = if decade < 5 {
+                format!("−{size}")
+            } else {
+                format!("−{digit}e{decade}")
+            };
+            ticks.push(Tick::new(-size, "10".into(), Some(exponent)));
+        }
+    }
+    ticks
 }
 
 impl Chart {
     pub(crate) fn draw(mut self) -> Drawing {
         self.series.retain(|series| !series.points.is_empty());
-        self.series
-            .iter_mut()
-            .for_each(|series| series.points.sort_by(|a, b| a.0.total_cmp(&b.0)));
+        for series in &mut self.series {
+            series.points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        }
         let points = self.series.iter().flat_map(|series| &series.points);
         let mut x_axis = Axis::new(Scale::Linear, points.clone().map(|point| point.0));
         if x_axis.low >= 1.0 && x_axis.high >= 16.0 * x_axis.low {
@@ -150,19 +183,15 @@ impl Chart {
             self.series.len().div_ceil(3)
         };
         let mut drawing = Drawing::new(BOTTOM + 34.0 + 11.0 * legend_rows as f64);
-        for (x, text, exponent) in x_axis.ticks() {
-            drawing.rule(vec![(x_of(x), TOP), (x_of(x), BOTTOM)], FAINT);
-            drawing.label(Label {
-                exponent,
-                ..Label::new((x_of(x), BOTTOM + 12.0), text, Anchor::Middle)
-            });
+        for tick in x_axis.ticks() {
+            let x = x_of(tick.value);
+            drawing.rule(vec![(x, TOP), (x, BOTTOM)], FAINT);
+            drawing.label(tick.label((x, BOTTOM + 12.0), Anchor::Middle));
         }
-        for (y, text, exponent) in y_axis.ticks() {
-            drawing.rule(vec![(LEFT, y_of(y)), (RIGHT, y_of(y))], FAINT);
-            drawing.label(Label {
-                exponent,
-                ..Label::new((LEFT - 4.0, y_of(y) + 3.0), text, Anchor::End)
-            });
+        for tick in y_axis.ticks() {
+            let y = y_of(tick.value);
+            drawing.rule(vec![(LEFT, y), (RIGHT, y)], FAINT);
+            drawing.label(tick.label((LEFT - 4.0, y + 3.0), Anchor::End));
         }
         drawing.rule(vec![(LEFT, TOP), (LEFT, BOTTOM), (RIGHT, BOTTOM)], INK);
         drawing.label(Label::new(

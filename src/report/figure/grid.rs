@@ -1,6 +1,6 @@
 //! A board whose squares snake up from the bottom left, with its jumps.
 
-use super::{Anchor, Colour, Drawing, Label, PALETTE, Point, Shape, WIDTH};
+use super::drawing::{Anchor, Colour, Drawing, Label, PALETTE, Point, Shape, WIDTH};
 
 pub(crate) struct SnakingBoard {
     /// For each square from 1, how far it is from the end, if that is known and finite.

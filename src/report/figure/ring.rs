@@ -1,6 +1,6 @@
 //! A game board's ring of squares as a heat map.
 
-use super::{Anchor, Colour, Drawing, INK, Label, PAPER, Point, Shape, WIDTH, cut};
+use super::drawing::{Anchor, Colour, Drawing, INK, Label, PAPER, Point, Shape, WIDTH, cut};
 
 pub(crate) struct HeatRing {
     /// Clockwise from the bottom right corner. Their number is a multiple of 4.

@@ -4,7 +4,7 @@ use svg::node::element::{Circle, Polyline, Rectangle};
 use svg::node::{Blob, Text};
 use svg::{Document, Node};
 
-use super::{Anchor, Colour, Drawing, Label, PAPER, Shape, WIDTH};
+use super::drawing::{Anchor, Colour, Drawing, Label, PAPER, Shape, WIDTH};
 use crate::report::on_one_line;
 
 fn rgb([red, green, blue]: Colour) -> String {
@@ -27,9 +27,10 @@ impl Drawing {
             .set("width", 2.0 * WIDTH)
             .set("height", 2.0 * self.height)
             .set("font-family", "Helvetica, Arial, sans-serif");
-        std::iter::once(&page)
-            .chain(&self.shapes)
-            .for_each(|shape| document.append(element(shape)));
+        document.append(element(&page));
+        for shape in &self.shapes {
+            document.append(element(shape));
+        }
         format!("{document}\n")
     }
 }

@@ -1,6 +1,6 @@
 //! A drawing as a TikZ picture.
 
-use super::{Anchor, Colour, Drawing, Point, Shape, WIDTH};
+use super::drawing::{Anchor, Colour, Drawing, Point, Shape, WIDTH};
 use crate::report::latex::escape;
 
 fn rgb([red, green, blue]: Colour) -> String {

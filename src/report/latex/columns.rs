@@ -29,101 +29,94 @@ pub(super) struct Slot {
     inline: usize,
 }
 
+/// The slots of `columns`, with their widths for rows like those of `sample`.
 pub(super) fn plan(columns: &[Column], sample: &[Vec<Cell>]) -> Vec<Slot> {
     let mut slots: Vec<Slot> = Vec::new();
     for column in columns {
-        let label = escape::prose(&column.heading);
-        let exact = column
-            .style
-            .has_fraction_for_readers()
-            .then(|| ("exact".to_string(), "exact".to_string(), true));
-        for (heading, plain, is_beside_decimal) in
-            [(label.clone(), column.heading.to_string(), false)]
-                .into_iter()
-                .chain(exact)
-        {
-            let widest = |width: fn(&Cell) -> usize| {
-                sample
-                    .iter()
-                    .map(|row| width(&row[slots.len()]))
-                    .max()
-                    .unwrap_or(0)
-            };
-            let (stacked, inline) = (widest(Cell::stacked_width), widest(Cell::width));
-            let least = plain
-                .split(' ')
-                .map(text_width)
-                .chain([inline.min(LEAST_WIDTH)])
-                .max()
-                .unwrap_or(0);
-            slots.push(Slot {
-                label: label.clone(),
-                is_listed: false,
-                heading,
-                heading_width: text_width(&plain),
-                is_text: column.style == Style::Label,
-                is_beside_decimal,
-                is_stacked: false,
-                width: least,
-                least,
-                stacked: stacked.max(least),
-                inline: inline.max(least),
-            });
+        slots.push(Slot::new(column, false, sample, slots.len()));
+        if column.style.has_fraction_for_readers() {
+            slots.push(Slot::new(column, true, sample, slots.len()));
         }
     }
-    let used = |slots: &[Slot], width: fn(&Slot) -> usize| {
-        slots
-            .iter()
-            .filter(|slot| !slot.is_listed)
-            .map(|slot| width(slot) + GAP)
-            .sum::<usize>()
-    };
-    // Text can wrap, so it counts for a few words at most.
-    let needed = |slot: &Slot| {
-        if slot.is_text {
-            slot.stacked.min(slot.least.max(16))
-        } else {
-            slot.stacked
+    if total_width(&slots, Slot::needed) > LINE + GAP {
+        for slot in &mut slots {
+            slot.is_listed = slot.is_beside_decimal && slot.stacked > 12;
         }
-    };
-    if used(&slots, needed) > LINE + GAP {
-        slots
-            .iter_mut()
-            .for_each(|slot| slot.is_listed = slot.is_beside_decimal && slot.stacked > 12);
     }
 
-    // Each round serves the modest columns first: numbers, text, headings, and last a/b for a stack.
-    let mut spare = (LINE + GAP).saturating_sub(used(&slots, |slot| slot.width));
-    let wishes: [fn(&Slot) -> usize; 4] = [
-        needed,
-        |slot| slot.stacked,
-        |slot| slot.heading_width,
-        |slot| slot.inline,
-    ];
-    for wish in wishes {
-        let mut waiting: Vec<&mut Slot> = slots
-            .iter_mut()
-            .filter(|slot| !slot.is_listed && wish(slot) > slot.width)
-            .collect();
-        waiting.sort_by_key(|slot| wish(slot) - slot.width);
-        for slot in waiting {
-            let need = wish(slot) - slot.width;
-            let granted = if need <= spare || slot.is_text {
-                need.min(spare)
-            } else {
-                0
-            };
-            slot.width += granted;
-            spare -= granted;
-        }
+    // What is spare goes to numbers and text, then to headings, and last to a/b in place of a stack.
+    let mut spare = (LINE + GAP).saturating_sub(total_width(&slots, |slot| slot.width));
+    grant(&mut slots, &mut spare, Slot::needed);
+    grant(&mut slots, &mut spare, |slot| slot.stacked);
+    grant(&mut slots, &mut spare, |slot| slot.heading_width);
+    grant(&mut slots, &mut spare, |slot| slot.inline);
+    for slot in &mut slots {
+        slot.is_stacked = !slot.is_text && slot.width < slot.inline;
     }
-    slots
-        .iter_mut()
-        .for_each(|slot| slot.is_stacked = !slot.is_text && slot.width < slot.inline);
     slots
 }
 
+/// With a gap after each slot that the table shows.
+fn total_width(slots: &[Slot], width: fn(&Slot) -> usize) -> usize {
+    let shown = slots.iter().filter(|slot| !slot.is_listed);
+    shown.map(|slot| width(slot) + GAP).sum()
+}
+
+/// Widens the slots to what they `wish`, the modest ones first. Only text can use a part of that.
+fn grant(slots: &mut [Slot], spare: &mut usize, wish: fn(&Slot) -> usize) {
+    let mut waiting = Vec::from_iter(slots);
+    waiting.retain(|slot| !slot.is_listed && wish(slot) > slot.width);
+    waiting.sort_by_key(|slot| wish(slot) - slot.width);
+    for slot in waiting {
+        let need = wish(slot) - slot.width;
+        if need <= *spare || slot.is_text {
+            let granted = need.min(*spare);
+            slot.width += granted;
+            *spare -= granted;
+        }
+    }
+}
+
 impl Slot {
+    /// At its least width. Its cells stand at `place` in the rows of `sample`.
+    fn new(column: &Column, is_beside_decimal: bool, sample: &[Vec<Cell>], place: usize) -> Self {
+        let label = escape::prose(&column.heading);
+        let (heading, plain_heading) = if is_beside_decimal {
+            ("exact".into(), "exact".into())
+        } else {
+            (label.clone(), column.heading.to_string())
+        };
+        let (mut stacked, mut inline) = (0, 0);
+        for row in sample {
+            stacked = row[place].stacked_width().max(stacked);
+            inline = row[place].width().max(inline);
+        }
+        let longest_word = plain_heading.split(' ').map(text_width).max();
+        let least = longest_word.unwrap_or(0).max(inline.min(LEAST_WIDTH));
+        Self {
+            label,
+            is_listed: false,
+            heading,
+            heading_width: text_width(&plain_heading),
+            is_text: column.style == Style::Label,
+            is_beside_decimal,
+            is_stacked: false,
+            width: least,
+            least,
+            stacked: stacked.max(least),
+            inline: inline.max(least),
+        }
+    }
+
+    /// Text can wrap, so it needs room for a few words at most.
+    fn needed(&self) -> usize {
+        if self.is_text {
+            self.stacked.min(self.least.max(16))
+        } else {
+            self.stacked
+        }
+    }
+
     fn wraps(&self) -> bool {
         self.is_text && self.width < self.inline
     }

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::cell::{Cell, Numbers};
-use super::{DEFINITIONS, escape};
+use super::escape;
+use super::preamble::DEFINITIONS;
 use crate::number::Value;
 use crate::report::Style;
 use crate::report::strings::decimal_or_undecided;

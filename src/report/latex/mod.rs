@@ -4,20 +4,14 @@ mod cell;
 mod columns;
 pub(crate) mod escape;
 pub(crate) mod macros;
+mod preamble;
 mod table;
 
 use std::io::{self, Write};
 
-use super::{Part, Report};
+pub(crate) use preamble::{DEFINITIONS, PACKAGES};
 
-/// The packages that the output needs.
-pub(crate) const PACKAGES: &str = r"\usepackage[T1]{fontenc}
-\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
-\usepackage{booktabs,longtable}";
-
-/// Prints a character if the engine knows it, and its code point if not.
-pub(crate) const DEFINITIONS: &str = r"\providecommand{\markovqchar}[2]{\ifdefined\Umathchar#1\else
-  \ifcsname u8:\detokenize{#1}\endcsname#1\else[U+#2]\fi\fi}";
+use super::contents::{Part, Report};
 
 /// One file that compiles alone, and can also be `\input` into a document.
 pub(super) fn write(report: &Report, digits: usize, out: &mut dyn Write) -> io::Result<()> {
@@ -36,9 +30,9 @@ pub(super) fn write(report: &Report, digits: usize, out: &mut dyn Write) -> io::
 \subsection*{{\raggedright {}}}",
         escape::prose(&report.title)
     )?;
-    report
-        .parts_for_readers()
-        .try_for_each(|part| write_part(part, digits, usize::MAX, out).map(drop))?;
+    for part in report.parts_for_readers() {
+        write_part(part, digits, usize::MAX, out)?;
+    }
     writeln!(out, r"\markovqend")
 }
 

@@ -51,19 +51,15 @@ pub(super) fn write(
     )?;
     let mut has_list = false;
     let line = |row: &Row| {
-        let entries: Vec<Option<String>> = slots
-            .iter()
-            .zip(cells(row))
-            .map(|(slot, cell)| slot.entry(&cell))
-            .collect();
-        let kept = slots
-            .iter()
-            .zip(&entries)
-            .filter(|(slot, _)| !slot.is_listed);
-        let kept: Vec<&str> = kept
-            .map(|(_, entry)| entry.as_deref().unwrap_or(r"\emph{below}"))
-            .collect();
-        (kept.join(" & "), entries.contains(&None))
+        let (mut entries, mut is_incomplete) = (Vec::new(), false);
+        for (slot, cell) in slots.iter().zip(cells(row)) {
+            let entry = slot.entry(&cell);
+            is_incomplete |= entry.is_none();
+            if !slot.is_listed {
+                entries.push(entry.unwrap_or_else(|| r"\emph{below}".into()));
+            }
+        }
+        (entries.join(" & "), is_incomplete)
     };
     table.stream(0..table.length, line, |(line, is_incomplete)| {
         has_list |= is_incomplete;
@@ -88,27 +84,24 @@ pub(super) fn write(
 
 /// The cells of a row that the table could not hold, each named by its column and its row.
 fn listed(columns: &[Column], row: &Row, slots: &[Slot], cells: &[Cell]) -> String {
-    let keys = columns
-        .iter()
-        .zip(row)
-        .take_while(|(column, _)| matches!(column.style, Style::Label | Style::Count));
-    let keys = keys.map(
-        |(column, value)| match (column.style, escape::text(&value.to_string())) {
-            (Style::Count, count) => format!(", {}~{count}", escape::prose(&column.heading)),
-            (_, label) => format!(", {label}"),
-        },
-    );
-    let keys: String = keys.collect();
+    let mut keys = String::new();
+    for (column, value) in columns.iter().zip(row) {
+        let heading = match column.style {
+            Style::Label => String::new(),
+            Style::Count => escape::prose(&column.heading) + "~",
+            _ => break,
+        };
+        keys += &format!(", {heading}{}", escape::text(&value.to_string()));
+    }
     let mut text = String::new();
-    for (slot, cell) in slots
-        .iter()
-        .zip(cells)
-        .filter(|(slot, cell)| slot.entry(cell).is_none())
-    {
+    for (slot, cell) in slots.iter().zip(cells) {
+        if slot.entry(cell).is_some() {
+            continue;
+        }
         text += &format!("\\smallskip\\emph{{{}}}{keys}:\\par\\nobreak\n", slot.label);
-        cell.lines(LINE)
-            .iter()
-            .for_each(|line| text += &format!("\\quad {line}\\par\n"));
+        for line in cell.lines(LINE) {
+            text += &format!("\\quad {line}\\par\n");
+        }
     }
     text
 }
