@@ -41,6 +41,8 @@ mod games;
 #[cfg(feature = "solver")]
 mod linalg;
 #[cfg(feature = "solver")]
+pub mod model;
+#[cfg(feature = "solver")]
 mod number;
 #[cfg(feature = "solver")]
 mod report;

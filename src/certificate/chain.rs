@@ -151,7 +151,14 @@ impl Certificate {
             .last()
             .filter(|reward| reward.is_outside)
             .map(|reward| &reward.name);
-        json!(["chain", file.name, file.options.words(), outside]).to_string()
+        json!([
+            "chain",
+            file.name,
+            file.options.words(),
+            outside,
+            file.serial
+        ])
+        .to_string()
     }
 
     pub(crate) fn chain(&mut self, file: &ChainFile) -> Result<usize> {

@@ -31,25 +31,6 @@ fn reaching_the_end<'a>(from: &'a Start, end: &'a [usize], kind: &'a str) -> Que
     Question::Reach(journey, kind, None)
 }
 
-impl Measure {
-    /// The kind of its proof, the quantity whose solution is the witness, and its claim's name.
-    fn in_certificate(&self) -> (&'static str, Quantity, String) {
-        let solved = |quantity: Quantity| (quantity.name(), quantity, quantity.name().into());
-        let timed = |name: String| ("time", Quantity::Probability, name);
-        match self {
-            Self::Mean => solved(Quantity::Steps),
-            Self::Variance => solved(Quantity::Variance),
-            Self::Probability => solved(Quantity::Probability),
-            _ if *self == Self::median() => timed("median".into()),
-            Self::Quantile(level) => timed(format!("quantile[{level}]")),
-            Self::Mode => timed("mode".into()),
-            Self::Shortest => timed("shortest".into()),
-            Self::Within(time) => timed(format!("within[{time}]")),
-            Self::Exactly(time) => timed(format!("exactly[{time}]")),
-        }
-    }
-}
-
 impl Game {
     /// The game's chain. For the optimal strategy, with the proof that no other is better.
     fn proof(&self, certificate: &mut Certificate) -> Result<usize> {

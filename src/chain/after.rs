@@ -23,6 +23,8 @@ pub(crate) struct Walk {
     spare: Vec<Integer>,
     /// The word operations so far, roughly.
     pub(super) work: u64,
+    /// The further ones that weights longer than a word have cost.
+    pub(super) work_on_long_weights: u64,
 }
 
 impl Walk {
@@ -43,6 +45,7 @@ impl Walk {
             occupied: start.states().collect(),
             spare,
             work: 0,
+            work_on_long_weights: 0,
         }
     }
 
@@ -52,6 +55,10 @@ impl Walk {
             common.lcm(&chain.totals[state])
         });
         let words = self.denominator.significant_digits::<u64>() as u64;
+        // Each state's numerator grows by about the length of `common`.
+        let products =
+            (self.occupied.len() as u64 + 8).saturating_mul(words.max(1) * (common.bits() / 64));
+        self.work_on_long_weights = self.work_on_long_weights.saturating_add(products);
         for state in std::mem::take(&mut self.occupied) {
             let numerator = &mut self.numerators[state];
             if chain.totals[state] != common {

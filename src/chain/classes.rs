@@ -1,5 +1,7 @@
 //! Communicating classes, which of them are closed, and their periods.
 
+use std::collections::BTreeMap;
+
 use super::Chain;
 use crate::linalg::components::Components;
 
@@ -11,6 +13,12 @@ pub(crate) struct Classes {
     periods: Vec<usize>,
     /// The length of a path to each state from the first of its class.
     depths: Vec<u32>,
+}
+
+/// A state of some list: where it stands in that list, and where in its class.
+pub(crate) struct Member {
+    pub(crate) index: usize,
+    pub(crate) place: usize,
 }
 
 impl Classes {
@@ -80,6 +88,21 @@ impl Classes {
 
     pub(crate) fn period(&self, class: usize) -> usize {
         self.periods[class]
+    }
+
+    /// The recurrent ones among `states`, by class.
+    pub(crate) fn group_recurrent(&self, states: &[usize]) -> BTreeMap<usize, Vec<Member>> {
+        let mut groups: BTreeMap<usize, Vec<Member>> = BTreeMap::new();
+        for (index, &state) in states.iter().enumerate() {
+            if self.is_recurrent(state) {
+                let place = self.place(state);
+                groups
+                    .entry(self.holding(state))
+                    .or_default()
+                    .push(Member { index, place });
+            }
+        }
+        groups
     }
 
     /// Modulo the period, each step within the class adds 1 to this.

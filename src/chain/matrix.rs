@@ -153,7 +153,7 @@ impl Chain {
         })
     }
 
-    pub(super) fn require_state(&self, state: usize) -> Result<()> {
+    pub(crate) fn require_state(&self, state: usize) -> Result<()> {
         if state < self.states() {
             return Ok(());
         }

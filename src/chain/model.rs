@@ -8,7 +8,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 use rug::Rational;
 
-use super::{Chain, Family};
+use super::{Chain, Family, Variables};
 use crate::number::Ratio;
 
 #[derive(Clone, Debug)]
@@ -38,14 +38,6 @@ pub(crate) struct Reward {
     pub(crate) moves: BTreeMap<(usize, usize), Rational>,
     /// It came from a file named on the command line, not with the chain.
     pub(crate) is_outside: bool,
-}
-
-/// The values that each state gives to the variables of a PRISM model.
-#[derive(Clone, Debug)]
-pub(crate) struct Variables {
-    pub(crate) names: Vec<String>,
-    /// For each state, its values with commas between them.
-    pub(crate) values: Vec<Box<str>>,
 }
 
 impl Names {

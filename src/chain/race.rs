@@ -9,7 +9,7 @@ use rug::{Assign, Integer, Rational};
 use super::reach::Fate;
 use super::{Quantity, Reach, Start};
 use crate::number::decimal::power_of_ten;
-use crate::number::{Enclosure, Value, Whole};
+use crate::number::{Enclosure, Extended, Value, Whole};
 use crate::runtime::error::ErrorKind;
 use crate::runtime::error::{Error, Result};
 
@@ -51,7 +51,7 @@ impl Reach {
             )
         };
         // It takes about this many turns to find the first digit.
-        if matches!(self.value(Quantity::Steps, &Start::at(source))?, Value::Exact(mean) if mean > most_turns * players as u128)
+        if matches!(self.value(Quantity::Steps, &Start::at(source))?, Extended::Finite(mean) if mean > most_turns * players as u128)
         {
             return Err(too_long());
         }

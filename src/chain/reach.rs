@@ -7,18 +7,22 @@ use rug::Rational;
 use super::{Chain, Classes, Start, Visits};
 use crate::linalg::fraction::Fraction;
 use crate::linalg::{Method, Solution, System, Witness};
-use crate::number::{Value, Whole};
+use crate::number::{Extended, Whole};
 use crate::runtime::Cached;
 use crate::runtime::Context;
 use crate::runtime::error::Result;
 
-const INFINITE: Value = Value::Infinite { negative: false };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Quantity {
+/// What is gathered on the way to a target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Quantity {
+    /// The chance of arriving.
     Probability,
+    /// The mean number of steps.
     Steps,
+    /// The variance of the number of steps.
     Variance,
+    /// The mean reward.
     Reward,
 }
 
@@ -192,12 +196,12 @@ impl Reach {
         )
     }
 
-    pub(crate) fn value(&self, quantity: Quantity, start: &Start) -> Result<Value> {
+    pub(crate) fn value(&self, quantity: Quantity, start: &Start) -> Result<Extended> {
         let may_miss = start
             .states()
             .any(|state| matches!(self.fates[state], Fate::Open | Fate::Hopeless));
         if may_miss && quantity != Quantity::Probability {
-            return Ok(INFINITE);
+            return Ok(Extended::Infinite);
         }
         let mean = |quantity: Quantity| -> Result<Rational> {
             let term = |(state, weight): (usize, &Rational)| {
@@ -216,18 +220,25 @@ impl Reach {
         Ok((mean(quantity)? - square).into())
     }
 
-    /// The greatest or the least value over `states`, of which there is at least one.
+    pub(crate) fn probability(&self, start: &Start) -> Result<Rational> {
+        match self.value(Quantity::Probability, start)? {
+            Extended::Finite(chance) => Ok(chance),
+            Extended::Infinite => unreachable!("only a mean can be infinite"),
+        }
+    }
+
+    /// The greatest or the least value over the states of `start`.
     pub(crate) fn extreme(
         &self,
         quantity: Quantity,
-        states: &[usize],
+        start: &Start,
         is_greatest: bool,
-    ) -> Result<Value> {
+    ) -> Result<Extended> {
         let mut best: Option<Fraction> = None;
-        for &state in states {
+        for state in start.states() {
             self.context.poll()?;
             let value = match (quantity, self.unknown(quantity, state)?) {
-                (_, None) if is_greatest => return Ok(INFINITE),
+                (_, None) if is_greatest => return Ok(Extended::Infinite),
                 (_, None) => continue,
                 (Quantity::Variance, Some(square)) => {
                     let mean = self
@@ -244,7 +255,7 @@ impl Reach {
                 best = Some(value);
             }
         }
-        Ok(best.map_or(INFINITE, |best| best.to_rational().into()))
+        Ok(best.map_or(Extended::Infinite, |best| best.to_rational().into()))
     }
 
     /// Whether the chain, once at `state`, returns there for ever and never meets the target.
@@ -260,9 +271,14 @@ impl Reach {
     }
 
     /// The expected visits to `states` before the target is reached.
-    pub(crate) fn visits_to(&self, classes: &Classes, visits: &Visits, states: &[usize]) -> Value {
+    pub(crate) fn visits_to(
+        &self,
+        classes: &Classes,
+        visits: &Visits,
+        states: &[usize],
+    ) -> Extended {
         if states.iter().any(|&state| self.is_trap(classes, state)) {
-            INFINITE
+            Extended::Infinite
         } else {
             visits.to(&self.chain, states).into()
         }

@@ -2,37 +2,76 @@
 
 use rug::Rational;
 
-/// A distribution: states in ascending order, with positive probabilities that sum to 1.
-#[derive(Clone, Debug)]
-pub(crate) struct Start(Vec<(usize, Rational)>);
+use crate::number::decimal::in_brief;
+use crate::runtime::error::{Error, Result};
+
+/// A distribution over a few states. [`Model::start`](crate::model::Model::start) reads one by the
+/// states' names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Start {
+    /// Ascending states, with positive probabilities that sum to 1.
+    chances: Vec<(usize, Rational)>,
+    is_set: bool,
+}
 
 impl Start {
-    pub(crate) fn at(state: usize) -> Self {
+    /// Certainly at `state`.
+    pub fn at(state: usize) -> Self {
         Self::uniform(&[state])
+    }
+
+    /// At each state with its chance.
+    ///
+    /// # Errors
+    /// If a chance is negative, a state is repeated, or the chances do not sum to 1.
+    pub fn new(chances: impl IntoIterator<Item = (usize, Rational)>) -> Result<Self> {
+        let mut chances = Vec::from_iter(chances);
+        chances.sort_unstable();
+        if chances.iter().any(|(_, chance)| chance.is_negative())
+            || chances.windows(2).any(|two| two[0].0 == two[1].0)
+        {
+            return Err(Error::Input(
+                "a start has a negative chance, or repeats a state".into(),
+            ));
+        }
+        let sum: Rational = chances.iter().map(|(_, chance)| chance).sum();
+        if sum != 1 {
+            return Err(Error::Input(format!(
+                "the chances sum to {}; they must sum to 1",
+                in_brief(&sum)
+            )));
+        }
+        chances.retain(|(_, chance)| !chance.is_zero());
+        Ok(Self {
+            chances,
+            is_set: false,
+        })
     }
 
     /// `states` are ascending, and there is at least one.
     pub(crate) fn uniform(states: &[usize]) -> Self {
-        Self(
-            states
+        let chance = Rational::from((1, states.len()));
+        Self {
+            chances: states
                 .iter()
-                .map(|&state| (state, Rational::from((1, states.len()))))
+                .map(|&state| (state, chance.clone()))
                 .collect(),
-        )
+            is_set: states.len() > 1,
+        }
     }
 
-    /// The states are distinct, no weight is negative, and the weights sum to 1.
-    pub(crate) fn weighted(mut weights: Vec<(usize, Rational)>) -> Self {
-        weights.retain(|(_, weight)| !weight.is_zero());
-        weights.sort_unstable();
-        Self(weights)
+    /// Whether several states were named with no chances, so that each is taken to be as likely.
+    pub fn is_set(&self) -> bool {
+        self.is_set
     }
 
-    pub(crate) fn states(&self) -> impl Iterator<Item = usize> + Clone {
-        self.0.iter().map(|(state, _)| *state)
+    /// The states with a positive chance, ascending.
+    pub fn states(&self) -> impl Iterator<Item = usize> + Clone {
+        self.chances.iter().map(|(state, _)| *state)
     }
 
-    pub(crate) fn weights(&self) -> impl Iterator<Item = (usize, &Rational)> {
-        self.0.iter().map(|(state, weight)| (*state, weight))
+    /// Those states with their chances.
+    pub fn weights(&self) -> impl Iterator<Item = (usize, &Rational)> {
+        self.chances.iter().map(|(state, chance)| (*state, chance))
     }
 }

@@ -6,8 +6,8 @@ use rug::{Integer, Rational};
 
 use super::after::MOST_STEPS;
 use super::reach::Fate;
-use super::{Quantity, Reach, Start, Walk};
-use crate::number::Value;
+use super::{Reach, Start, Walk};
+use crate::number::Extended;
 use crate::runtime::error::ErrorKind;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::progress::Task;
@@ -20,6 +20,10 @@ pub(crate) enum Effort {
     /// For a report whose subject is the time: a few seconds.
     Fair = 32,
     Full = 34,
+}
+
+fn whole(steps: usize) -> Extended {
+    Extended::Finite(steps.into())
 }
 
 /// The chance of having arrived, step by step.
@@ -86,7 +90,13 @@ impl<'a> Clock<'a> {
     }
 
     fn search_on(&mut self, effort: Effort, task: &Task) -> Result<()> {
-        if self.time == MOST_STEPS || self.walk.work >> effort as u32 > 0 {
+        // What is not asked for must be quick whatever the chain, so it also counts long weights.
+        let unasked = if matches!(effort, Effort::Full) {
+            0
+        } else {
+            self.walk.work_on_long_weights
+        };
+        if self.time == MOST_STEPS || self.walk.work.saturating_add(unasked) >> effort as u32 > 0 {
             return Err(Error::new(
                 ErrorKind::Effort,
                 format!(
@@ -106,20 +116,17 @@ impl<'a> Clock<'a> {
         start: &Start,
         level: &Rational,
         effort: Effort,
-    ) -> Result<Value> {
-        let never = Ok(Value::Infinite { negative: false });
-        let Value::Exact(probability) = self.reach.value(Quantity::Probability, start)? else {
-            return never;
-        };
+    ) -> Result<Extended> {
+        let probability = self.reach.probability(start)?;
         if probability < *level {
-            return never;
+            return Ok(Extended::Infinite);
         }
         // All that ever arrives has done so only after the longest path, if there is one.
         if probability == *level {
-            return self
+            return Ok(self
                 .reach
                 .longest_path(start)
-                .map_or(never, |steps| Ok(Value::whole(steps)));
+                .map_or(Extended::Infinite, whole));
         }
         let task = self.reach.context.task("steps", None);
         while Integer::from(&self.arrived * level.denom())
@@ -127,12 +134,12 @@ impl<'a> Clock<'a> {
         {
             self.search_on(effort, &task)?;
         }
-        Ok(Value::whole(self.time))
+        Ok(whole(self.time))
     }
 
     /// The least t with the greatest P(T = t); infinite if the target is never reached. The clock
     /// must be at 0.
-    pub(crate) fn mode(mut self, effort: Effort) -> Result<Value> {
+    pub(crate) fn mode(mut self, effort: Effort) -> Result<Extended> {
         let task = self.reach.context.task("steps", None);
         let (mut mode, mut peak, mut denominator) =
             (0, self.arriving.clone(), self.walk.denominator.clone());
@@ -146,9 +153,9 @@ impl<'a> Clock<'a> {
             }
         }
         Ok(if peak.is_zero() {
-            Value::Infinite { negative: false }
+            Extended::Infinite
         } else {
-            Value::whole(mode)
+            whole(mode)
         })
     }
 }

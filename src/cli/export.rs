@@ -58,14 +58,14 @@ pub(super) fn convert(
             ));
         }
     };
-    let file = arguments.read()?;
-    for notice in &file.notices {
+    let model = arguments.read(context)?;
+    for notice in model.notices() {
         super::tell("note", &notice.message(crate::commands::flag));
     }
     match path {
-        Some(path) => output::commit(draft(format, &file.model, path, context)?, context)?,
+        Some(path) => output::commit(draft(format, model.labelled(), path, context)?, context)?,
         None => {
-            let export = write::export(&file.model, format, Path::new("-"))?;
+            let export = write::export(model.labelled(), format, Path::new("-"))?;
             export
                 .notices
                 .iter()

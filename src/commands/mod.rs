@@ -44,31 +44,14 @@ pub(crate) enum Command {
     /// proved (exit 0), refuted (exit 1), or outside the theorem (exit 3).
     Conjecture(monopoly::conjecture::Arguments),
     /// Any chain: its classes, their periods, and reversibility
-    ///
-    /// Values: classes (the closed ones), communicating, states, transitions, transient,
-    /// reversible; `period[STATE]`, `class[STATE]`, `recurrent[STATE]`, `reversible[STATE]`.
-    /// 1 is yes and 0 is no.
     Classify(chains::classify::Arguments),
     /// Any chain: a stationary distribution for each closed class, or the long run from a start
-    ///
-    /// Values: classes, `pi[STATE]`, `return[STATE]`; with --from also `absorption[STATE]` and
-    /// converges. `pi[LABEL]` adds up the states with that label.
-    /// With entries such as 1-p these are functions of p; with --limit they are limits, beside
-    /// `pi-order[STATE]`, `pi-coefficient[STATE]` and `pi-function[STATE]`.
     Stationary(chains::stationary::Arguments),
     /// Any chain: the chance of reaching a target, the time that it takes, and the reward
-    ///
-    /// Values: probability, steps, variance, reward; each also from one state, `steps[STATE]`, and
-    /// over several starts, max-steps and min-steps. Also `visits[STATE]`, median, mode,
-    /// shortest, `quantile[0.9]`, and the chance to arrive `within[T]` or in `exactly[T]` steps.
-    /// With entries such as 1-p, the first four are functions of p; with --limit they are limits,
-    /// beside steps-order, steps-coefficient and steps-function.
     Reach(chains::reach::Arguments),
     /// Any chain: the distribution after some steps
     ///
     /// Each step lengthens the fractions, so the time grows with the square of the steps.
-    ///
-    /// Values: `p[STATE]`, `p[LABEL]`.
     After(chains::after::Arguments),
     /// Try a claim on every case of its ranges, or all the claims of a file
     #[command(long_about = verify::HELP)]
@@ -83,12 +66,12 @@ impl Command {
         Ok(match self {
             Self::Monopoly(command) => command.read(folder, context)?,
             Self::Conjecture(arguments) => arguments.read(context)?,
-            Self::Classify(arguments) => Box::new(arguments.read(folder)?),
+            Self::Classify(arguments) => arguments.read(folder, context)?,
             Self::Stationary(arguments) => arguments.read(folder, context)?,
             Self::Reach(arguments) => arguments.read(folder, context)?,
             Self::Backgammon(command) => command.read(folder, context)?,
             Self::Ladders(command) => command.read(folder, context)?,
-            Self::After(arguments) => Box::new(arguments.read(folder, context)?),
+            Self::After(arguments) => arguments.read(folder, context)?,
             Self::Verify(arguments) => Box::new(arguments.read(context)?),
             Self::Check(arguments) => Box::new(arguments.read()?),
         })
@@ -98,6 +81,7 @@ impl Command {
 /// Adds each command's values to its help.
 pub(crate) fn with_values(mut line: clap::Command) -> clap::Command {
     backgammon::describe_values(&mut line);
+    chains::describe_values(&mut line);
     monopoly::describe_values(&mut line);
     ladders::describe_values(&mut line);
     line

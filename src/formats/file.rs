@@ -1,6 +1,7 @@
 //! A chain that has been read from a file, with all that was decided on the way.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Options;
 use super::draft::{Custom, Draft};
@@ -31,9 +32,36 @@ pub struct ChainFile {
     pub(crate) notices: Vec<Notice>,
     /// The notices as the library words them.
     sentences: Vec<String>,
+    /// Tells apart the chains that no path does, for a certificate that has several.
+    pub(crate) serial: Option<u64>,
 }
 
 impl ChainFile {
+    /// A chain that came from no file.
+    pub(crate) fn of(chain: Chain) -> Self {
+        let mut file = Self {
+            name: "the chain".into(),
+            model: Model {
+                initial: Vec::new(),
+                ..Model::of(chain)
+            },
+            options: Options::default(),
+            reading: Reading::default(),
+            notices: Vec::new(),
+            sentences: Vec::new(),
+            serial: None,
+        };
+        file.change(|_| {});
+        file
+    }
+
+    /// After this it is no longer the chain of its path, or of any earlier value.
+    pub(crate) fn change(&mut self, change: impl FnOnce(&mut Model)) {
+        static SERIALS: AtomicU64 = AtomicU64::new(0);
+        change(&mut self.model);
+        self.serial = Some(SERIALS.fetch_add(1, Relaxed));
+    }
+
     /// The chain. Its states are numbered from 0, in the file's order.
     pub fn chain(&self) -> &Chain {
         &self.model.chain
@@ -62,12 +90,14 @@ impl ChainFile {
 }
 
 /// A file with a parameter. The chain of its `support` has the family's moves, but not their chances.
+#[derive(Clone, Debug)]
 pub(crate) struct FamilyFile {
     pub(crate) support: ChainFile,
     pub(crate) family: Arc<Family>,
 }
 
 /// A file that may have a parameter.
+#[derive(Clone, Debug)]
 pub(crate) enum Opened {
     Plain(ChainFile),
     Parametric(FamilyFile),
@@ -82,14 +112,24 @@ impl Opened {
         }
     }
 
-    pub(crate) fn plain(self) -> Result<ChainFile> {
+    pub(crate) fn file_mut(&mut self) -> &mut ChainFile {
         match self {
-            Self::Plain(file) => Ok(file),
-            Self::Parametric(FamilyFile { support, family }) => {
-                let why = format!("{} has the parameter {}", support.name, family.parameter);
-                Err(Error::Input(why).with(giving_values(std::slice::from_ref(&family.parameter))))
-            }
+            Self::Plain(file) | Self::Parametric(FamilyFile { support: file, .. }) => file,
         }
+    }
+
+    pub(crate) fn require_plain(&self) -> Result<()> {
+        let (file, Some(family)) = self.parts() else {
+            return Ok(());
+        };
+        let why = format!("{} has the parameter {}", file.name, family.parameter);
+        Err(Error::Input(why).with(giving_values(std::slice::from_ref(&family.parameter))))
+    }
+
+    pub(super) fn plain(self) -> Result<ChainFile> {
+        self.require_plain()?;
+        let (Self::Plain(file) | Self::Parametric(FamilyFile { support: file, .. })) = self;
+        Ok(file)
     }
 
     pub(super) fn assemble(mut draft: Draft, settled: Settled, options: &Options) -> Result<Self> {
@@ -124,6 +164,7 @@ impl Opened {
             model,
             options: options.clone(),
             reading: settled.reading,
+            serial: None,
             sentences: notices.iter().map(Notice::to_string).collect(),
             notices,
         };

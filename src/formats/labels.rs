@@ -108,29 +108,28 @@ pub(super) fn read_variables<'a>(
         .split(',')
         .map(String::from)
         .collect();
-    let mut values: Vec<Box<str>> = Vec::new();
+    let (mut values, mut states) = (Vec::new(), 0);
     for line in lines {
-        let parts = line
-            .text
-            .split_once(':')
-            .and_then(|(state, values)| Some((state.trim(), inside(values)?)));
-        match parts.filter(|(_, values)| values.split(',').count() == names.len()) {
-            Some((state, of_state)) if draft.state(state, line.place)? == values.len() => {
-                values.push(of_state.into())
-            }
-            _ => {
-                return Err(line.unlike(&format!(
-                    "{}:(…) with {} values",
-                    values.len(),
-                    names.len()
-                )));
-            }
+        let malformed = || {
+            line.unlike(&format!(
+                "{states}:(…) with {} whole or truth values",
+                names.len()
+            ))
+        };
+        let (state, tuple) = line.text.split_once(':').ok_or_else(malformed)?;
+        for value in inside(tuple).ok_or_else(malformed)?.split(',') {
+            values.push(value.parse().map_err(|_| malformed())?);
         }
+        if draft.state(state.trim(), line.place)? != states
+            || values.len() != (states + 1) * names.len()
+        {
+            return Err(malformed());
+        }
+        states += 1;
     }
-    if values.len() != draft.states {
+    if states != draft.states {
         return Err(first.place.mistake(format!(
-            "{} states have values, but the chain has {}",
-            values.len(),
+            "{states} states have values, but the chain has {}",
             draft.states
         )));
     }

@@ -51,7 +51,9 @@ impl Opened {
             options.sheet.as_deref(),
             context,
         )?;
-        read(source, Path::new(""), options)
+        let mut opened = read(source, Path::new(""), options)?;
+        opened.file_mut().change(|_| {});
+        Ok(opened)
     }
 }
 

@@ -121,7 +121,7 @@ impl Options {
 }
 
 /// The one of `choices` that is called `text`, in any letter case.
-pub(super) fn choose<T: Copy>(text: &str, choices: &[T], name: fn(T) -> &'static str) -> Result<T> {
+fn choose<T: Copy>(text: &str, choices: &[T], name: fn(T) -> &'static str) -> Result<T> {
     let found = choices
         .iter()
         .find(|&&choice| name(choice).eq_ignore_ascii_case(text));

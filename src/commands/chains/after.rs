@@ -2,21 +2,17 @@
 
 use std::path::Path;
 
-use super::Input;
 use super::display;
-use super::naming::{self, Named, Origin};
-use crate::certificate::{Certificate, Citation, Question};
-use crate::chain::{Chain, Distribution, Model};
-use crate::formats::ChainFile;
-use crate::number::Value;
+use super::input::Input;
+use super::naming::{self, OnModel};
+use crate::certificate::Certificate;
+use crate::chain::{self, Chain};
+use crate::commands::driver::{self, Command, Page, Values};
+use crate::model::{self, Model, Start};
 use crate::report::figure::Drawing;
-use crate::report::{
-    Answer, Column, Part, Report, Style, counted, prose, split_name, unknown_name,
-};
-use crate::runtime::Cached;
-use crate::runtime::Context;
-use crate::runtime::Notice;
+use crate::report::{Answer, Audience, Column, Style, counted, prose};
 use crate::runtime::error::{Error, Result};
+use crate::runtime::{Context, Notice};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -31,158 +27,118 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    pub(in crate::commands) fn read(self, folder: &Path, context: &Context) -> Result<After> {
+    pub(in crate::commands) fn read(
+        self,
+        folder: &Path,
+        context: &Context,
+    ) -> Result<Box<dyn Answer>> {
         Chain::require_steps(self.steps)?;
-        let file = self.input.read(folder)?;
-        let origin = match (&self.from, &file.model.initial[..]) {
-            (Some(text), _) => Origin::read(&file.model, text)?,
-            (None, []) => {
-                return Err(Error::Input(format!(
-                    "{} has no initial state; add, for example, --from {}",
-                    file.name,
-                    file.model.names.of(0)
-                )));
-            }
-            (None, initial) => Origin::among(initial),
+        let model = self.input.open(folder, &self.input.options(), context)?;
+        model.chain()?;
+        let Some(start) = naming::start(&model, self.from.as_deref())?.or(model.initial()) else {
+            let (file, first) = (model.name(), model.state_name(0).unwrap_or_default());
+            return Err(Error::Input(format!(
+                "{file} has no initial state; add, for example, --from {first}"
+            )));
         };
-        Ok(After {
-            file,
-            origin,
-            steps: self.steps,
-            context: context.clone(),
-            chances: Cached::default(),
-        })
+        let (after, steps) = (model.after(start.clone(), self.steps, context)?, self.steps);
+        Ok(driver::answer(
+            After {
+                model,
+                start,
+                steps,
+                after,
+            },
+            context,
+        ))
     }
 }
 
-pub(in crate::commands) struct After {
-    file: ChainFile,
-    origin: Origin,
+pub(super) struct After {
+    model: Model,
+    start: Start,
     steps: usize,
-    context: Context,
-    chances: Cached<Distribution>,
+    after: model::After,
 }
 
-impl After {
-    fn chances(&self) -> Result<&Distribution> {
-        self.chances.get(|| {
-            self.file
-                .model
-                .chain
-                .after_start(&self.origin.start, self.steps, &self.context)
+impl OnModel for After {
+    fn subject(&self) -> &Model {
+        &self.model
+    }
+}
+
+impl Command for After {
+    const NAME: &'static str = "after";
+
+    fn values(values: &mut Values<Self>) {
+        values
+            .indexed(
+                "p",
+                naming::states(),
+                "The chance of being there",
+                |this, states| this.after.probability(states),
+            )
+            .certified(|this, states, certificate| this.after.certify(states, certificate));
+    }
+
+    fn report<'a>(&'a self, page: &mut Page<'a>) -> Result<()> {
+        let (model, from) = (&self.model, self.model.describe(&self.start));
+        let title = prose!(
+            "{} after {} from {}",
+            model.name(),
+            counted(self.steps, "step", "steps"),
+            from
+        );
+        display::begin(page, model, title, "states");
+        page.parameter("from", from);
+        page.parameter("steps", self.steps);
+        page.table_for(Audience::Everyone, "states", || {
+            let chances = self.after.distribution()?;
+            let cells = |states: &[usize]| {
+                let chances = chances.probabilities_of(states[0]..states[0] + states.len());
+                chances
+                    .into_iter()
+                    .map(|chance| vec![chance.into()])
+                    .collect()
+            };
+            let (title, columns) = (
+                prose!("The chance of each state"),
+                vec![Column::new("probability", Style::Number)],
+            );
+            Ok(display::by_state(
+                model,
+                "states",
+                title,
+                (0..model.states()).collect(),
+                columns,
+                cells,
+            ))
         })
     }
 
-    fn parse(&self, name: &str) -> Result<Named> {
-        match split_name(name) {
-            ("p", Some(index)) => naming::named(&self.file.model, index),
-            _ => Err(unknown_name(name, &["p[STATE]".into()])),
-        }
-    }
-
-    fn proof(&self, certificate: &mut Certificate) -> Result<usize> {
-        let chain = certificate.chain(&self.file)?;
-        certificate.question(
-            chain,
-            Question::Distribution(&self.origin.start, self.steps),
-            || Ok(Vec::new()),
-        )
-    }
-}
-
-impl Answer for After {
-    fn stems(&self) -> Vec<String> {
-        vec!["p".into()]
-    }
-
-    fn require_name(&self, name: &str) -> Result<()> {
-        self.parse(name).map(drop)
-    }
-
-    fn value(&self, name: &str) -> Result<Value> {
-        Ok(self.chances()?.total(self.parse(name)?.states).into())
+    fn certify_tables(&self, certificate: &mut Certificate) -> Result<()> {
+        self.after.certify_all(certificate)
     }
 
     fn notices(&self) -> Vec<Notice> {
-        [
-            self.file.notices.clone(),
-            Notice::each(self.origin.notice()),
-        ]
-        .concat()
-    }
-
-    fn report(&self) -> Result<Report<'_>> {
-        let (model, chances, from) = (
-            &self.file.model,
-            self.chances()?,
-            self.origin.describe(&self.file.model),
-        );
-        let cells = |states: &[usize]| {
-            chances
-                .probabilities_of(states[0]..states[0] + states.len())
-                .into_iter()
-                .map(|chance| vec![chance.into()])
-                .collect()
-        };
-        let columns = vec![Column::new("probability", Style::Number)];
-        let table = display::by_state(
-            model,
-            "states",
-            prose!("The chance of each state"),
-            (0..model.states()).collect(),
-            columns,
-            cells,
-        );
-        Ok(Report {
-            command: "after",
-            title: prose!(
-                "{} after {} from {}",
-                self.file.name,
-                counted(self.steps, "step", "steps"),
-                from
-            ),
-            parameters: [
-                display::parameters(&self.file),
-                vec![("from", from), ("steps", self.steps.to_string())],
-            ]
-            .concat(),
-            values: Vec::new(),
-            parts: vec![Part::Table(table)],
-            main_table: "states",
-        })
+        self.model
+            .notices()
+            .iter()
+            .cloned()
+            .chain(naming::notice_of_start(&self.start))
+            .collect()
     }
 
     fn figure(&self) -> Result<Drawing> {
+        let title = format!("Chance after {}", counted(self.steps, "step", "steps"));
         Ok(display::bars(
-            &self.file.model,
-            &format!("Chance after {}", counted(self.steps, "step", "steps")),
-            self.chances()?.probabilities(),
+            &self.model,
+            &title,
+            self.after.distribution()?.probabilities(),
         ))
     }
 
-    fn model(&self) -> Result<Model> {
-        Ok(self.file.model.clone())
-    }
-
-    /// There is no witness to imply them, so every state is claimed.
-    fn certify(&self, certificate: &mut Certificate) -> Result<()> {
-        let proof = self.proof(certificate)?;
-        for (state, chance) in self.chances()?.probabilities().into_iter().enumerate() {
-            certificate.claim(
-                proof,
-                &format!("p[{}]", self.file.model.names.of(state)),
-                &chance.into(),
-            );
-        }
-        Ok(())
-    }
-
-    fn certify_value(&self, name: &str, certificate: &mut Certificate) -> Result<Option<Citation>> {
-        let proof = self.proof(certificate)?;
-        Ok(Some(certificate.claim(
-            proof,
-            &format!("p[{}]", self.parse(name)?.name),
-            &self.value(name)?,
-        )))
+    fn model(&self) -> Result<chain::Model> {
+        Ok(self.model.for_export())
     }
 }

@@ -1,34 +1,42 @@
 //! What the reports on a chain have in common.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use rug::Rational;
 
-use crate::chain::Model;
-use crate::formats::ChainFile;
+use crate::commands::driver::Page;
+use crate::model::Model;
 use crate::number::{Value, decimal};
 use crate::report::figure::{Bars, Drawing};
-use crate::report::{Column, Prose, Row, Style, Table};
+use crate::report::{Column, Prose, Row, Style, Table, prose};
 
-const MOST_BARS: usize = 40;
+pub(super) const MOST_BARS: usize = 40;
 /// Lowest terms are cheapest for many values at once.
 const BATCH: usize = 512;
 
-pub(super) fn parameters(file: &ChainFile) -> Vec<(&'static str, String)> {
-    let options = Some(file.options.words()).filter(|words| !words.is_empty());
-    [("file", file.name.clone())]
-        .into_iter()
-        .chain(options.map(|words| ("options", words.join(" "))))
-        .collect()
+/// Starts a report on `model`.
+pub(super) fn begin(page: &mut Page, model: &Model, title: Prose, main_table: &'static str) {
+    page.begin(title, main_table);
+    page.parameter("file", model.name());
+    let options = model.file().options.words();
+    if !options.is_empty() {
+        page.parameter("options", options.join(" "));
+    }
 }
 
 /// The first few of `states`, by name.
-pub(super) fn listed(model: &Model, states: &[usize]) -> String {
-    let first = states.iter().take(6).map(|&state| model.names.of(state));
-    first
-        .chain((states.len() > 6).then(|| "…".into()))
-        .collect::<Vec<_>>()
-        .join(", ")
+pub(super) fn listed(model: &Model, states: &[usize]) -> Value {
+    let mut names = Vec::from_iter(
+        states
+            .iter()
+            .take(6)
+            .flat_map(|&state| model.state_name(state)),
+    );
+    if states.len() > 6 {
+        names.push("…".into());
+    }
+    Value::text(names.join(", "))
 }
 
 /// A table with a row for each of `states`: its name, its variables, and then its `cells`, which
@@ -38,66 +46,60 @@ pub(super) fn by_state<'a>(
     name: &'static str,
     title: Prose,
     states: Vec<usize>,
-    columns: Vec<Column>,
+    own_columns: Vec<Column>,
     cells: impl Fn(&[usize]) -> Vec<Row> + 'a,
 ) -> Table<'a> {
-    let heading = model.variables.as_ref().map(|variables| {
-        Column::headed(
+    let (names, variables) = (&model.labelled().names, &model.labelled().variables);
+    let mut columns = vec![Column::new("state", Style::Label)];
+    if let Some(variables) = variables {
+        columns.push(Column::headed(
             "variables",
-            crate::report::prose!("({})", variables.names.join(",")),
+            prose!("({})", variables.names.join(",")),
             Style::Label,
-        )
+        ));
+    }
+    columns.extend(own_columns);
+    let length = states.len();
+    let batch = Rc::new(move |range: Range<usize>| {
+        let mut rows = cells(&states[range.clone()]);
+        for (row, &state) in rows.iter_mut().zip(&states[range]) {
+            let tuple = variables
+                .as_ref()
+                .map(|variables| Value::text(variables.tuple(state)));
+            row.splice(
+                0..0,
+                [Value::text(names.of(state))].into_iter().chain(tuple),
+            );
+        }
+        rows
     });
-    let columns = [Column::new("state", Style::Label)]
-        .into_iter()
-        .chain(heading)
-        .chain(columns)
-        .collect();
-    let (length, shared) = (states.len(), std::rc::Rc::new((states, cells)));
-    let rows = move |range: Range<usize>| {
-        let shared = std::rc::Rc::clone(&shared);
-        range.clone().step_by(BATCH).flat_map(move |first| {
-            let states = &shared.0[first..range.end.min(first + BATCH)];
-            let row = |(&state, cells): (&usize, Row)| {
-                let values = model
-                    .variables
-                    .as_ref()
-                    .map(|variables| Value::text(format!("({})", variables.values[state])));
-                [Value::text(model.names.of(state))]
-                    .into_iter()
-                    .chain(values)
-                    .chain(cells)
-                    .collect()
-            };
-            states
-                .iter()
-                .zip(shared.1(states))
-                .map(row)
-                .collect::<Vec<Row>>()
-        })
-    };
-    Table::lazy(name, title, columns, length, rows)
+    Table::lazy(name, title, columns, length, move |range: Range<usize>| {
+        let (batch, end) = (Rc::clone(&batch), range.end);
+        // A short batch means that the work was stopped, and no later row may follow it.
+        let batches = range.step_by(BATCH).map_while(move |first| {
+            let range = first..end.min(first + BATCH);
+            Some(batch(range.clone())).filter(|rows| rows.len() == range.len())
+        });
+        batches.flatten()
+    })
 }
 
 /// A bar for each state, or for those with the greatest `weights`.
 pub(super) fn bars(model: &Model, title: &str, weights: Vec<Rational>) -> Drawing {
-    let mut states: Vec<usize> = (0..weights.len()).collect();
-    let mut title = title.to_string();
+    let (mut states, mut title) = (Vec::from_iter(0..weights.len()), title.to_string());
     if states.len() > MOST_BARS {
         states.sort_by_cached_key(|&state| std::cmp::Reverse(weights[state].to_f64().to_bits()));
         states.truncate(MOST_BARS);
         title += &format!(": the greatest {MOST_BARS} of {}", weights.len());
     }
-    let bar = |state: usize| {
-        (
-            model.names.of(state).into(),
+    let mut bars = Vec::new();
+    for state in states {
+        let name = model.labelled().names.of(state).into();
+        bars.push((
+            name,
             weights[state].to_f64(),
             decimal::fixed(&weights[state], 6),
-        )
-    };
-    Bars {
-        title,
-        bars: states.into_iter().map(bar).collect(),
+        ));
     }
-    .draw()
+    Bars { title, bars }.draw()
 }

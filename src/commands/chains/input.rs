@@ -6,8 +6,8 @@ use std::str::FromStr;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::formats::{Assignment, Axis, ColumnNames, Layout, Mark, Options};
-use crate::formats::{ChainFile, Opened};
-
+use crate::model::Model;
+use crate::runtime::Context;
 use crate::runtime::error::{Error, Result};
 
 #[derive(clap::Args)]
@@ -51,7 +51,7 @@ pub(super) struct Input {
     at: Vec<Assignment>,
 }
 
-fn one_of<T>(names: &[&'static str]) -> impl TypedValueParser<Value = T> + use<T>
+pub(super) fn one_of<T>(names: &[&'static str]) -> impl TypedValueParser<Value = T> + use<T>
 where
     T: FromStr<Err = Error> + Clone + Send + Sync + 'static,
 {
@@ -77,26 +77,12 @@ impl Input {
         }
     }
 
-    pub(super) fn read(&self, folder: &Path) -> Result<ChainFile> {
-        self.open(folder, None, None)?.plain()
-    }
-
-    /// `reward` is a reward's name, or else a file of rewards.
     pub(super) fn open(
         &self,
         folder: &Path,
-        reward: Option<&str>,
-        limit: Option<&super::symbolic::Limit>,
-    ) -> Result<Opened> {
-        let options = Options {
-            reward: reward.map(|name| (name.into(), folder.join(name))),
-            symbol: limit.map(|limit| limit.parameter.name.clone()),
-            ..self.options()
-        };
-        Opened::open(
-            &folder.join(&self.file),
-            &options,
-            crate::runtime::process_context(),
-        )
+        options: &Options,
+        context: &Context,
+    ) -> Result<Model> {
+        Model::open(folder.join(&self.file), options, context)
     }
 }

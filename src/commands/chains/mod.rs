@@ -4,10 +4,22 @@ pub(super) mod after;
 pub(super) mod classify;
 pub(crate) mod convert;
 mod display;
+mod functions;
 mod input;
+mod limit;
 mod naming;
 pub(super) mod reach;
 pub(super) mod stationary;
-pub(super) mod symbolic;
 
-use input::Input;
+pub(super) use functions::curve;
+
+use super::driver::describe;
+
+pub(super) fn describe_values(line: &mut clap::Command) {
+    describe::<after::After>(line);
+    describe::<classify::Classify>(line);
+    describe::<stationary::Stationary>(line);
+    describe::<functions::Functions<stationary::SymbolicStationary>>(line);
+    describe::<reach::Reaching>(line);
+    describe::<functions::Functions<reach::SymbolicReaching>>(line);
+}

@@ -47,6 +47,17 @@ pub(crate) struct Index<C, K> {
     pub(crate) read: fn(&C, Name) -> Result<K>,
 }
 
+impl<C, K> Index<C, K> {
+    /// For a value without brackets, whose row still has a key.
+    pub(crate) fn none(read: fn(&C, Name) -> Result<K>) -> Self {
+        Self {
+            form: "",
+            help: "",
+            read,
+        }
+    }
+}
+
 type Compute<C, K> = dyn Fn(&C, &K) -> Result<Value> + Send + Sync;
 type Certify<C, K> = dyn Fn(&C, &K, &mut Certificate) -> Result<Option<Citation>> + Send + Sync;
 type Requirement<C> = fn(&C, Name) -> Result<()>;
@@ -144,14 +155,12 @@ impl<C: 'static> Values<C> {
         help: impl Into<Cow<'static, str>>,
         compute: impl Fn(&C) -> Result<V> + Send + Sync + 'static,
     ) -> &mut Row<C, ()> {
-        let nothing = Index {
-            form: "",
-            help: "",
-            read: |_, _| Ok(()),
-        };
-        let row = self.indexed(stem, nothing, help, move |command, ()| compute(command));
-        row.summary.index = None;
-        row
+        self.indexed(
+            stem,
+            Index::none(|_, _| Ok(())),
+            help,
+            move |command, ()| compute(command),
+        )
     }
 
     /// Adds a value with an index.
@@ -166,7 +175,7 @@ impl<C: 'static> Values<C> {
         self.rows.push(Box::new(Row {
             summary: Summary {
                 stem: stem.into(),
-                index: Some((index.form, index.help)),
+                index: (!index.form.is_empty()).then_some((index.form, index.help)),
                 help: help.into(),
                 is_certified: false,
             },

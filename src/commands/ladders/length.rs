@@ -5,16 +5,16 @@ use std::path::Path;
 use super::coin::{self, Coin};
 use super::setup::{BoardOptions, Setup, runs};
 use crate::certificate::{Certificate, Citation};
-use crate::chain::{Chain, Effort, Model, Start};
-use crate::commands::driver::{self, Command, Index, Name, Page, Values};
+use crate::chain::{Effort, HittingTime, Model, Start};
+use crate::commands::driver::{self, Command, Index, Page, Values};
 use crate::commands::solver::Solver;
-use crate::commands::timing::{self, Outline, Timing};
+use crate::commands::timing::{self, Timed, Timing};
 use crate::games::ladders::{Game, Measure};
 use crate::number::{Extended, Value};
 use crate::report::figure::{Drawing, SnakingBoard};
 use crate::report::{Answer, Audience, Column, Prose, Style, Table, counted, prose};
-use crate::runtime::error::{Error, ErrorKind, Result};
-use crate::runtime::{Cached, Context, Notice};
+use crate::runtime::error::{Error, Result};
+use crate::runtime::{Context, Notice};
 
 const MOST_DRAWN_SQUARES: usize = 10_000;
 
@@ -42,7 +42,7 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(super) fn read(self, folder: &Path, context: &Context) -> Result<Box<dyn Answer>> {
-        self.turns.map_or(Ok(()), Chain::require_steps)?;
+        let timing = Timing::up_to(self.turns)?;
         let setup = self.board.read(folder)?;
         let game = Game::new(setup.board.clone(), self.coin.read(&setup.board)?, context)?;
         let command = Length {
@@ -50,10 +50,8 @@ impl Arguments {
             game: game.solved_by(self.solver.method),
             coin: self.coin.coin,
             start: Start::at(0),
-            horizon: self.turns,
+            timing,
             figure: self.figure,
-            outline: Cached::default(),
-            central: Cached::default(),
         };
         Ok(driver::answer(command, context))
     }
@@ -64,11 +62,8 @@ pub(super) struct Length {
     game: Game,
     coin: String,
     start: Start,
-    horizon: Option<usize>,
+    timing: Timing,
     figure: Figure,
-    outline: Cached<Outline>,
-    /// The median and the mode, as far as a report searches for them.
-    central: Cached<Vec<(String, Value)>>,
 }
 
 const SQUARE: Index<Length, usize> = Index {
@@ -81,85 +76,36 @@ const SQUARE: Index<Length, usize> = Index {
     },
 };
 
-const LEVEL: Index<Length, Measure> = Index {
-    form: "Q",
-    help: "A chance above 0, such as 0.9",
-    read: read_measure,
-};
+impl Timed for Length {
+    const UNIT: &'static str = "turns";
+    const EFFORT: Effort = Effort::Fair;
 
-const TIME: Index<Length, Measure> = Index {
-    form: "T",
-    help: "A number of turns",
-    read: read_measure,
-};
+    fn timing(&self) -> &Timing {
+        &self.timing
+    }
 
-fn read_measure(_: &Length, name: Name) -> Result<Measure> {
-    let parsed = timing::Name::parse(name.whole);
-    parsed
-        .unwrap_or_else(|| Err(name.unknown("see --help")))
-        .map(measure)
-}
+    fn time(&self) -> Result<HittingTime<'_>> {
+        Ok(HittingTime {
+            reach: &self.game.turns()?.reach,
+            start: &self.start,
+        })
+    }
 
-fn measure(name: timing::Name) -> Measure {
-    match name {
-        timing::Name::Mode => Measure::Mode,
-        timing::Name::Shortest => Measure::Shortest,
-        timing::Name::Quantile(level) => Measure::Quantile(level),
-        timing::Name::Within(time) => Measure::Within(time),
-        timing::Name::Exactly(time) => Measure::Exactly(time),
+    fn claim(
+        &self,
+        measure: &Measure,
+        value: Extended,
+        certificate: &mut Certificate,
+    ) -> Result<Citation> {
+        self.game.claim(0, measure, &value.into(), certificate)
     }
 }
 
 impl Length {
-    fn timing(&self) -> Result<Timing<'_>> {
-        Ok(Timing {
-            reach: &self.game.turns()?.reach,
-            start: &self.start,
-            unit: "turns",
-        })
-    }
-
-    fn outline(&self) -> Result<&Outline> {
-        self.outline.get(|| self.timing()?.outline(Effort::Fair))
-    }
-
-    fn last_time_shown(&self) -> Result<usize> {
-        self.horizon.map_or_else(|| Ok(self.outline()?.horizon), Ok)
-    }
-
-    fn central(&self) -> Result<&Vec<(String, Value)>> {
-        self.central.get(|| {
-            if let Some(outline) = self.outline.if_known() {
-                return Ok(outline.headline().collect());
-            }
-            let mut found = Vec::new();
-            for (name, measure) in [("median", Measure::median()), ("mode", Measure::Mode)] {
-                match self.game.length_with(Effort::Fair, 0, &measure) {
-                    Err(error) if error.kind() == ErrorKind::Effort => {}
-                    value => found.push((name.into(), value?.into())),
-                }
-            }
-            Ok(found)
-        })
-    }
-
-    /// The value `name`, which is not searched for again if the report has found it.
-    fn searched(&self, name: &str, measure: &Measure) -> Result<Value> {
-        let mut known = self.central.if_known().into_iter().flatten();
-        match known.find(|(own, _)| own == name) {
-            Some((_, value)) => Ok(value.clone()),
-            None => Ok(self.game.length(measure)?.into()),
-        }
-    }
-
-    fn certify(&self, measure: &Measure, certificate: &mut Certificate) -> Result<Citation> {
-        self.game.certify_length(measure, certificate)
-    }
-
     fn numbers(&self) -> Result<Vec<String>> {
         let mut names =
             Vec::from(["mean", "variance", "probability", "shortest"].map(String::from));
-        names.extend(self.central()?.iter().map(|(name, _)| name.clone()));
+        names.extend(timing::headline(self)?);
         Ok(names)
     }
 
@@ -201,36 +147,7 @@ impl Command for Length {
                     this.game.certify_length_from(square, &proved, proofs)
                 });
         }
-        for (name, measure, help) in [
-            (
-                "median",
-                Measure::median(),
-                "The fewest turns that suffice half the time",
-            ),
-            ("mode", Measure::Mode, "The likeliest length"),
-            ("shortest", Measure::Shortest, "The least length"),
-        ] {
-            let proved = measure.clone();
-            values
-                .plain(name, help, move |this| this.searched(name, &measure))
-                .certified(move |this, (), proofs| {
-                    this.game
-                        .claim(0, &proved, &this.searched(name, &proved)?, proofs)
-                });
-        }
-        for (name, index, help) in [
-            (
-                "quantile",
-                LEVEL,
-                "The fewest turns that suffice with the chance Q",
-            ),
-            ("within", TIME, "The chance to end in at most T turns"),
-            ("exactly", TIME, "The chance to end in exactly T turns"),
-        ] {
-            values
-                .indexed(name, index, help, |this, measure| this.game.length(measure))
-                .certified(Self::certify);
-        }
+        timing::add_values(values);
         // The proof of the mean states these squares among its rules.
         values
             .plain(
@@ -238,7 +155,7 @@ impl Command for Length {
                 "The squares on which the coin is flipped",
                 |this| coin::flips_in_words(&this.game).map(Value::Text),
             )
-            .certified(|this, (), proofs| this.certify(&Measure::Mean, proofs));
+            .certified(|this, (), proofs| this.game.certify_length(&Measure::Mean, proofs));
     }
 
     fn headline(&self) -> Result<Vec<String>> {
@@ -246,7 +163,7 @@ impl Command for Length {
     }
 
     fn report<'a>(&'a self, page: &mut Page<'a>) -> Result<()> {
-        let main_table = if self.horizon.is_some() {
+        let main_table = if self.timing.horizon.is_some() {
             "time"
         } else {
             "summary"
@@ -255,8 +172,6 @@ impl Command for Length {
             .begin(page, prose!("the length of a game"), main_table);
         page.parameter("coin", &self.coin);
         coin::describe(&self.game, page)?;
-        // A whole report needs the outline, whose search then serves the summary too.
-        let outline = page.has_prose().then(|| self.outline()).transpose()?;
         if page.has_prose() {
             for remark in [traps_in_words(&self.game)?, shortest_in_words(&self.game)?]
                 .into_iter()
@@ -265,30 +180,12 @@ impl Command for Length {
                 page.paragraph(remark);
             }
         }
-        page.summary(|| self.numbers())?;
-        page.table_for(Audience::Everyone, "quantiles", || {
-            Ok(self.timing()?.quantiles_if_finite(self.outline()?))
-        })?;
-        if let Some(outline) = outline
-            && let Some(lack) = self.timing()?.lack(outline)
-        {
-            page.paragraph(lack);
-        }
-        let audience = self
-            .horizon
-            .map_or(Audience::Programs, |_| Audience::Everyone);
-        page.table_for(audience, "time", || {
-            Ok(self.timing()?.table_of_times(self.last_time_shown()?))
-        })?;
+        timing::report(self, || self.numbers(), page)?;
         page.table_for(Audience::Programs, "squares", || self.table_of_squares())
     }
 
     fn certify_tables(&self, certificate: &mut Certificate) -> Result<()> {
-        let times = self.timing()?.values_up_to(self.horizon)?;
-        for (name, value) in self.outline()?.values().into_iter().chain(times) {
-            self.game.claim(0, &measure(name), &value, certificate)?;
-        }
-        Ok(())
+        timing::certify_tables(self, certificate)
     }
 
     fn notices(&self) -> Vec<Notice> {
@@ -297,7 +194,7 @@ impl Command for Length {
 
     fn figure(&self) -> Result<Drawing> {
         match self.figure {
-            Figure::Distribution => self.timing()?.figure(self.last_time_shown()?),
+            Figure::Distribution => timing::figure(self),
             Figure::Board => draw_board(&self.game),
         }
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::setup::{BoardOptions, Setup};
 use crate::chain::Model;
-use crate::commands::chains::symbolic::curve;
+use crate::commands::chains::curve;
 use crate::commands::driver::{self, Command, Index, Page, Values};
 use crate::games::ladders::{Aspect, FixedDie, Loop};
 use crate::number::Value;

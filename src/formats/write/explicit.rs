@@ -134,11 +134,10 @@ fn transitions(model: &Model, out: &mut dyn Write) -> io::Result<()> {
 
 fn variables(variables: &Variables, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "# States\n({})", variables.names.join(","))?;
-    variables
-        .values
-        .iter()
-        .enumerate()
-        .try_for_each(|(state, values)| writeln!(out, "{state}:({values})"))
+    for state in 0..variables.states().len() {
+        writeln!(out, "{state}:{}", variables.tuple(state))?;
+    }
+    Ok(())
 }
 
 /// Whether PRISM's files hold some label or reward under another name.

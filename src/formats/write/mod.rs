@@ -8,32 +8,59 @@ mod table;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use super::companions;
 use crate::chain::{Model, Names};
-use crate::runtime::error::{Error, Result};
+use crate::runtime::error::{Error, Result, quoted};
 
 /// A larger chain goes to CSV as an edge list, since its matrix would be mostly zeros.
 const MOST_STATES_AS_MATRIX: usize = 1000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Format {
-    /// A matrix up to 1000 states, and past that an edge list
+/// A format to write a chain in. It is parsed from its name in lower case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// CSV: a matrix up to 1000 states, and past that an edge list.
     Csv,
-    /// CSV with a row and a column for each state
+    /// CSV with a row and a column for each state.
     Matrix,
-    /// CSV with a row for each move
+    /// CSV with a row for each move.
     Edges,
+    /// markovq's own JSON, which holds the most.
     Json,
-    /// Storm's direct encoding
+    /// Storm's direct encoding.
     Drn,
-    /// PRISM's .tra, with its labels and rewards in files beside it
+    /// PRISM's .tra, with its labels and rewards in files beside it.
     Tra,
-    /// PRISM's explicit files in one
+    /// PRISM's explicit files in one.
     Pexp,
-    /// Graphviz
-    #[value(alias = "gv", alias = "graphviz")]
+    /// A drawing for Graphviz.
     Dot,
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        Ok(match name.to_ascii_lowercase().as_str() {
+            "csv" => Self::Csv,
+            "matrix" => Self::Matrix,
+            "edges" => Self::Edges,
+            "json" => Self::Json,
+            "drn" => Self::Drn,
+            "tra" => Self::Tra,
+            "pexp" => Self::Pexp,
+            "dot" | "gv" | "graphviz" => Self::Dot,
+            _ => {
+                return Err(Error::Input(format!(
+                    "{} is not one of {}",
+                    quoted(name),
+                    Self::NAMES.join(", ")
+                )));
+            }
+        })
+    }
 }
 
 type Writer<'a> = Box<dyn Fn(&mut dyn Write) -> io::Result<()> + 'a>;
@@ -45,13 +72,16 @@ pub(crate) struct Export<'a> {
 }
 
 impl Format {
+    pub(crate) const NAMES: [&str; 10] = [
+        "csv", "matrix", "edges", "json", "drn", "tra", "pexp", "dot", "gv", "graphviz",
+    ];
+
     pub(crate) fn suggested_by(path: &Path) -> Result<Self> {
         let extension = path
             .extension()
             .and_then(|extension| extension.to_str())
             .unwrap_or_default();
-        let known = clap::ValueEnum::from_str(extension, true);
-        known.map_err(|_| {
+        extension.parse().map_err(|_| {
             Error::Input(format!(
                 "{} names no format for a chain; end it in .csv, .json, .drn, .tra, .pexp or .dot",
                 path.display()

@@ -39,12 +39,12 @@ mod simulation;
 mod tests;
 mod turns;
 
+pub use crate::chain::Measure;
 pub(crate) use board::Jump;
 pub use board::{Board, Overshoot};
 pub use coin::Strategy;
 pub use fixed_die::{Aspect, FixedDie};
 pub use game::Game;
-pub use length::Measure;
 pub use loops::{Loop, Pole};
 pub use paradoxes::{Paradox, Paradoxes};
 pub use race::Race;

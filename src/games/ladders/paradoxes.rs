@@ -9,7 +9,6 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use rug::Rational;
 
-use super::turns::extended;
 use super::{Board, Game, Strategy, Turns};
 use crate::chain::{Quantity, Reach, Start};
 use crate::linalg::Method;
@@ -166,11 +165,7 @@ impl<'a> Search<'a> {
 
     fn jumps_from(&self, from: usize) -> Result<Vec<Paradox>> {
         let counting = self.counting_landings(from);
-        let landings = |square| {
-            counting
-                .value(Quantity::Reward, &Start::at(square))
-                .map(extended)
-        };
+        let landings = |square| counting.value(Quantity::Reward, &Start::at(square));
         // A game that is certain to end lands only on squares from which it is.
         let (Finite(from_start), Finite(from_here), Finite(mean_here)) =
             (landings(0)?, landings(from)?, &self.means[from])

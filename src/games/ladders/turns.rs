@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Board;
 use crate::chain::{Chain, Model, Names, Quantity, Reach, Start};
 use crate::linalg::Method;
-use crate::number::{Extended, Value, Whole};
+use crate::number::{Extended, Whole};
 use crate::runtime::Context;
 use crate::runtime::error::Result;
 
@@ -17,14 +17,6 @@ pub(crate) struct Turns {
     /// It covers every state.
     pub(crate) reach: Reach,
     context: Context,
-}
-
-/// `value` is a chance, a time or a reward.
-pub(super) fn extended(value: Value) -> Extended {
-    match value {
-        Value::Exact(value) => Extended::Finite(value),
-        _ => Extended::Infinite,
-    }
 }
 
 impl Turns {
@@ -68,7 +60,7 @@ impl Turns {
     }
 
     pub(super) fn value(&self, quantity: Quantity, state: usize) -> Result<Extended> {
-        self.reach.value(quantity, &Start::at(state)).map(extended)
+        self.reach.value(quantity, &Start::at(state))
     }
 
     /// A question that covers only the states that `sources` lead to.

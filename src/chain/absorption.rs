@@ -11,7 +11,7 @@ use crate::runtime::Cached;
 use crate::runtime::Context;
 use crate::runtime::error::Result;
 
-pub(crate) struct LongRun {
+pub(crate) struct Absorption {
     chain: Arc<Chain>,
     classes: Arc<Classes>,
     pub(crate) start: Start,
@@ -21,10 +21,10 @@ pub(crate) struct LongRun {
     pub(crate) reached: Vec<usize>,
     /// For each of `periods`, the visits to the transient states.
     visits: Vec<(usize, Cached<Visits>)>,
-    absorption: Cached<Vec<(usize, Rational)>>,
+    chances: Cached<Vec<(usize, Rational)>>,
 }
 
-impl LongRun {
+impl Absorption {
     pub(crate) fn new(
         chain: Arc<Chain>,
         classes: Arc<Classes>,
@@ -54,7 +54,7 @@ impl LongRun {
             context: context.clone(),
             reached,
             visits,
-            absorption: Cached::default(),
+            chances: Cached::default(),
         }
     }
 
@@ -85,7 +85,7 @@ impl LongRun {
     }
 
     /// The chance of ending in `class`.
-    pub(crate) fn absorption(&self, class: usize) -> Result<Rational> {
+    pub(crate) fn chance(&self, class: usize) -> Result<Rational> {
         let Ok(place) = self.reached.binary_search(&class) else {
             return Ok(Rational::new());
         };
@@ -98,7 +98,7 @@ impl LongRun {
                 .then(|| self.classes.holding(state))
         };
         Ok(self
-            .absorption
+            .chances
             .get(|| Ok(visits.exits(&self.chain, &self.start, class_of)))?[place]
             .1
             .clone())

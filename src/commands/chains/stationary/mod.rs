@@ -1,0 +1,56 @@
+//! `stationary`
+
+mod numeric;
+mod subject;
+mod symbolic;
+
+use std::path::Path;
+
+use super::functions::Functions;
+use super::input::Input;
+use super::limit::LimitOption;
+use super::naming;
+use crate::commands::driver;
+use crate::commands::solver::Solver;
+use crate::formats::Options;
+use crate::report::Answer;
+use crate::runtime::Context;
+use crate::runtime::error::Result;
+pub(super) use numeric::Stationary;
+pub(super) use symbolic::SymbolicStationary;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// The long run from a state, or from a distribution such as 0=1/3,1=2/3
+    #[arg(long, value_name = "START", allow_hyphen_values = true)]
+    from: Option<String>,
+    #[command(flatten)]
+    near: LimitOption,
+    #[command(flatten)]
+    solver: Solver,
+    #[command(flatten)]
+    input: Input,
+}
+
+impl Arguments {
+    pub(in crate::commands) fn read(
+        self,
+        folder: &Path,
+        context: &Context,
+    ) -> Result<Box<dyn Answer>> {
+        let options = Options {
+            symbol: self.near.symbol(),
+            ..self.input.options()
+        };
+        let model = self.input.open(folder, &options, context)?;
+        let start = naming::start(&model, self.from.as_deref())?;
+        if let Some(symbolic) = self.near.symbolic(&model)? {
+            let long_run = SymbolicStationary(symbolic.long_run(start, context)?);
+            return Ok(driver::answer(Functions::new(symbolic, long_run), context));
+        }
+        let long_run = model
+            .long_run(start, context)?
+            .with_method(self.solver.method);
+        Ok(driver::answer(Stationary { model, long_run }, context))
+    }
+}

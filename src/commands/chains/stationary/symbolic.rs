@@ -1,0 +1,89 @@
+//! The functions of `stationary`, for a chain with a parameter.
+
+use super::subject;
+use crate::certificate::{Certificate, Citation};
+use crate::commands::chains::functions::{Functions, Shown, Subject};
+use crate::commands::chains::naming;
+use crate::commands::driver::{Index, Name, Page};
+use crate::model::LongRunQuantity::{Absorption, Classes, ReturnTime, Share};
+use crate::model::{Aspect, ExtendedFunction, LongRunQuantity, Model, SymbolicLongRun};
+use crate::runtime::Notice;
+use crate::runtime::error::Result;
+
+pub(in crate::commands::chains) struct SymbolicStationary(pub(super) SymbolicLongRun);
+
+type This = Functions<SymbolicStationary>;
+
+fn read_state(this: &This, name: Name) -> Result<usize> {
+    (naming::state().read)(this, name)
+}
+
+impl Subject for SymbolicStationary {
+    type Key = LongRunQuantity;
+
+    const COMMAND: &'static str = "stationary";
+
+    fn stems() -> Vec<(&'static str, Index<This, Self::Key>, &'static str)> {
+        let Index { form, help, .. } = naming::state::<This>();
+        let of_state =
+            |read: fn(&This, Name) -> Result<LongRunQuantity>| Index { form, help, read };
+        let Index { form, help, .. } = naming::states::<This>();
+        let of_states = Index {
+            form,
+            help,
+            read: |this, name| (naming::states().read)(this, name).map(Share),
+        };
+        let plain = Index::none(|_, _| Ok(Classes));
+        let absorption = of_state(|this, name| {
+            subject::require_start(this.subject.0.start(), name)?;
+            read_state(this, name).map(Absorption)
+        });
+        vec![
+            ("classes", plain, subject::CLASSES),
+            ("pi", of_states, subject::SHARE),
+            (
+                "return",
+                of_state(|this, name| read_state(this, name).map(ReturnTime)),
+                subject::RETURN,
+            ),
+            ("absorption", absorption, subject::ABSORPTION),
+        ]
+    }
+
+    fn shown(&self, model: &Model) -> Vec<Shown<Self::Key>> {
+        let shares = (0..model.states()).map(|state| Shown {
+            stem: "pi",
+            state: Some(state),
+            key: Share(state.into()),
+        });
+        [Shown {
+            stem: "classes",
+            state: None,
+            key: Classes,
+        }]
+        .into_iter()
+        .chain(shares)
+        .collect()
+    }
+
+    fn function(&self, quantity: &Self::Key) -> Result<ExtendedFunction> {
+        self.0.function(quantity)
+    }
+
+    fn certify(
+        &self,
+        quantity: &Self::Key,
+        aspect: Aspect,
+        certificate: &mut Certificate,
+    ) -> Result<Citation> {
+        self.0.certify(quantity, aspect, certificate)
+    }
+
+    fn begin(&self, page: &mut Page, model: &Model, main_table: &'static str) {
+        subject::begin(page, model, self.0.start(), main_table);
+    }
+
+    fn notice(&self) -> Option<Notice> {
+        subject::notice(self.0.start(), self.0.closed_classes())
+    }
+}

@@ -1,0 +1,268 @@
+//! A model: opening or building one, and reading back what it says.
+
+use std::borrow::Cow;
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use rug::Rational;
+
+use crate::certificate::Certificate;
+use crate::chain::{self, Chain, Names, Reward};
+use crate::formats::text::tidy;
+use crate::formats::write::{self, Format};
+use crate::formats::{ChainFile, Opened, Options};
+use crate::runtime::error::{Error, Result, quoted};
+use crate::runtime::{Context, Notice};
+
+/// A Markov chain with its names, labels, initial states and rewards. Its probabilities are numbers,
+/// or else polynomials in one [parameter](Model::parameter). States are numbered from 0.
+///
+/// Clones share the chain, and so do the answers to questions about it.
+#[derive(Clone, Debug)]
+pub struct Model(pub(super) Arc<Opened>);
+
+impl Model {
+    /// Reads the file at `path`, in any format, with the labels and rewards that belong to it.
+    ///
+    /// # Errors
+    /// If it cannot be read, or is no chain. The error has the line, and the options that would
+    /// make it one.
+    pub fn open(path: impl AsRef<Path>, options: &Options, context: &Context) -> Result<Self> {
+        Ok(Self(Opened::open(path.as_ref(), options, context)?.into()))
+    }
+
+    /// Reads the contents of a file.
+    ///
+    /// # Errors
+    /// As for [`Model::open`].
+    pub fn parse(contents: &[u8], options: &Options, context: &Context) -> Result<Self> {
+        Ok(Self(Opened::parse(contents, options, context)?.into()))
+    }
+
+    /// The same model with these names for its states, in order.
+    ///
+    /// # Errors
+    /// Unless there is one name for each state, and each is its own and not blank.
+    pub fn with_names(self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
+        let listed: Vec<Box<str>> = names.into_iter().map(|name| tidy(name.as_ref())).collect();
+        let distinct: indexmap::IndexSet<_, _> = listed
+            .iter()
+            .filter(|name| !name.is_empty())
+            .cloned()
+            .collect();
+        if listed.len() != self.states() || distinct.len() != self.states() {
+            return Err(Error::Input(format!(
+                "give {} different names, one for each state",
+                self.states()
+            )));
+        }
+        Ok(self.changed(|model| model.names = Names::given(distinct)))
+    }
+
+    /// The same model with one more label. `init` is that of the initial states.
+    ///
+    /// # Errors
+    /// If the name is blank or taken, or one of `states` is no state.
+    pub fn with_label(self, name: &str, states: impl IntoIterator<Item = usize>) -> Result<Self> {
+        let (name, states) = (String::from(tidy(name)), self.selection(states)?.states);
+        if name.is_empty() || self.label(&name).is_some() {
+            return Err(Error::Input(format!(
+                "the label {} is blank or taken",
+                quoted(&name)
+            )));
+        }
+        Ok(self.changed(|model| match name.as_str() {
+            "init" => model.initial = states,
+            _ => model.labels.push((name, states)),
+        }))
+    }
+
+    /// The same model with one more reward, which is collected on each step out of a state. The
+    /// values of a repeated state are added.
+    ///
+    /// # Errors
+    /// If the name is blank or taken, or a value is for no state.
+    pub fn with_reward(
+        self,
+        name: &str,
+        values: impl IntoIterator<Item = (usize, Rational)>,
+    ) -> Result<Self> {
+        let mut reward = Reward {
+            name: tidy(name).into(),
+            ..Reward::default()
+        };
+        if reward.name.is_empty() || self.rewards().any(|known| known == reward.name) {
+            return Err(Error::Input(format!(
+                "the reward {} is blank or taken",
+                quoted(name)
+            )));
+        }
+        for (state, value) in values {
+            self.require_state(state)?;
+            *reward.states.entry(state).or_default() += value;
+        }
+        reward.states.retain(|_, value| !value.is_zero());
+        Ok(self.changed(|model| model.rewards.push(reward)))
+    }
+
+    fn changed(self, change: impl FnOnce(&mut chain::Model)) -> Self {
+        let mut opened = Arc::unwrap_or_clone(self.0);
+        opened.file_mut().change(change);
+        Self(opened.into())
+    }
+
+    pub(crate) fn file(&self) -> &ChainFile {
+        self.0.parts().0
+    }
+
+    /// The names, labels and rewards. With a parameter, its chain has only the right moves.
+    pub(crate) fn labelled(&self) -> &chain::Model {
+        &self.file().model
+    }
+
+    /// The model as the writers of files take it.
+    pub(crate) fn for_export(&self) -> chain::Model {
+        let family = match &*self.0 {
+            Opened::Plain(_) => None,
+            Opened::Parametric(file) => Some(Arc::clone(&file.family)),
+        };
+        chain::Model {
+            family,
+            ..self.labelled().clone()
+        }
+    }
+
+    /// The file's name, or "the chain".
+    pub fn name(&self) -> &str {
+        &self.file().name
+    }
+
+    /// Each way in which the chain is not simply the file as written, such as repaired decimals.
+    /// Show these to whoever relies on an answer.
+    pub fn notices(&self) -> &[Notice] {
+        &self.file().notices
+    }
+
+    /// The parameter that the probabilities depend on, if there is one. [`Model::symbolic`] then
+    /// answers with functions of it.
+    pub fn parameter(&self) -> Option<&str> {
+        self.0.parts().1.map(|family| &*family.parameter)
+    }
+
+    /// The probabilities.
+    ///
+    /// # Errors
+    /// If they depend on a parameter.
+    pub fn chain(&self) -> Result<&Chain> {
+        self.0.require_plain()?;
+        Ok(&self.labelled().chain)
+    }
+
+    /// The number of states.
+    pub fn states(&self) -> usize {
+        self.labelled().states()
+    }
+
+    /// The successors of `state`, ascending, with their probabilities.
+    ///
+    /// # Errors
+    /// If there is no such state, or the probabilities depend on a parameter.
+    pub fn moves(&self, state: usize) -> Result<Vec<(usize, Rational)>> {
+        self.require_state(state)?;
+        let moves = self.chain()?.moves(state);
+        Ok(moves
+            .map(|(to, chance)| (to, chance.to_rational()))
+            .collect())
+    }
+
+    /// What `state` is called, if there is such a state.
+    pub fn state_name(&self, state: usize) -> Option<Cow<'_, str>> {
+        (state < self.states()).then(|| self.labelled().names.of(state))
+    }
+
+    /// Each label with its states, ascending. The initial states have the label `init`.
+    pub fn labels(&self) -> impl Iterator<Item = (&str, &[usize])> {
+        self.labelled().all_labels()
+    }
+
+    /// The states with this label, ascending.
+    pub fn label(&self, name: &str) -> Option<&[usize]> {
+        self.labelled().label(name)
+    }
+
+    /// The names of the rewards.
+    pub fn rewards(&self) -> impl Iterator<Item = &str> {
+        self.labelled().rewards.iter().map(|reward| &*reward.name)
+    }
+
+    /// The expected reward of one step, for the states where it is not 0, ascending.
+    ///
+    /// # Errors
+    /// If there is no such reward, or the probabilities depend on a parameter.
+    pub fn reward_per_step(&self, name: &str) -> Result<Vec<(usize, Rational)>> {
+        Ok(self.labelled().rewards[self.reward(name)?].per_step(self.chain()?))
+    }
+
+    /// The place of the reward `name`.
+    pub(super) fn reward(&self, name: &str) -> Result<usize> {
+        let tidied = tidy(name);
+        self.rewards()
+            .position(|known| known == &*tidied)
+            .ok_or_else(|| {
+                let names: Vec<String> = self.rewards().map(String::from).collect();
+                let hint = match names.len() {
+                    0 => format!("{} has none", self.name()),
+                    _ => crate::number::formula::suggestion(name, &names),
+                };
+                Error::Input(format!(
+                    "there is no reward or file {}; {hint}",
+                    quoted(name)
+                ))
+            })
+    }
+
+    /// Writes the model as one file, and returns what that format leaves out.
+    ///
+    /// # Errors
+    /// Those of `out`; for [`Format::Tra`], which is several files; and for a parameter in a format
+    /// that has none.
+    pub fn write(&self, format: Format, mut out: impl Write) -> Result<Vec<Notice>> {
+        let model = self.for_export();
+        let export = write::export(&model, format, Path::new("-"))?;
+        for (_, write) in export.files {
+            write(&mut out).map_err(|cause| Error::io("write", Path::new(self.name()), &cause))?;
+        }
+        Ok(Notice::each(export.notices))
+    }
+
+    pub(super) fn require_state(&self, state: usize) -> Result<()> {
+        self.labelled().chain.require_state(state)
+    }
+
+    /// The number of the proof that lists the chain.
+    pub(super) fn proof(&self, certificate: &mut Certificate) -> Result<usize> {
+        match &*self.0 {
+            Opened::Plain(file) => certificate.chain(file),
+            Opened::Parametric(file) => certificate.family(file),
+        }
+    }
+
+    /// `pi[rain]`, for a claim about one state.
+    pub(super) fn indexed(&self, stem: &str, state: usize) -> String {
+        format!("{stem}[{}]", self.labelled().names.of(state))
+    }
+}
+
+/// States are called by their numbers, and none is initial.
+impl From<Chain> for Model {
+    fn from(chain: Chain) -> Self {
+        Self(Opened::Plain(ChainFile::of(chain)).into())
+    }
+}
+
+impl From<ChainFile> for Model {
+    fn from(file: ChainFile) -> Self {
+        Self(Opened::Plain(file).into())
+    }
+}

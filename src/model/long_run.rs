@@ -1,0 +1,326 @@
+//! The long-run share of each state: each closed class's stationary distribution, weighted by the
+//! chance of ending in that class.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rug::Rational;
+
+use super::classification::Classification;
+use super::description::Model;
+use super::selection::Selection;
+use crate::certificate::{Certificate, Citation, Question};
+use crate::chain::{Absorption, Distribution, Start};
+use crate::linalg::{Method, Witness};
+use crate::number::{Extended, Value, lowest_terms};
+use crate::runtime::error::{Error, Result};
+use crate::runtime::{Cached, Context, Remedy};
+
+/// The long run from a start. Without a start, each share is within its own closed class.
+pub struct LongRun {
+    classification: Classification,
+    start: Option<Start>,
+    method: Method,
+    context: Context,
+    absorption: Cached<Absorption>,
+    /// For each closed class, by each state's place in it.
+    stationary: BTreeMap<usize, Cached<Distribution>>,
+}
+
+/// A value of the long run that a certificate can hold.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LongRunQuantity {
+    /// The number of closed classes.
+    Classes,
+    /// The share of the time in one state or one label.
+    Share(Selection),
+    /// The mean time between two visits to a state.
+    ReturnTime(usize),
+    /// The chance of ending in a state's class.
+    Absorption(usize),
+    /// 1 if the distribution converges from the start, and else 0.
+    Converges,
+}
+
+impl LongRunQuantity {
+    /// Checks it against `model`, and gives its name in a certificate. `aspect` follows the stem.
+    pub(super) fn claimed(&self, model: &Model, aspect: &str) -> Result<String> {
+        let of_state = |stem: &str, state: usize| {
+            model.require_state(state)?;
+            Ok(model.indexed(&format!("{stem}{aspect}"), state))
+        };
+        match self {
+            Self::Classes => Ok(format!("classes{aspect}")),
+            Self::Converges => Ok(format!("converges{aspect}")),
+            Self::Share(states) => states.indexed(&format!("pi{aspect}"), model),
+            Self::ReturnTime(state) => of_state("return", *state),
+            Self::Absorption(state) => of_state("absorption", *state),
+        }
+    }
+}
+
+/// The error for `what`, which needs a start.
+pub(crate) fn needs_start(what: &str) -> Error {
+    Error::Input(format!("{what} depends on the start")).with(Remedy::new("add {}", "from"))
+}
+
+impl Model {
+    /// The long run from `start`, or of each closed class on its own.
+    ///
+    /// # Errors
+    /// For a start outside the model, and with a parameter.
+    pub fn long_run(&self, start: Option<Start>, context: &Context) -> Result<LongRun> {
+        let classification = self.classify()?;
+        start
+            .iter()
+            .try_for_each(|start| self.require_start(start))?;
+        let stationary = classification
+            .closed()
+            .map(|class| (class.index, Cached::default()))
+            .collect();
+        Ok(LongRun {
+            classification,
+            start,
+            method: Method::Auto,
+            context: context.clone(),
+            absorption: Cached::default(),
+            stationary,
+        })
+    }
+}
+
+impl LongRun {
+    /// Solves its equations by `method`. The values do not depend on it.
+    pub fn with_method(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
+
+    /// The model's classes.
+    pub fn classes(&self) -> &Classification {
+        &self.classification
+    }
+
+    /// Where it starts.
+    pub fn start(&self) -> Option<&Start> {
+        self.start.as_ref()
+    }
+
+    fn model(&self) -> &Model {
+        &self.classification.model
+    }
+
+    /// `what` needs it, for the error.
+    fn ending(&self, what: &str) -> Result<&Absorption> {
+        let start = self.start.as_ref().ok_or_else(|| needs_start(what))?;
+        self.absorption.get(|| {
+            let (chain, classes) = (&self.model().labelled().chain, &self.classification.classes);
+            Ok(Absorption::new(
+                Arc::clone(chain),
+                Arc::clone(classes),
+                start.clone(),
+                self.method,
+                &self.context,
+            ))
+        })
+    }
+
+    fn stationary(&self, class: usize) -> Result<&Distribution> {
+        let members = self.classification.classes.members(class);
+        self.stationary[&class].get(|| {
+            self.model()
+                .chain()?
+                .shares_in_class(members, self.method, &self.context)
+        })
+    }
+
+    /// What a closed class's own distribution counts for.
+    fn weight(&self, class: usize) -> Result<Rational> {
+        match self.start {
+            Some(_) => self.ending("a share")?.chance(class),
+            None => Ok(1.into()),
+        }
+    }
+
+    /// The share of the time that is spent in `states`.
+    pub fn share(&self, states: &Selection) -> Result<Rational> {
+        states.require_within(self.model())?;
+        let mut total = Rational::new();
+        for (class, members) in self.classification.classes.group_recurrent(&states.states) {
+            let weight = self.weight(class)?;
+            if !weight.is_zero() {
+                total += self
+                    .stationary(class)?
+                    .total(members.iter().map(|member| member.place))
+                    * weight;
+            }
+        }
+        Ok(total)
+    }
+
+    /// The share of every state. This is several times faster than asking for each.
+    pub fn shares(&self) -> Result<Vec<Rational>> {
+        let states = Vec::from_iter(0..self.model().states());
+        Ok(self
+            .solved()?
+            .rows(&states)
+            .into_iter()
+            .map(|(share, _)| share)
+            .collect())
+    }
+
+    /// The mean time between two visits to `state`, which is infinite if that is transient. It does
+    /// not depend on the start.
+    pub fn return_time(&self, state: usize) -> Result<Extended> {
+        let class = self.classification.holding(state)?;
+        if !class.is_closed() {
+            return Ok(Extended::Infinite);
+        }
+        let place = self.classification.classes.place(state);
+        Ok(self
+            .stationary(class.index)?
+            .probability(place)
+            .recip()
+            .into())
+    }
+
+    /// The chance of ending in the class of `state`.
+    ///
+    /// # Errors
+    /// Without a start.
+    pub fn absorption(&self, state: usize) -> Result<Rational> {
+        self.ending("absorption")?
+            .chance(self.classification.holding(state)?.index)
+    }
+
+    /// Whether the distribution after t steps has a limit. Its mean over time always has.
+    ///
+    /// # Errors
+    /// Without a start; and of the kind [`Effort`](crate::ErrorKind::Effort) if long periods make it
+    /// too costly to decide.
+    pub fn converges(&self) -> Result<bool> {
+        self.ending("convergence")?.converges()
+    }
+
+    pub(crate) fn value(&self, quantity: &LongRunQuantity) -> Result<Value> {
+        Ok(match quantity {
+            LongRunQuantity::Classes => Value::whole(self.stationary.len()),
+            LongRunQuantity::Share(states) => self.share(states)?.into(),
+            LongRunQuantity::ReturnTime(state) => self.return_time(*state)?.into(),
+            LongRunQuantity::Absorption(state) => self.absorption(*state)?.into(),
+            LongRunQuantity::Converges => Value::whole(self.converges()?),
+        })
+    }
+
+    /// Solves every closed class, after which no row of a table can fail.
+    pub(crate) fn solved(&self) -> Result<Solved<'_>> {
+        let mut classes = BTreeMap::new();
+        for &class in self.stationary.keys() {
+            classes.insert(class, (self.stationary(class)?, self.weight(class)?));
+        }
+        Ok(Solved {
+            long_run: self,
+            classes,
+        })
+    }
+
+    fn witnesses(&self) -> Result<Vec<Witness>> {
+        let shares: Vec<&Distribution> = self
+            .solved()?
+            .classes
+            .into_values()
+            .map(|(shares, _)| shares)
+            .collect();
+        let mut witnesses = vec![
+            self.model()
+                .chain()?
+                .shares_witness(&self.classification.classes, &shares),
+        ];
+        if self.start.is_some() {
+            witnesses.extend(
+                self.ending("a share")?
+                    .transient_visits()?
+                    .map(|visits| visits.solution.witness()),
+            );
+        }
+        Ok(witnesses)
+    }
+
+    fn proof(&self, certificate: &mut Certificate) -> Result<usize> {
+        let chain = self.model().proof(certificate)?;
+        certificate.question(chain, Question::LongRun(self.start()), || self.witnesses())
+    }
+
+    fn proof_of_convergence(&self, certificate: &mut Certificate) -> Result<usize> {
+        let (ending, chain) = (
+            self.ending("convergence")?,
+            self.model().proof(certificate)?,
+        );
+        certificate.question(chain, Question::Convergence(&ending.start), || {
+            Ok(ending
+                .periodic_visits()?
+                .iter()
+                .map(|visits| visits.solution.witness())
+                .collect())
+        })
+    }
+
+    /// Proves the value of `quantity`.
+    pub fn certify(
+        &self,
+        quantity: &LongRunQuantity,
+        certificate: &mut Certificate,
+    ) -> Result<Citation> {
+        let (value, name) = (self.value(quantity)?, quantity.claimed(self.model(), "")?);
+        let proof = match quantity {
+            LongRunQuantity::Converges => self.proof_of_convergence(certificate)?,
+            _ => self.proof(certificate)?,
+        };
+        Ok(certificate.claim(proof, &name, &value))
+    }
+
+    /// Proves every share. They are claimed one by one while that keeps the certificate small, and
+    /// otherwise follow from its witness.
+    pub fn certify_all(&self, certificate: &mut Certificate) -> Result<()> {
+        let proof = self.proof(certificate)?;
+        let bits = self
+            .solved()?
+            .classes
+            .values()
+            .map(|(shares, _)| shares.bits())
+            .max();
+        if Certificate::has_room_for(self.model().states(), bits.unwrap_or(0)) {
+            for (state, share) in self.shares()?.into_iter().enumerate() {
+                certificate.claim(proof, &self.model().indexed("pi", state), &share.into());
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A long run with each closed class's distribution and weight.
+pub(crate) struct Solved<'a> {
+    long_run: &'a LongRun,
+    classes: BTreeMap<usize, (&'a Distribution, Rational)>,
+}
+
+impl Solved<'_> {
+    /// The share and the return time of each of `states`.
+    pub(crate) fn rows(&self, states: &[usize]) -> Vec<(Rational, Extended)> {
+        let mut rows = vec![(Rational::new(), Extended::Infinite); states.len()];
+        for (class, members) in self.long_run.classification.classes.group_recurrent(states) {
+            let (stationary, weight) = &self.classes[&class];
+            let numerators: Vec<_> = members
+                .iter()
+                .map(|member| stationary.numerators[member.place].clone())
+                .collect();
+            for (member, within) in members
+                .iter()
+                .zip(lowest_terms(&numerators, &stationary.denominator))
+            {
+                rows[member.index] = (within.clone() * weight, within.recip().into());
+            }
+        }
+        rows
+    }
+}

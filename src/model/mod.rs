@@ -1,0 +1,43 @@
+//! Any chain, and the questions that it answers.
+//!
+//! A [`Model`] is a chain with its names, labels and rewards. Each question is one of its methods,
+//! and returns an answer that solves only what is then asked of it, and only once. Every answer can
+//! add its values to a [`Certificate`](crate::Certificate).
+//!
+//! ```
+//! use markovq::model::{Model, Quantity};
+//! use markovq::{Certificate, Context, ReadOptions};
+//!
+//! let context = Context::new();
+//! let model = Model::open("data/examples/ruin.csv", &ReadOptions::default(), &context)?;
+//! let reach = model.reach(model.select("0,3")?, model.start("1")?, &context)?;
+//! assert!(reach.steps()?.finite().is_some());
+//!
+//! let mut certificate = Certificate::new();
+//! reach.certify(Quantity::Steps, &mut certificate)?;
+//! assert!(markovq::check::verify(&certificate.to_bytes()).is_ok());
+//! # Ok::<(), markovq::Error>(())
+//! ```
+
+mod after;
+mod classification;
+mod description;
+mod long_run;
+mod reach;
+mod route;
+mod selection;
+mod symbolic;
+
+pub use crate::chain::{Measure, Quantity, Start};
+pub use crate::formats::write::Format;
+pub use after::After;
+pub use classification::{Class, ClassQuantity, Classification};
+pub use description::Model;
+pub(crate) use long_run::needs_start;
+pub use long_run::{LongRun, LongRunQuantity};
+pub use reach::{Reach, ReachQuantity};
+pub(crate) use route::Route;
+pub use selection::Selection;
+pub use symbolic::{
+    Aspect, Asymptote, ExtendedFunction, Side, Symbolic, SymbolicLongRun, SymbolicReach,
+};

@@ -1,0 +1,75 @@
+//! What a question of reaching is about: its start, its target and its reward.
+
+use super::description::Model;
+use super::selection::Selection;
+use crate::certificate::{Journey, Question};
+use crate::chain::{Quantity, Reward, Start};
+use crate::runtime::Remedy;
+use crate::runtime::error::{Error, Result};
+
+#[derive(Clone)]
+pub(crate) struct Route {
+    pub(crate) model: Model,
+    pub(crate) target: Selection,
+    pub(crate) start: Start,
+    /// By its place in the model.
+    reward: Option<usize>,
+}
+
+impl Route {
+    /// With the model's reward, if it has only one.
+    pub(super) fn new(model: &Model, target: Selection, start: Start) -> Result<Self> {
+        target.require_within(model)?;
+        model.require_start(&start)?;
+        Ok(Self {
+            model: model.clone(),
+            target,
+            start,
+            reward: (model.rewards().count() == 1).then_some(0),
+        })
+    }
+
+    pub(super) fn with_reward(&self, name: &str) -> Result<Self> {
+        Ok(Self {
+            reward: Some(self.model.reward(name)?),
+            ..self.clone()
+        })
+    }
+
+    pub(crate) fn reward(&self) -> Option<&Reward> {
+        self.reward
+            .map(|place| &self.model.labelled().rewards[place])
+    }
+
+    /// The quantities that it has.
+    pub(crate) fn quantities(&self) -> &'static [Quantity] {
+        &Quantity::ALL[..if self.reward.is_some() { 4 } else { 3 }]
+    }
+
+    pub(crate) fn require(&self, quantity: Quantity) -> Result<()> {
+        if self.quantities().contains(&quantity) {
+            return Ok(());
+        }
+        let names: Vec<&str> = self.model.rewards().collect();
+        let choice = if names.is_empty() {
+            "FILE".into()
+        } else {
+            format!("and one of {}", names.join(", "))
+        };
+        Err(Error::Input("no reward is chosen".into())
+            .with(Remedy::new("add {}", "reward").valued(choice)))
+    }
+
+    /// What a proof of `quantity` for `sources` is about.
+    pub(super) fn question<'a>(&'a self, sources: &'a Start, quantity: &'a str) -> Question<'a> {
+        let journey = Journey {
+            from: sources,
+            target: self.target.states(),
+            label: self.target.label(),
+        };
+        let reward = self
+            .reward()
+            .filter(|_| quantity == Quantity::Reward.name());
+        Question::Reach(journey, quantity, reward.map(|reward| &*reward.name))
+    }
+}

@@ -1,0 +1,197 @@
+//! The values that the parameter may take, and a point that it tends to.
+
+use std::sync::Arc;
+
+use rug::Rational;
+
+use super::aspect::{Aspect, Asymptote, ExtendedFunction};
+use crate::certificate::{Certificate, Citation};
+use crate::chain::Family;
+use crate::formats::Opened;
+use crate::model::description::Model;
+use crate::number::decimal::in_brief;
+use crate::number::{Approach, Function, Stretch, Value};
+use crate::runtime::Remedy;
+use crate::runtime::error::{Error, Result};
+
+const MOST_POINT_BITS: usize = 4096;
+
+/// A model whose parameter stays a symbol. Its answers hold wherever every move has a positive
+/// probability, since the chain has the same classes throughout that range.
+#[derive(Clone)]
+pub struct Symbolic {
+    pub(super) model: Model,
+    pub(super) family: Arc<Family>,
+    range: Arc<[Stretch]>,
+    pub(super) approach: Option<Approach>,
+}
+
+/// The side from which a parameter tends to a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// Through smaller values.
+    Below,
+    /// Through greater values.
+    Above,
+}
+
+impl Side {
+    pub(crate) fn name(self) -> &'static str {
+        if self == Self::Below {
+            "below"
+        } else {
+            "above"
+        }
+    }
+}
+
+impl Model {
+    /// The way to answers that are functions of the parameter.
+    ///
+    /// # Errors
+    /// If the model has no parameter, or no value of it makes every entry positive.
+    pub fn symbolic(&self) -> Result<Symbolic> {
+        let Opened::Parametric(file) = &*self.0 else {
+            return Err(Error::Input(format!("{} has no parameter", self.name())));
+        };
+        let range = file.family.range()?;
+        if range.is_empty() {
+            let why = format!(
+                "no value of {} makes every entry of {} positive",
+                file.family.parameter,
+                self.name()
+            );
+            return Err(Error::Input(why).with(Remedy::new("{} takes one that makes some 0", "at")));
+        }
+        Ok(Symbolic {
+            model: self.clone(),
+            family: Arc::clone(&file.family),
+            range: range.into(),
+            approach: None,
+        })
+    }
+}
+
+impl Symbolic {
+    /// The model.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The parameter's name.
+    pub fn parameter(&self) -> &str {
+        &self.family.parameter
+    }
+
+    /// The range in words, such as `1/2 < p < 1`. An irrational end is rounded, and marked `≈`.
+    pub fn range(&self) -> String {
+        let stretches: Vec<String> = self
+            .range
+            .iter()
+            .map(|stretch| stretch.typed(self.parameter()))
+            .collect();
+        stretches.join(" or ")
+    }
+
+    /// The ends of the first stretch of the range that has two.
+    pub(crate) fn ends(&self) -> Option<[&Rational; 2]> {
+        self.range.iter().find_map(Stretch::ends)
+    }
+
+    /// The successors of `state`, ascending, with their probabilities.
+    ///
+    /// # Errors
+    /// If there is no such state.
+    pub fn moves(&self, state: usize) -> Result<Vec<(usize, Function)>> {
+        self.model.require_state(state)?;
+        Ok(self.family.moves(state).collect())
+    }
+
+    /// The same, with the parameter tending to `point`: from `side`, or else from below if the range
+    /// allows.
+    ///
+    /// # Errors
+    /// If it cannot do so within the range, or the point has over 4096 bits.
+    pub fn towards(self, point: Rational, side: Option<Side>) -> Result<Self> {
+        if [point.numer(), point.denom()]
+            .iter()
+            .any(|part| part.significant_digits::<bool>() > MOST_POINT_BITS)
+        {
+            return Err(Error::Limit(format!(
+                "a limit is taken at a point of at most {MOST_POINT_BITS} bits"
+            )));
+        }
+        for tried in side.map_or(vec![Side::Below, Side::Above], |side| vec![side]) {
+            let approach = Approach {
+                point: point.clone(),
+                is_from_below: tried == Side::Below,
+            };
+            if self.family.allows(&approach) {
+                return Ok(Self {
+                    approach: Some(approach),
+                    ..self
+                });
+            }
+        }
+        let from = side
+            .map(|side| format!(" from {}", side.name()))
+            .unwrap_or_default();
+        Err(Error::Input(format!(
+            "{} cannot tend to {}{from}, as the chain needs {}",
+            self.parameter(),
+            in_brief(&point),
+            self.range()
+        )))
+    }
+
+    /// The point that the parameter [tends to](Symbolic::towards), and its side.
+    pub fn point(&self) -> Option<(&Rational, Side)> {
+        let approach = self.approach.as_ref()?;
+        Some((
+            &approach.point,
+            if approach.is_from_below {
+                Side::Below
+            } else {
+                Side::Above
+            },
+        ))
+    }
+
+    /// How `function` behaves near the [point](Symbolic::point), if there is one.
+    pub fn asymptote(&self, function: &Function) -> Option<Asymptote> {
+        let near = function.near(self.approach.as_ref()?);
+        Some(Asymptote {
+            order: near.order,
+            coefficient: near.coefficient,
+        })
+    }
+
+    /// Refuses an aspect that needs a point, if there is none.
+    pub(crate) fn require(&self, aspect: Aspect) -> Result<()> {
+        if aspect.needs_a_point() && self.approach.is_none() {
+            let remedy = Remedy::new("add {}", "limit").valued(format!("{}=1", self.parameter()));
+            return Err(
+                Error::Input("an order or a coefficient needs a point".into()).with(remedy),
+            );
+        }
+        Ok(())
+    }
+
+    pub(crate) fn aspect(&self, function: &ExtendedFunction, aspect: Aspect) -> Value {
+        aspect.of(function, self.parameter(), self.approach.as_ref())
+    }
+
+    /// Claims an aspect of `function` as `name`, in the proof that `prove` gives.
+    pub(super) fn claim(
+        &self,
+        name: &str,
+        function: &ExtendedFunction,
+        aspect: Aspect,
+        certificate: &mut Certificate,
+        prove: impl FnOnce(usize, &mut Certificate) -> Result<usize>,
+    ) -> Result<Citation> {
+        self.require(aspect)?;
+        let proof = prove(self.model.proof(certificate)?, certificate)?;
+        Ok(certificate.claim(proof, name, &self.aspect(function, aspect)))
+    }
+}
