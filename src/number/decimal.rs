@@ -76,8 +76,8 @@ pub(crate) fn scientific(value: &Rational) -> Option<(String, i64)> {
 
 /// The ends of an integer's digits, and their number.
 #[derive(Clone, Debug)]
-pub(crate) struct Outline {
-    pub(crate) digits: usize,
+struct Outline {
+    digits: usize,
     head: String,
     tail: String,
 }
@@ -86,7 +86,7 @@ impl Outline {
     /// Enough of each end that any number which fits a line is known whole.
     const KEPT: usize = 200;
 
-    pub(crate) fn of(number: &Integer) -> Self {
+    fn of(number: &Integer) -> Self {
         let digits = digit_count(number);
         let magnitude = number.clone().abs();
         let head = magnitude
@@ -101,12 +101,12 @@ impl Outline {
         }
     }
 
-    pub(crate) fn whole(&self) -> Option<&str> {
+    fn whole(&self) -> Option<&str> {
         (self.digits <= Self::KEPT).then_some(&self.head)
     }
 
     /// The first `head` and last `tail` digits, with an ellipsis if any lie between.
-    pub(crate) fn shortened(&self, head: usize, tail: usize) -> String {
+    fn shortened(&self, head: usize, tail: usize) -> String {
         if self.digits <= head + tail + 1 {
             return self.head.clone();
         }
@@ -119,11 +119,39 @@ impl Outline {
     }
 }
 
+/// The outlines of a numerator, and of its denominator unless that is 1.
+pub(crate) struct FractionOutline(Vec<Outline>);
+
+impl FractionOutline {
+    pub(crate) fn of(value: &Rational) -> Self {
+        let mut parts = vec![Outline::of(value.numer())];
+        if !value.is_integer() {
+            parts.push(Outline::of(value.denom()));
+        }
+        Self(parts)
+    }
+
+    /// The fraction, if its parts are short enough to be known whole.
+    pub(crate) fn whole(&self) -> Option<String> {
+        let parts: Option<Vec<&str>> = self.0.iter().map(Outline::whole).collect();
+        Some(parts?.join("/"))
+    }
+
+    /// `12…9/34…7` and `250/251`: the first and last digits of each part, and their lengths.
+    pub(crate) fn ends_and_lengths(&self, head: usize, tail: usize) -> (String, String) {
+        let (mut ends, mut lengths) = (Vec::new(), Vec::new());
+        for part in &self.0 {
+            ends.push(part.shortened(head, tail));
+            lengths.push(part.digits.to_string());
+        }
+        (ends.join("/"), lengths.join("/"))
+    }
+}
+
 /// A fraction whole if it is short, else as a decimal, for use in a sentence.
 pub(crate) fn in_brief(value: &Rational) -> String {
-    if value.numer().significant_digits::<bool>() + value.denom().significant_digits::<bool>()
-        <= 130
-    {
+    let bits = |part: &Integer| part.significant_digits::<bool>();
+    if bits(value.numer()) + bits(value.denom()) <= 130 {
         return value.to_string();
     }
     match (scientific(value), magnitude(value)) {

@@ -23,14 +23,8 @@ fn write_table(table: &Table, digits: usize, out: &mut dyn Write) -> io::Result<
     let (mut headings, mut rules) = (Vec::new(), Vec::new());
     for column in &table.columns {
         headings.push(sentence(&column.heading));
-        rules.push(
-            if column.style == Style::Label {
-                "---"
-            } else {
-                "--:"
-            }
-            .into(),
-        );
+        let is_label = column.style == Style::Label;
+        rules.push(if is_label { "---" } else { "--:" }.into());
         if column.style.has_fraction_for_readers() {
             headings.push("exact".into());
             rules.push("---".into());

@@ -9,7 +9,7 @@ use super::prose::Kind;
 use super::strings::{abbreviated, decimal_or_undecided, on_one_line};
 use super::{Column, Layout, Part, Prose, Report, Row, Style, Table};
 use crate::number::Value;
-use crate::number::decimal::Outline;
+use crate::number::decimal::FractionOutline;
 
 /// How a long number is shown: its first and last digits, and then the count of all of them.
 #[derive(Clone, Copy)]
@@ -81,16 +81,13 @@ fn wrapped(text: &str, width: usize) -> Vec<String> {
 
 enum Cell {
     Plain(String),
-    Fraction(Outline, Option<Outline>),
+    Fraction(FractionOutline),
 }
 
 impl Cell {
     fn exact(value: &Value, has_decimal: bool) -> Self {
         match value {
-            Value::Exact(exact) => Self::Fraction(
-                Outline::of(exact.numer()),
-                (!exact.is_integer()).then(|| Outline::of(exact.denom())),
-            ),
+            Value::Exact(exact) => Self::Fraction(FractionOutline::of(exact)),
             Value::Enclosed(near) if has_decimal => {
                 Self::Plain(format!("enclosed, ± 1e{}", near.radius_exponent))
             }
@@ -121,23 +118,18 @@ impl Cell {
 
     /// A fraction stays whole unless shortening it saves room.
     fn shown(&self, shortening: Shortening) -> String {
-        let parts: Vec<&Outline> = match self {
+        let outline = match self {
             Self::Plain(text) => return text.clone(),
-            Self::Fraction(top, bottom) => [top].into_iter().chain(bottom).collect(),
+            Self::Fraction(outline) => outline,
         };
-        let (mut ends, mut counts) = (Vec::new(), Vec::new());
-        for part in &parts {
-            ends.push(part.shortened(shortening.head, shortening.tail));
-            counts.push(part.digits.to_string());
-        }
+        let (ends, lengths) = outline.ends_and_lengths(shortening.head, shortening.tail);
         let unit = if shortening.is_unit_in_heading {
             ""
         } else {
             " digits"
         };
-        let short = format!("{} ({}{unit})", ends.join("/"), counts.join("/"));
-        let whole: Option<Vec<&str>> = parts.iter().map(|part| part.whole()).collect();
-        match whole.map(|parts| parts.join("/")) {
+        let short = format!("{ends} ({lengths}{unit})");
+        match outline.whole() {
             Some(whole) if whole.len() <= display_width(&short) => whole,
             _ => short,
         }

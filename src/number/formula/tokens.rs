@@ -44,31 +44,22 @@ pub(super) fn split(text: &str, names: &[String]) -> Result<Vec<Token>> {
             continue;
         }
         if tokens.len() == MOST_TOKENS {
-            return Err(past_limit(
-                text,
-                start,
-                &format!("a formula has at most {MOST_TOKENS} numbers, names and signs"),
-            ));
+            let why = format!("a formula has at most {MOST_TOKENS} numbers, names and signs");
+            return Err(past_limit(text, start, &why));
         }
-        let (length, word) = if rest
-            .strip_prefix('.')
-            .unwrap_or(rest)
-            .starts_with(|c: char| c.is_ascii_digit())
-        {
-            number(text, start)?
-        } else if let Some((spelling, symbol)) = SYMBOLS
+        let after_point = rest.strip_prefix('.').unwrap_or(rest);
+        let symbol = SYMBOLS
             .iter()
-            .find(|(spelling, _)| rest.starts_with(spelling))
-        {
+            .find(|(spelling, _)| rest.starts_with(spelling));
+        let (length, word) = if after_point.starts_with(|c: char| c.is_ascii_digit()) {
+            number(text, start)?
+        } else if let Some((spelling, symbol)) = symbol {
             (spelling.len(), Word::Symbol(symbol))
         } else if is_name_part(first) {
             name(text, start, names)?
         } else {
-            return Err(mistake(
-                text,
-                start,
-                &format!("{} has no meaning in a formula", quoted(&first.to_string())),
-            ));
+            let why = format!("{} has no meaning in a formula", quoted(&first.to_string()));
+            return Err(mistake(text, start, &why));
         };
         tokens.push(Token {
             start,
@@ -108,19 +99,14 @@ fn number(text: &str, start: usize) -> Result<(usize, Word)> {
         let sign = usize::from(signed.starts_with(['+', '-']));
         let digits = leading_digits(&signed[sign..]).len();
         if digits > 0 {
-            let limit = || {
-                past_limit(
-                    text,
-                    end,
-                    &format!("an exponent of ten is at most {MOST_DECIMAL_EXPONENT}"),
-                )
-            };
             let allowed = -MOST_DECIMAL_EXPONENT..=MOST_DECIMAL_EXPONENT;
-            exponent = signed[..sign + digits]
-                .parse()
-                .ok()
-                .filter(|value| allowed.contains(value))
-                .ok_or_else(limit)?;
+            exponent = match signed[..sign + digits].parse() {
+                Ok(value) if allowed.contains(&value) => value,
+                _ => {
+                    let why = format!("an exponent of ten is at most {MOST_DECIMAL_EXPONENT}");
+                    return Err(past_limit(text, end, &why));
+                }
+            };
             end += 1 + sign + digits;
         }
     }
@@ -138,24 +124,15 @@ fn number(text: &str, start: usize) -> Result<(usize, Word)> {
 fn name(text: &str, start: usize, names: &[String]) -> Result<(usize, Word)> {
     let rest = &text[start..];
     let known = names.iter().map(String::as_str).chain(KEYWORDS);
-    let Some(longest) = known
-        .filter(|name| rest.starts_with(name))
-        .max_by_key(|name| name.len())
-    else {
-        let first = text[..start]
-            .trim_end_matches(|c: char| c.is_alphabetic() || c == '_')
-            .len();
-        let last = text.len() - rest.trim_start_matches(is_name_part).len();
-        let unknown = &text[first..last];
-        return Err(mistake(
-            text,
-            first,
-            &format!(
-                "{} is not a known name; {}",
-                quoted(unknown),
-                suggestion(unknown, names)
-            ),
-        ));
+    let fitting = known.filter(|name| rest.starts_with(name));
+    let Some(longest) = fitting.max_by_key(|name| name.len()) else {
+        // A known name may have been read off the front of the word, so the error names all of it.
+        let before = text[..start].trim_end_matches(|c: char| c.is_alphabetic() || c == '_');
+        let after = rest.trim_start_matches(is_name_part);
+        let unknown = &text[before.len()..text.len() - after.len()];
+        let mend = suggestion(unknown, names);
+        let why = format!("{} is not a known name; {mend}", quoted(unknown));
+        return Err(mistake(text, before.len(), &why));
     };
     if let Some(keyword) = KEYWORDS.iter().find(|keyword| **keyword == longest) {
         return Ok((keyword.len(), Word::Symbol(keyword)));

@@ -1,6 +1,6 @@
 //! Horizontal bars with names.
 
-use super::drawing::{Anchor, Drawing, Label, PALETTE, Shape, WIDTH, cut};
+use super::drawing::{Anchor, Drawing, Label, PALETTE, WIDTH, cut};
 
 pub(crate) struct Bars {
     pub(crate) title: String,
@@ -20,38 +20,19 @@ impl Bars {
             size: 10.0,
             ..Label::new((WIDTH / 2.0, 14.0), cut(&self.title, 60), Anchor::Middle)
         });
-        let longest_name = self
-            .bars
-            .iter()
-            .map(|(name, ..)| name.chars().count())
-            .max()
-            .unwrap_or(0);
+        let (mut longest_name, mut longest) = (0, f64::MIN_POSITIVE);
+        for (name, length, _) in &self.bars {
+            longest_name = longest_name.max(name.chars().count());
+            longest = longest.max(*length);
+        }
         let left = 12.0 + 5.0 * longest_name.min(MOST_NAME_CHARACTERS) as f64;
-        let longest = self
-            .bars
-            .iter()
-            .map(|(_, length, _)| *length)
-            .fold(f64::MIN_POSITIVE, f64::max);
         for (index, (name, length, caption)) in self.bars.iter().enumerate() {
-            let (top, length) = (
-                TOP + PITCH * index as f64,
-                length / longest * (WIDTH - left - CAPTION_ROOM),
-            );
-            drawing.label(Label::new(
-                (left - 4.0, top + 7.5),
-                cut(name, MOST_NAME_CHARACTERS),
-                Anchor::End,
-            ));
-            drawing.shapes.push(Shape::Box {
-                corner: (left, top),
-                size: (length, PITCH - 3.0),
-                fill: PALETTE[0],
-            });
-            drawing.label(Label::new(
-                (left + length + 4.0, top + 7.5),
-                caption,
-                Anchor::Start,
-            ));
+            let top = TOP + PITCH * index as f64;
+            let length = length / longest * (WIDTH - left - CAPTION_ROOM);
+            let name = cut(name, MOST_NAME_CHARACTERS);
+            drawing.text((left - 4.0, top + 7.5), name, Anchor::End);
+            drawing.rectangle((left, top), (length, PITCH - 3.0), PALETTE[0]);
+            drawing.text((left + length + 4.0, top + 7.5), caption, Anchor::Start);
         }
         drawing
     }

@@ -194,55 +194,42 @@ impl Chart {
             drawing.label(tick.label((LEFT - 4.0, y + 3.0), Anchor::End));
         }
         drawing.rule(vec![(LEFT, TOP), (LEFT, BOTTOM), (RIGHT, BOTTOM)], INK);
-        drawing.label(Label::new(
-            ((LEFT + RIGHT) / 2.0, BOTTOM + 24.0),
-            self.x_name,
-            Anchor::Middle,
-        ));
+        let (middle_x, middle_y) = ((LEFT + RIGHT) / 2.0, (TOP + BOTTOM) / 2.0);
+        drawing.text((middle_x, BOTTOM + 24.0), self.x_name, Anchor::Middle);
         drawing.label(Label {
             is_turned: true,
-            ..Label::new((11.0, (TOP + BOTTOM) / 2.0), self.y_name, Anchor::Middle)
+            ..Label::new((11.0, middle_y), self.y_name, Anchor::Middle)
         });
         if self.series.is_empty() {
-            drawing.label(Label::new(
-                ((LEFT + RIGHT) / 2.0, (TOP + BOTTOM) / 2.0),
-                "nothing to draw",
-                Anchor::Middle,
-            ));
+            drawing.text((middle_x, middle_y), "nothing to draw", Anchor::Middle);
         }
         for (index, series) in self.series.iter().enumerate() {
-            let points: Vec<Point> = series
-                .points
-                .iter()
-                .map(|&(x, y)| (x_of(x), y_of(y)))
-                .collect();
-            let dots = if points.len() == 1 || (!series.is_dashed && points.len() <= MOST_DOTS) {
-                points.clone()
-            } else {
-                Vec::new()
-            };
-            let (x, y) = (
-                LEFT - 10.0 + 96.0 * (index / legend_rows) as f64,
-                BOTTOM + 36.0 + 11.0 * (index % legend_rows) as f64,
-            );
-            let colour = PALETTE[series.colour % PALETTE.len()];
-            for points in [points, vec![(x, y), (x + 16.0, y)]] {
-                drawing.shapes.push(Shape::Line {
-                    points,
-                    colour,
-                    width: 1.0,
-                    is_dashed: series.is_dashed,
-                });
-            }
-            drawing
-                .shapes
-                .extend(dots.into_iter().map(|centre| Shape::Dot { centre, colour }));
-            drawing.label(Label::new(
-                (x + 20.0, y + 3.0),
-                cut(&series.name, 17),
-                Anchor::Start,
-            ));
+            let points = Vec::from_iter(series.points.iter().map(|&(x, y)| (x_of(x), y_of(y))));
+            let key_x = LEFT - 10.0 + 96.0 * (index / legend_rows) as f64;
+            let key_y = BOTTOM + 36.0 + 11.0 * (index % legend_rows) as f64;
+            series.draw(&mut drawing, &points, (key_x, key_y));
         }
         drawing
+    }
+}
+
+impl Series {
+    /// Its line through `points`, and its key in the legend at `(x, y)`.
+    fn draw(&self, drawing: &mut Drawing, points: &[Point], (x, y): Point) {
+        let colour = PALETTE[self.colour % PALETTE.len()];
+        for points in [points.to_vec(), vec![(x, y), (x + 16.0, y)]] {
+            drawing.shapes.push(Shape::Line {
+                points,
+                colour,
+                width: 1.0,
+                is_dashed: self.is_dashed,
+            });
+        }
+        if points.len() == 1 || (!self.is_dashed && points.len() <= MOST_DOTS) {
+            for &centre in points {
+                drawing.shapes.push(Shape::Dot { centre, colour });
+            }
+        }
+        drawing.text((x + 20.0, y + 3.0), cut(&self.name, 17), Anchor::Start);
     }
 }

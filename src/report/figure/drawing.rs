@@ -88,6 +88,15 @@ impl Drawing {
         self.shapes.push(Shape::Text(label));
     }
 
+    /// Text of the usual size and colour.
+    pub(super) fn text(&mut self, at: Point, text: impl Into<String>, anchor: Anchor) {
+        self.label(Label::new(at, text, anchor));
+    }
+
+    pub(super) fn rectangle(&mut self, corner: Point, size: Point, fill: Colour) {
+        self.shapes.push(Shape::Box { corner, size, fill });
+    }
+
     pub(super) fn rule(&mut self, points: Vec<Point>, colour: Colour) {
         self.shapes.push(Shape::Line {
             points,

@@ -16,119 +16,108 @@ const CHUTE: Colour = PALETTE[1];
 const FARTHEST: Colour = [170, 200, 228];
 const COIN: Colour = [120, 60, 150];
 
+/// Where the squares lie.
+struct Squares {
+    columns: usize,
+    side: f64,
+    bottom: f64,
+}
+
+impl Squares {
+    fn new(count: usize) -> Self {
+        let columns = ((count - 1).isqrt() + 1).max(5);
+        let side = (WIDTH - 2.0 * MARGIN) / columns as f64;
+        Self {
+            columns,
+            side,
+            bottom: MARGIN + side * count.div_ceil(columns) as f64,
+        }
+    }
+
+    /// Square 0 is off the board, just below the first.
+    fn centre(&self, square: usize) -> Point {
+        let Some(index) = square.checked_sub(1) else {
+            return (MARGIN + self.side / 2.0, self.bottom + 4.0);
+        };
+        let (row, mut column) = (index / self.columns, index % self.columns);
+        if row % 2 == 1 {
+            column = self.columns - 1 - column;
+        }
+        let x = MARGIN + self.side * (column as f64 + 0.5);
+        (x, self.bottom - self.side * (row as f64 + 0.5))
+    }
+}
+
+fn draw_arrow(drawing: &mut Drawing, [start, end]: [Point; 2], colour: Colour, width: f64) {
+    let (back, length) = ((start.1 - end.1).atan2(start.0 - end.0), 4.0 * width);
+    let barb = |angle: f64| (end.0 + length * angle.cos(), end.1 + length * angle.sin());
+    let head = vec![barb(back - 0.45), end, barb(back + 0.45)];
+    for points in [vec![start, end], head] {
+        drawing.shapes.push(Shape::Line {
+            points,
+            colour,
+            width,
+            is_dashed: false,
+        });
+    }
+}
+
 impl SnakingBoard {
     pub(crate) fn draw(&self) -> Drawing {
-        let squares = self.distances.len();
-        let columns = ((squares - 1).isqrt() + 1).max(5);
-        let (rows, side) = (
-            squares.div_ceil(columns),
-            (WIDTH - 2.0 * MARGIN) / columns as f64,
-        );
-        let bottom = MARGIN + side * rows as f64;
-        let centre = |square: usize| -> Point {
-            let Some(index) = square.checked_sub(1) else {
-                return (MARGIN + side / 2.0, bottom + 4.0);
-            };
-            let (row, step) = (index / columns, index % columns);
-            let column = if row % 2 == 0 {
-                step
-            } else {
-                columns - 1 - step
-            };
-            (
-                MARGIN + side * (column as f64 + 0.5),
-                bottom - side * (row as f64 + 0.5),
-            )
+        let squares = Squares::new(self.distances.len());
+        let side = squares.side;
+        let mut drawing = Drawing::new(squares.bottom + 34.0);
+        let known = self.distances.iter().flatten().copied();
+        let farthest = known.fold(f64::MIN_POSITIVE, f64::max);
+        let shade = |depth: f64| {
+            FARTHEST.map(|part| (255.0 - (255.0 - f64::from(part)) * depth / farthest) as u8)
         };
-        let mut drawing = Drawing::new(bottom + 34.0);
-        let farthest = self
-            .distances
-            .iter()
-            .flatten()
-            .fold(f64::MIN_POSITIVE, |most, &next| most.max(next));
         for (square, distance) in (1..).zip(&self.distances) {
-            let shade = |depth: f64| {
-                [0, 1, 2]
-                    .map(|k| (255.0 - (255.0 - f64::from(FARTHEST[k])) * depth / farthest) as u8)
-            };
-            let ((x, y), size) = (centre(square), side * 0.96);
+            let ((x, y), size) = (squares.centre(square), side * 0.96);
             let fill = distance.map_or([236; 3], shade);
-            drawing.shapes.push(Shape::Box {
-                corner: (x - size / 2.0, y - size / 2.0),
-                size: (size, size),
-                fill,
-            });
+            drawing.rectangle((x - size / 2.0, y - size / 2.0), (size, size), fill);
         }
-        let width = (side / 20.0).clamp(0.4, 1.6);
         for &(from, to) in &self.jumps {
-            let (start, end, colour) = (
-                centre(from),
-                centre(to),
-                if to > from { LADDER } else { CHUTE },
-            );
-            let back = (start.1 - end.1).atan2(start.0 - end.0);
-            let barb = |turn: f64| {
-                (
-                    end.0 + 4.0 * width * (back + turn).cos(),
-                    end.1 + 4.0 * width * (back + turn).sin(),
-                )
-            };
-            for points in [vec![start, end], vec![barb(-0.45), end, barb(0.45)]] {
-                drawing.shapes.push(Shape::Line {
-                    points,
-                    colour,
-                    width,
-                    is_dashed: false,
+            let ends = [squares.centre(from), squares.centre(to)];
+            let colour = if to > from { LADDER } else { CHUTE };
+            draw_arrow(&mut drawing, ends, colour, (side / 20.0).clamp(0.4, 1.6));
+        }
+        for &square in &self.marked {
+            let ((x, y), size) = (squares.centre(square), side * 0.18);
+            drawing.rectangle((x + side * 0.22, y + side * 0.22), (size, size), COIN);
+        }
+        let size = (side * 0.4).min(7.5);
+        if size >= 4.0 {
+            for square in 1..=self.distances.len() {
+                let (x, y) = squares.centre(square);
+                let at = (x - side * 0.44, y - side * 0.44 + size * 0.8);
+                drawing.label(Label {
+                    size,
+                    ..Label::new(at, square.to_string(), Anchor::Start)
                 });
             }
         }
-        for (x, y) in self.marked.iter().map(|&square| centre(square)) {
-            drawing.shapes.push(Shape::Box {
-                corner: (x + side * 0.22, y + side * 0.22),
-                size: (side * 0.18, side * 0.18),
-                fill: COIN,
-            });
+        self.draw_legend(&mut drawing, squares.bottom, farthest);
+        drawing
+    }
+
+    fn draw_legend(&self, drawing: &mut Drawing, top: f64, farthest: f64) {
+        let mut keys = vec![(LADDER, "ladder"), (CHUTE, "chute")];
+        if !self.marked.is_empty() {
+            keys.push((COIN, "flip the coin"));
         }
-        let size = (side * 0.4).min(7.5);
-        for (square, (x, y)) in (1..=squares)
-            .map(|square| (square, centre(square)))
-            .filter(|_| size >= 4.0)
-        {
-            let at = (x - side * 0.44, y - side * 0.44 + size * 0.8);
-            drawing.label(Label {
-                size,
-                ..Label::new(at, square.to_string(), Anchor::Start)
-            });
-        }
-        let keys = [
-            (LADDER, "ladder"),
-            (CHUTE, "chute"),
-            (COIN, "flip the coin"),
-        ];
-        for (place, (fill, name)) in
-            (0..)
-                .zip(keys)
-                .take(if self.marked.is_empty() { 2 } else { 3 })
-        {
+        for (place, (fill, name)) in (0..).zip(keys) {
             let left = MARGIN + 60.0 * f64::from(place);
-            drawing.shapes.push(Shape::Box {
-                corner: (left, bottom + 9.0),
-                size: (7.0, 7.0),
-                fill,
-            });
-            drawing.label(Label::new(
-                (left + 10.0, bottom + 15.5),
-                name,
-                Anchor::Start,
-            ));
+            drawing.rectangle((left, top + 9.0), (7.0, 7.0), fill);
+            drawing.text((left + 10.0, top + 15.5), name, Anchor::Start);
         }
         let scale = format!(
-            "Blue: the mean turns still to go, up to {farthest:.1}. Grey: no rest there, or no sure end."
+            "Blue: the mean turns still to go, up to {farthest:.1}. Grey: no rest there, or no \
+             sure end."
         );
         drawing.label(Label {
             size: 7.0,
-            ..Label::new((MARGIN, bottom + 28.0), scale, Anchor::Start)
+            ..Label::new((MARGIN, top + 28.0), scale, Anchor::Start)
         });
-        drawing
     }
 }

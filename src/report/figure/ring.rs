@@ -1,6 +1,6 @@
 //! A game board's ring of squares as a heat map.
 
-use super::drawing::{Anchor, Colour, Drawing, INK, Label, PAPER, Point, Shape, WIDTH, cut};
+use super::drawing::{Anchor, Colour, Drawing, INK, Label, PAPER, Point, WIDTH, cut};
 
 pub(crate) struct HeatRing {
     /// Clockwise from the bottom right corner. Their number is a multiple of 4.
@@ -30,10 +30,10 @@ const HOT: Colour = [178, 24, 43];
 fn colour(level: f64) -> Colour {
     let end = if level < 0.0 { COLD } else { HOT };
     let darkness = if level.abs() > 1.001 { 0.6 } else { 1.0 };
-    [0, 1, 2].map(|k| {
-        ((f64::from(NEUTRAL[k])
-            + (f64::from(end[k]) - f64::from(NEUTRAL[k])) * level.abs().min(1.0))
-            * darkness) as u8
+    let depth = level.abs().min(1.0);
+    std::array::from_fn(|part| {
+        let (from, to) = (f64::from(NEUTRAL[part]), f64::from(end[part]));
+        ((from + (to - from) * depth) * darkness) as u8
     })
 }
 
@@ -41,34 +41,10 @@ impl HeatRing {
     pub(crate) fn draw(&self) -> Drawing {
         let mut drawing = Drawing::new(WIDTH);
         let on_scale = self.tiles.iter().filter(|tile| !tile.is_off_scale);
-        let reach = on_scale
-            .map(|tile| (tile.heat - 1.0).abs())
-            .fold(0.01, f64::max);
+        let deviations = on_scale.map(|tile| (tile.heat - 1.0).abs());
+        let reach = deviations.fold(0.01, f64::max);
         for (index, tile) in self.tiles.iter().enumerate() {
-            let (corner, size) = self.place(index);
-            let level = (tile.heat - 1.0) / reach;
-            drawing.shapes.push(Shape::Box {
-                corner,
-                size,
-                fill: colour(level),
-            });
-            let (x, y) = (corner.0 + size.0 / 2.0, corner.1 + size.1 / 2.0);
-            let ink = if level.abs() > 0.65 { PAPER } else { INK };
-            let mut write = |y: f64, text: String, size: f64| {
-                drawing.label(Label {
-                    size,
-                    colour: ink,
-                    ..Label::new((x, y), text, Anchor::Middle)
-                })
-            };
-            // Only what fits is written on a tile.
-            let room = size.0.min(size.1);
-            if room >= 20.0 && self.tiles.len() <= 52 {
-                write(y - 1.5, tile.number.to_string(), 7.5);
-                write(y + 7.0, tile.caption.clone(), 6.0);
-            } else if room >= 4.5 * tile.number.to_string().len() as f64 + 2.0 && room >= 11.0 {
-                write(y + 2.5, tile.number.to_string(), 7.0);
-            }
+            self.draw_tile(&mut drawing, index, (tile.heat - 1.0) / reach);
         }
         let (near, far) = (MARGIN, MARGIN + SIDE);
         let places = [
@@ -78,17 +54,35 @@ impl HeatRing {
             ((far, near - 4.0), Anchor::End),
         ];
         for (name, (at, anchor)) in self.corners.iter().zip(places) {
-            drawing.label(Label::new(at, cut(name, 30), anchor));
+            drawing.text(at, cut(name, 30), anchor);
         }
         for (index, line) in self.legend.iter().enumerate() {
-            drawing.label(Label::new(
-                (WIDTH / 2.0, 128.0 + 13.0 * index as f64),
-                cut(line, 48),
-                Anchor::Middle,
-            ));
+            let at = (WIDTH / 2.0, 128.0 + 13.0 * index as f64);
+            drawing.text(at, cut(line, 48), Anchor::Middle);
         }
         self.draw_scale(&mut drawing, reach);
         drawing
+    }
+
+    fn draw_tile(&self, drawing: &mut Drawing, index: usize, level: f64) {
+        let (tile, (corner, size)) = (&self.tiles[index], self.place(index));
+        drawing.rectangle(corner, size, colour(level));
+        let (x, y) = (corner.0 + size.0 / 2.0, corner.1 + size.1 / 2.0);
+        let mut write = |y: f64, text: &str, size: f64| {
+            drawing.label(Label {
+                size,
+                colour: if level.abs() > 0.65 { PAPER } else { INK },
+                ..Label::new((x, y), text, Anchor::Middle)
+            })
+        };
+        // Only what fits is written on a tile.
+        let (room, number) = (size.0.min(size.1), tile.number.to_string());
+        if room >= 20.0 && self.tiles.len() <= 52 {
+            write(y - 1.5, &number, 7.5);
+            write(y + 7.0, &tile.caption, 6.0);
+        } else if room >= 4.5 * number.len() as f64 + 2.0 && room >= 11.0 {
+            write(y + 2.5, &number, 7.0);
+        }
     }
 
     /// The top left corner and the size of a tile.
@@ -120,41 +114,22 @@ impl HeatRing {
         const STEPS: u8 = 21;
         const PITCH: f64 = 7.0;
         let (left, top) = ((WIDTH - PITCH * f64::from(STEPS)) / 2.0, 190.0);
-        drawing.label(Label::new(
-            (WIDTH / 2.0, top - 5.0),
-            self.scale_name,
-            Anchor::Middle,
-        ));
+        drawing.text((WIDTH / 2.0, top - 5.0), self.scale_name, Anchor::Middle);
         for step in 0..STEPS {
-            let (level, x) = (
-                f64::from(step) / f64::from(STEPS / 2) - 1.0,
-                left + PITCH * f64::from(step),
-            );
-            drawing.shapes.push(Shape::Box {
-                corner: (x, top),
-                size: (PITCH + 0.1, 9.0),
-                fill: colour(level),
-            });
+            let level = f64::from(step) / f64::from(STEPS / 2) - 1.0;
+            let x = left + PITCH * f64::from(step);
+            drawing.rectangle((x, top), (PITCH + 0.1, 9.0), colour(level));
             if step % (STEPS / 2) == 0 {
-                drawing.label(Label::new(
-                    (x + PITCH / 2.0, top + 19.0),
-                    format!("{:.2}", 1.0 + level * reach).replace('-', "−"),
-                    Anchor::Middle,
-                ));
+                let heat = format!("{:.2}", 1.0 + level * reach).replace('-', "−");
+                drawing.text((x + PITCH / 2.0, top + 19.0), heat, Anchor::Middle);
             }
         }
-        if self
-            .tiles
-            .iter()
-            .any(|tile| (tile.heat - 1.0).abs() > reach * 1.001)
-        {
+        let is_darker = |tile: &Tile| (tile.heat - 1.0).abs() > reach * 1.001;
+        if self.tiles.iter().any(is_darker) {
+            let note = "darker tiles lie off this scale";
             drawing.label(Label {
                 size: 7.0,
-                ..Label::new(
-                    (WIDTH / 2.0, top + 32.0),
-                    "darker tiles lie off this scale",
-                    Anchor::Middle,
-                )
+                ..Label::new((WIDTH / 2.0, top + 32.0), note, Anchor::Middle)
             });
         }
     }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use rug::Rational;
 
 use super::escape;
-use crate::number::decimal::Outline;
+use crate::number::decimal::FractionOutline;
 use crate::number::{Value, decimal};
 use crate::report::strings::{Printer, decimal_or_undecided};
 use crate::report::{Column, Row, Style};
@@ -45,26 +45,12 @@ impl Numbers {
         let whole = self.printer.exact(value);
         if whole.split('/').any(|part| part.len() > self.most_digits) {
             self.has_shortened.store(true, Relaxed);
-            let parts: Vec<Outline> = [exact.numer()]
-                .into_iter()
-                .chain((!exact.is_integer()).then_some(exact.denom()))
-                .map(Outline::of)
-                .collect();
-            let joined = |piece: fn(&Outline) -> String| {
-                parts.iter().map(piece).collect::<Vec<_>>().join("/")
-            };
-            let (ends, counts) = (
-                joined(|part| part.shortened(10, 6)),
-                joined(|part| part.digits.to_string()),
-            );
-            let latex = format!(
-                r"{}\ \mbox{{({counts} digits)}}",
-                ends.replace('…', r"{\ldots}")
-            );
+            let (ends, lengths) = FractionOutline::of(exact).ends_and_lengths(10, 6);
+            let dotted = ends.replace('…', r"{\ldots}");
             return Cell::Math(
-                latex,
-                ends.len() + counts.len() + 9,
-                format!("{ends} ({counts} digits)"),
+                format!(r"{dotted}\ \mbox{{({lengths} digits)}}"),
+                ends.len() + lengths.len() + 9,
+                format!("{ends} ({lengths} digits)"),
             );
         }
         match whole.split_once('/') {
@@ -153,12 +139,8 @@ impl Cell {
             Self::Math(_, width, _) => *width,
             // A sign has space on both sides.
             Self::Ratio(top, bottom) => {
-                [top, bottom]
-                    .map(|part| text_width(part) + 2 * part.matches(['+', '-']).count())
-                    .into_iter()
-                    .max()
-                    .unwrap_or(0)
-                    + 1
+                let width = |part: &str| text_width(part) + 2 * part.matches(['+', '-']).count();
+                width(top).max(width(bottom)) + 1
             }
         }
     }
