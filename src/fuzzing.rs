@@ -37,7 +37,10 @@ pub fn notation(kind: u8, text: &str) {
             text.parse::<crate::backgammon::Board>()
                 .and_then(|board| board.position(crate::backgammon::Player::Roller)),
         ),
-        _ => drop(crate::claims::read_file(text, "claims")),
+        _ => drop(crate::claims::read_entries(TomlFile {
+            name: "claims",
+            text,
+        })),
     }
 }
 
@@ -52,8 +55,8 @@ pub fn command(words: &[String], folder: &Path) {
         Err(crate::Error::FailedCheck(why)) => panic!("{why}"),
         Err(_) => return,
     }
-    assert!(matches!(
-        crate::check::verify(&text),
-        Ok(_) | Err(crate::check::Rejection::TooLarge(_))
-    ));
+    // Status 3 is a limit of the checker's, which says nothing against the certificate.
+    if let Err(rejection) = crate::check::verify(&text) {
+        assert_eq!(rejection.exit_status(), 3, "{rejection}");
+    }
 }

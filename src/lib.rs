@@ -23,11 +23,16 @@
 pub mod check;
 
 #[cfg(feature = "solver")]
+pub mod answer;
+#[cfg(feature = "solver")]
+pub mod claims;
+
+#[cfg(feature = "solver")]
 mod certificate;
 #[cfg(feature = "solver")]
 mod chain;
 #[cfg(feature = "solver")]
-mod claims;
+mod checking;
 #[cfg(feature = "solver")]
 mod cli;
 #[cfg(feature = "solver")]
@@ -53,8 +58,10 @@ mod testing;
 
 #[cfg(feature = "solver")]
 pub use {
+    answer::run,
     certificate::{Certificate, Citation},
     chain::{Chain, Distribution},
+    checking::{Checked, Checker},
     cli::{CommandLineAllocator, run_command_line},
     formats::{Assignment, Axis, ChainFile, ColumnNames, Layout, Mark, Options as ReadOptions},
     games::{backgammon, dice::Dice, ladders, monopoly},

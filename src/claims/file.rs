@@ -1,159 +1,70 @@
-//! Claims files, in TOML. `docs/claims.md` describes them.
+//! A file of claims.
 
-use std::collections::BTreeMap;
+use std::path::Path;
 
-use serde::Deserialize;
-use toml::{Spanned, Value as Toml};
-
-use super::{Sourced, Statement};
+use super::claim::Claim;
+use super::entries;
+use super::runs::Runs;
 use crate::formats::toml_file::TomlFile;
-use crate::runtime::error::{Error, Result, quoted};
+use crate::formats::{source, text};
+use crate::runtime::Context;
+use crate::runtime::error::Result;
 
-const VERSION: i64 = 1;
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct File {
-    #[serde(rename = "version")]
-    _version: Option<i64>,
+/// The claims of a TOML file, ready to be tried. They share the answers of their commands.
+///
+/// ```
+/// use markovq::Context;
+/// use markovq::claims::{ClaimsFile, Trial};
+///
+/// let text = "[[claim]]\nfor = { n = '1..9' }\nholds = 'n^2 <= 2^n'\nexpect = 'refuted'";
+/// let file = ClaimsFile::parse(text, "claims.toml", &Context::new())?;
+/// for claim in file.claims() {
+///     let trial = Trial::run(claim)?;
+///     assert_eq!(trial.verdict(), trial.expected());
+/// }
+/// # Ok::<(), markovq::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct ClaimsFile {
     title: Option<String>,
-    #[serde(default)]
-    claim: Vec<Entry>,
+    claims: Vec<Claim>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Entry {
-    name: Option<Spanned<String>>,
-    says: Option<String>,
-    #[serde(default, rename = "for")]
-    parameters: BTreeMap<String, Spanned<Toml>>,
-    #[serde(rename = "where")]
-    only_where: Option<Spanned<String>>,
-    run: Option<Spanned<Toml>>,
-    holds: Spanned<String>,
-    expect: Option<Expectation>,
-}
-
-#[derive(Deserialize, PartialEq)]
-#[serde(rename_all = "lowercase")]
-enum Expectation {
-    Holds,
-    Refuted,
-}
-
-/// The title and the claims in `text`, which came from `file`.
-pub(crate) fn read(text: &str, file: &str) -> Result<(Option<String>, Vec<Statement>)> {
-    let toml = TomlFile { name: file, text };
-    let (place, mistake) = (
-        |offset: usize| toml.place(offset),
-        |offset: usize, why: &str| toml.mistake(offset, why),
-    );
-    let File {
-        title,
-        claim: entries,
-        ..
-    } = toml.read(VERSION)?;
-    if entries.is_empty() {
-        return Err(Error::Input(format!(
-            "{file} has no claims; start each with [[claim]]"
-        )));
+impl ClaimsFile {
+    /// Reads the file at `path`, or standard input for `-`, as [`ClaimsFile::parse`] does.
+    ///
+    /// # Errors
+    /// The file cannot be read, or has a mistake.
+    pub fn open(path: impl AsRef<Path>, context: &Context) -> Result<Self> {
+        let path = path.as_ref();
+        let text = text::decode(source::read_bytes(path, context)?);
+        Self::parse(&text, path, context)
     }
 
-    let sourced = |field: Spanned<String>| Sourced {
-        place: place(field.span().start),
-        text: field.into_inner(),
-    };
-    let mut statements: Vec<Statement> = Vec::new();
-    for entry in entries {
-        let start = entry.name.as_ref().unwrap_or(&entry.holds).span().start;
-        let name = entry.name.map_or_else(
-            || format!("claim-{}", statements.len() + 1),
-            Spanned::into_inner,
-        );
-        if name.is_empty() || statements.iter().any(|other| other.name == name) {
-            return Err(mistake(
-                start,
-                &format!(
-                    "the name {} is empty or taken; give each claim its own",
-                    quoted(&name)
-                ),
-            ));
+    /// Reads `text` as if it stood at `path`: errors name that file, and the files that its claims
+    /// name lie relative to it. Nothing is solved.
+    ///
+    /// # Errors
+    /// A mistake in the TOML, or any error of [`Claim::new`], with its line.
+    pub fn parse(text: &str, path: impl AsRef<Path>, context: &Context) -> Result<Self> {
+        let path = path.as_ref();
+        let name = &path.display().to_string();
+        let (title, statements) = entries::read(TomlFile { name, text })?;
+        let runs = Runs::new(path.parent().unwrap_or(Path::new("")), context);
+        let mut claims = Vec::new();
+        for statement in statements {
+            claims.push(Claim::sharing(statement, runs.clone())?);
         }
-        // A range may use the parameters written before it.
-        let mut declared: Vec<_> = entry.parameters.into_iter().collect();
-        declared.sort_by_key(|(_, values)| values.span().start);
-        let declaration = |(name, values): (String, Spanned<Toml>)| match list(values.get_ref()) {
-            Some(list) => Ok(Sourced {
-                text: format!("{name}={list}"),
-                place: place(values.span().start),
-            }),
-            None => Err(mistake(
-                values.span().start,
-                "write a range in quotes, a whole number, or a list of numbers or of words",
-            )),
-        };
-        let runs = entry.run.map(|run| match commands(run.get_ref()) {
-            Some(lines) => Ok(lines
-                .into_iter()
-                .map(|text| Sourced {
-                    text,
-                    place: place(run.span().start),
-                })
-                .collect()),
-            None => Err(mistake(
-                run.span().start,
-                "run is a command in quotes, or a table of labelled commands",
-            )),
-        });
-        statements.push(Statement {
-            name,
-            says: entry.says,
-            parameters: declared
-                .into_iter()
-                .map(declaration)
-                .collect::<Result<_>>()?,
-            only_where: entry.only_where.map(sourced),
-            runs: runs.transpose()?.unwrap_or_default(),
-            holds: sourced(entry.holds),
-            is_expected_to_fail: entry.expect == Some(Expectation::Refuted),
-        });
+        Ok(Self { title, claims })
     }
-    Ok((title, statements))
-}
 
-/// A parameter's values as `--for` spells them. A TOML float is not exact, and is refused.
-fn list(values: &Toml) -> Option<String> {
-    match values {
-        Toml::String(range) => Some(range.clone()),
-        Toml::Integer(number) => Some(number.to_string()),
-        Toml::Array(items) if items.first()?.is_str() => Some(format!(
-            "[{}]",
-            items
-                .iter()
-                .map(Toml::as_str)
-                .collect::<Option<Vec<_>>>()?
-                .join(", ")
-        )),
-        Toml::Array(items) => Some(
-            items
-                .iter()
-                .map(|item| Some(item.as_integer()?.to_string()))
-                .collect::<Option<Vec<_>>>()?
-                .join(", "),
-        ),
-        _ => None,
+    /// The file's title, if it has one.
+    pub fn title(&self) -> Option<&str> {
+        self.title.as_deref()
     }
-}
 
-/// The commands as `--run` spells them.
-fn commands(run: &Toml) -> Option<Vec<String>> {
-    match run {
-        Toml::String(line) => Some(vec![line.clone()]),
-        Toml::Table(labelled) => labelled
-            .iter()
-            .map(|(label, line)| Some(format!("{label}: {}", line.as_str()?)))
-            .collect(),
-        _ => None,
+    /// Its claims, in order. There is at least one, and no two have the same name.
+    pub fn claims(&self) -> &[Claim] {
+        &self.claims
     }
 }

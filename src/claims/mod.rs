@@ -1,13 +1,44 @@
-//! Statements about the values of commands, and their verdicts.
+//! Claims about the values of commands, tried on every case of their ranges.
+//!
+//! A [`Statement`] is a claim as it is written. A [`Claim`] is one that has been read, with its
+//! cases listed, and a [`ClaimsFile`] holds several. A [`Trial`] is how one came out.
+//! `docs/claims.md` gives the notation of ranges, commands and formulas.
+//!
+//! ```
+//! use markovq::claims::{Claim, Statement, Trial, Verdict};
+//! use markovq::{Certificate, Context};
+//!
+//! let statement = Statement::new("jail > 1/8")
+//!     .parameter("n", "8..40:4")
+//!     .command("monopoly regions --squares {n} --dice 1d4");
+//! let trial = Trial::run(&Claim::new(statement, &Context::new())?)?;
+//! assert_eq!(trial.verdict(), Verdict::Refuted);
+//! assert_eq!(trial.counterexample().unwrap().case().to_string(), "n = 16");
+//!
+//! let mut certificate = Certificate::new();
+//! assert!(trial.certify(&mut certificate)?.is_empty());
+//! markovq::check::verify(&certificate.to_bytes())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod case;
 mod claim;
+mod command;
+mod condition;
+mod entries;
 mod file;
 mod parameters;
 mod runs;
+mod statement;
 mod sweep;
 mod template;
+mod trial;
 
-pub(crate) use claim::{Claim, Sourced, Statement};
-pub(crate) use file::read as read_file;
-pub(crate) use runs::Runs;
-pub(crate) use sweep::{Finding, Sweep};
+pub use case::Case;
+pub use claim::Claim;
+#[cfg(fuzzing)]
+pub(crate) use entries::read as read_entries;
+pub use file::ClaimsFile;
+pub use statement::Statement;
+pub(crate) use statement::Written;
+pub use trial::{Counterexample, Trial, Verdict};

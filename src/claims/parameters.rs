@@ -1,91 +1,154 @@
 //! A claim's parameters, and the cases that their ranges make.
 
-use super::Sourced;
+use super::case::Case;
+use super::statement::Statement;
 use crate::number::Value;
-use crate::number::formula::is_plain_name;
+use crate::number::formula::{Formula, is_plain_name};
 use crate::number::range::{MOST_VALUES, Range};
+use crate::runtime::Context;
 use crate::runtime::error::{Error, Result, quoted};
 
-/// One value for each parameter, in the order of their names.
-pub(crate) type Case = Vec<Value>;
-
-/// The value of the parameter `name` in `case`.
-pub(super) fn lookup(names: &[String], case: &[Value], name: &str) -> Result<Value> {
-    let found = names.iter().zip(case).find(|(known, _)| *known == name);
-    found
-        .map(|(_, value)| value.clone())
-        .ok_or_else(|| Error::Input(format!("the parameter in {} takes no index", quoted(name))))
+/// The first parameter varies slowest and numbers ascend, so the first counterexample is the
+/// smallest.
+pub(super) struct Parameters {
+    names: Vec<String>,
+    /// For each case, a value for each name. There is at least one case.
+    cases: Vec<Vec<Value>>,
 }
 
-/// The names of `declarations` such as `n=2^6..2^9`, and all their cases. The first parameter
-/// varies slowest and numbers ascend, so the first counterexample is the smallest.
-pub(super) fn enumerate(declarations: &[Sourced]) -> Result<(Vec<String>, Vec<Case>)> {
-    let (mut names, mut cases): (Vec<String>, Vec<Case>) = (Vec::new(), vec![Vec::new()]);
-    for declaration in declarations {
-        declaration.with(|text| {
-            let mistake = |why: &str| Error::Input(format!("{} {why}", quoted(text)));
-            let (name, list) = text
-                .split_once('=')
-                .ok_or_else(|| mistake("is not of the form n=1..10"))?;
-            let name = name.trim().to_string();
-            if !is_plain_name(&name) || names.contains(&name) {
-                return Err(mistake(
-                    "needs a new name of letters, digits and _ before its =",
-                ));
-            }
-            cases = extend(&cases, &names, list.trim())?;
-            names.push(name);
-            Ok(())
-        })?;
+impl Parameters {
+    pub(super) fn of(statement: &Statement, context: &Context) -> Result<Self> {
+        // No parameters make one case.
+        let mut parameters = Self {
+            names: Vec::new(),
+            cases: vec![Vec::new()],
+        };
+        for declaration in &statement.parameters {
+            declaration.read(|text| parameters.declare(text, context))?;
+        }
+        if let Some(condition) = &statement.only_where {
+            condition.read(|text| parameters.keep_where(text, context))?;
+        }
+        if parameters.cases.is_empty() {
+            let empty = Error::Input("the claim has no cases; widen its ranges".into());
+            return Err(statement.holds.source.locate(empty));
+        }
+        Ok(parameters)
     }
-    Ok((names, cases))
-}
 
-/// Each of `cases` with each value of `list`: ranges between commas, or `[word, word]`.
-fn extend(cases: &[Case], names: &[String], list: &str) -> Result<Vec<Case>> {
-    let (words, ranges): (Vec<Value>, Vec<Range>) = match list
-        .strip_prefix('[')
-        .and_then(|list| list.strip_suffix(']'))
-    {
-        Some(words) => (items(words).map(Value::text).collect(), Vec::new()),
-        None => (
-            Vec::new(),
-            items(list)
-                .map(|range| Range::parse(range, names))
-                .collect::<Result<_>>()?,
-        ),
-    };
-    let mut extended = Vec::new();
-    for case in cases {
-        let mut numbers = Vec::new();
-        for range in &ranges {
-            numbers.extend(range.values(1, &|name| lookup(names, case, name))?);
-            if extended.len() + numbers.len() > MOST_VALUES {
-                break;
+    pub(super) fn case_count(&self) -> usize {
+        self.cases.len()
+    }
+
+    pub(super) fn case(&self, number: usize) -> Case<'_> {
+        Case {
+            names: &self.names,
+            values: &self.cases[number],
+        }
+    }
+
+    /// Adds the parameter of a declaration such as `n=2^6..2^9`.
+    fn declare(&mut self, declaration: &str, context: &Context) -> Result<()> {
+        let mistake = |why: &str| Error::Input(format!("{} {why}", quoted(declaration)));
+        let Some((name, list)) = declaration.split_once('=') else {
+            return Err(mistake("is not of the form n=1..10"));
+        };
+        let name = name.trim().to_owned();
+        if !is_plain_name(&name) || self.names.contains(&name) {
+            return Err(mistake(
+                "needs a new name of letters, digits and _ before its =",
+            ));
+        }
+        self.cases = self.cases_with(list.trim(), context)?;
+        self.names.push(name);
+        Ok(())
+    }
+
+    /// Each case so far, followed by each value of `list`.
+    fn cases_with(&self, list: &str, context: &Context) -> Result<Vec<Vec<Value>>> {
+        let domain = Domain::read(list, &self.names)?;
+        let mut longer = Vec::new();
+        for number in 0..self.case_count() {
+            context.poll()?;
+            let case = self.case(number);
+            let Some(values) = domain.values(case, MOST_VALUES - longer.len())? else {
+                return Err(Error::Limit(format!(
+                    "a claim has at most {MOST_VALUES} cases; narrow {}",
+                    quoted(list)
+                )));
+            };
+            for value in values {
+                longer.push([case.values, &[value]].concat());
             }
         }
-        if extended.len() + numbers.len() + words.len() > MOST_VALUES {
-            return Err(Error::Limit(format!(
-                "a claim has at most {MOST_VALUES} cases; narrow {}",
-                quoted(list)
-            )));
+        Ok(longer)
+    }
+
+    fn keep_where(&mut self, condition: &str, context: &Context) -> Result<()> {
+        let formula = Formula::condition(condition, &self.names)?;
+        for values in std::mem::take(&mut self.cases) {
+            context.poll()?;
+            let case = Case {
+                names: &self.names,
+                values: &values,
+            };
+            if formula.decide(&|name| case.lookup(name))?.holds == Some(true) {
+                self.cases.push(values);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What one parameter ranges over.
+enum Domain {
+    /// `[word, word]`
+    Words(Vec<Value>),
+    /// Ranges between commas, whose ends may use earlier parameters.
+    Ranges(Vec<Range>),
+}
+
+impl Domain {
+    fn read(list: &str, earlier: &[String]) -> Result<Self> {
+        let bracketed = list.strip_prefix('[');
+        if let Some(words) = bracketed.and_then(|rest| rest.strip_suffix(']')) {
+            return Ok(Self::Words(items(words).map(Value::text).collect()));
+        }
+        let mut ranges = Vec::new();
+        for range in items(list) {
+            ranges.push(Range::parse(range, earlier)?);
+        }
+        Ok(Self::Ranges(ranges))
+    }
+
+    /// Its values, given the earlier parameters. `None` if there are more than `most`.
+    fn values(&self, earlier: Case, most: usize) -> Result<Option<Vec<Value>>> {
+        let ranges = match self {
+            Self::Words(words) => return Ok((words.len() <= most).then(|| words.clone())),
+            Self::Ranges(ranges) => ranges,
+        };
+        let mut numbers = Vec::new();
+        for range in ranges {
+            numbers.extend(range.values(1, &|name| earlier.lookup(name))?);
+            if numbers.len() > most {
+                return Ok(None);
+            }
         }
         numbers.sort();
         numbers.dedup();
-        let values = numbers
-            .into_iter()
-            .map(Value::from)
-            .chain(words.iter().cloned());
-        extended.extend(values.map(|value| [&case[..], &[value]].concat()));
+        Ok(Some(numbers.into_iter().map(Value::from).collect()))
     }
-    Ok(extended)
 }
 
 /// The parts between the commas that no braces enclose, so that `d{1,2}` is one.
 pub(super) fn items(list: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0;
     let is_separator = move |character: char| {
-        depth += i32::from(character == '{') - i32::from(character == '}');
+        match character {
+            '{' => depth += 1,
+            '}' => depth -= 1,
+            _ => {}
+        }
         character == ',' && depth <= 0
     };
     list.split(is_separator).map(str::trim)

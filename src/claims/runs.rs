@@ -1,50 +1,66 @@
-//! The commands that claims run, with the latest answers kept for the next cases.
+//! Running the commands of claims, with the latest answers kept for the next cases.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use crate::commands::read_words;
 use crate::report::Answer;
+use crate::runtime::Context;
 use crate::runtime::error::Result;
-
-/// Reads a command from its words. It is a function of this program, never a shell.
-pub(crate) type Runner = Box<dyn Fn(&[String]) -> Result<Box<dyn Answer>> + Send + Sync>;
 
 /// Enough for a few runs in each of the cases under way; an answer can take gigabytes.
 const MOST_KEPT: usize = 12;
 
-type Kept = (Vec<String>, Arc<dyn Answer>);
+/// A command's words, and its answer.
+type Run = (Vec<String>, Arc<dyn Answer>);
 
-pub(crate) struct Runs {
-    runner: Runner,
+/// A command is a function of this program, and never reaches a shell.
+pub(super) struct Runs {
+    /// Where the files that the commands name lie.
+    folder: PathBuf,
+    pub(super) context: Context,
     /// The least recently used comes first.
-    kept: Mutex<VecDeque<Kept>>,
+    kept: Mutex<VecDeque<Run>>,
 }
 
 impl Runs {
-    pub(crate) fn new(runner: Runner) -> Self {
-        Self {
-            runner,
+    pub(super) fn new(folder: &Path, context: &Context) -> Arc<Self> {
+        Arc::new(Self {
+            folder: folder.into(),
+            context: context.clone(),
             kept: Mutex::default(),
-        }
+        })
     }
 
     pub(super) fn answer(&self, words: Vec<String>) -> Result<Arc<dyn Answer>> {
-        let lock = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
-        let find = |kept: &VecDeque<Kept>| {
-            kept.iter()
-                .find(|(known, _)| *known == words)
-                .map(|(_, answer)| Arc::clone(answer))
-        };
+        if let Some(answer) = recall(&mut self.kept(), &words) {
+            return Ok(answer);
+        }
         // Reading a command may read a large file, so no lock is held meanwhile.
-        let known = find(&lock());
-        let answer = known.map_or_else(|| (self.runner)(&words).map(Arc::from), Ok)?;
-        let mut kept = lock();
-        let answer = find(&kept).unwrap_or(answer);
-        kept.retain(|(known, _)| *known != words);
+        let answer = Arc::from(read_words(&words, &self.folder, &self.context)?);
+        let mut kept = self.kept();
+        // If another thread was quicker, its answer may already be half solved.
+        if let Some(answer) = recall(&mut kept, &words) {
+            return Ok(answer);
+        }
         kept.push_back((words, Arc::clone(&answer)));
         if kept.len() > MOST_KEPT {
             kept.pop_front();
         }
         Ok(answer)
     }
+
+    fn kept(&self) -> MutexGuard<'_, VecDeque<Run>> {
+        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The answer to `words` if it is kept. It becomes the most recently used.
+fn recall(kept: &mut VecDeque<Run>, words: &[String]) -> Option<Arc<dyn Answer>> {
+    let position = kept.iter().position(|(known, _)| known == words)?;
+    let run = kept.remove(position)?;
+    let answer = Arc::clone(&run.1);
+    kept.push_back(run);
+    Some(answer)
 }

@@ -3,142 +3,147 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-use super::Claim;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::claim::Claim;
 use crate::number::formula::Comparison;
-use crate::report::Status;
-use crate::runtime::Context;
 use crate::runtime::Remedy;
-use crate::runtime::error::ErrorKind;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::error::{Error, ErrorKind, Result};
 
 /// How soon an interrupt is noticed.
 const PATIENCE: Duration = Duration::from_millis(50);
 /// A formula of the greatest length is evaluated to a depth of a thousand calls.
 const STACK_BYTES: usize = 16 << 20;
 
-pub(crate) enum Finding {
+#[derive(Debug)]
+pub(super) enum Finding {
     Holds,
     Fails(Box<Comparison>),
     /// With the reason.
     Undecided(Error),
 }
 
-/// What was found, by the number of the case. It is the same for any number of threads, unless
-/// it was interrupted.
-pub(crate) struct Sweep {
-    /// Nothing after the first failure.
-    pub(crate) findings: BTreeMap<usize, Finding>,
+/// What was found. It is the same for any number of threads, unless it was interrupted.
+#[derive(Debug)]
+pub(super) struct Sweep {
+    /// By the number of the case. There is nothing after the first failure.
+    pub(super) findings: BTreeMap<usize, Finding>,
     /// Whether cases were left that could have changed the verdict or the counterexample.
-    pub(crate) was_interrupted: bool,
+    pub(super) was_interrupted: bool,
 }
 
-/// Whether `error` concerns one case alone, so that the others can still be tried.
-fn leaves_undecided(error: &Error) -> bool {
-    use ErrorKind::{Effort, Memory, TooLarge, Undecided};
-    matches!(error.kind(), TooLarge | Effort | Memory | Undecided)
-}
+/// A case's number, and how it came out.
+type Tried = (usize, Result<Finding>);
 
-fn try_case(claim: &Claim, case: usize) -> Result<Finding> {
-    match claim.decide(case) {
-        Ok((outcome, _)) => Ok(match outcome.holds {
-            Some(true) => Finding::Holds,
-            Some(false) => Finding::Fails(Box::new(outcome.comparison)),
-            None => Finding::Undecided(Error::Undecided(format!(
-                "the enclosures do not settle {}",
-                outcome.comparison.text
-            ))),
-        }),
-        Err(reason) if leaves_undecided(&reason) => Ok(Finding::Undecided(reason)),
-        Err(error) => Err(match claim.describe(case) {
-            setting if setting.is_empty() => error,
-            setting => error.within(&format!("with {setting}")),
-        }
-        .within(&claim.statement.holds.place)),
-    }
+/// The cases that remain to be tried: `next..end`.
+struct Queue {
+    next: AtomicUsize,
+    /// It is lowered to just past any case that fails or is in error.
+    end: AtomicUsize,
 }
 
 impl Sweep {
     /// # Errors
     /// That of the first case with bad input, unless an earlier one refutes the claim.
-    pub(crate) fn run(claim: &Arc<Claim>, context: &Context) -> Result<Self> {
-        // The pool is its own, so that cases which are abandoned half way hold up nothing else.
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(rayon::current_num_threads())
-            .stack_size(STACK_BYTES)
-            .build();
-        let pool = pool.map_err(|cause| {
-            Error::Limit(format!("cannot start the threads: {cause}"))
-                .with(Remedy::new("lower {}", "threads"))
-        })?;
-        let end = Arc::new(AtomicUsize::new(claim.cases.len()));
-        let (sender, receiver) = mpsc::channel();
-        let (shared, shared_end, next) = (Arc::clone(claim), Arc::clone(&end), AtomicUsize::new(0));
-        let task = context.task("cases", Some(claim.cases.len()));
-        let watched = context.clone();
-        pool.spawn_broadcast(move |_| {
-            let cases = std::iter::repeat_with(|| next.fetch_add(1, SeqCst));
-            for case in cases
-                .take_while(|&case| case < shared_end.load(SeqCst) && !watched.is_interrupted())
-            {
-                let found = watched.poll().and_then(|()| try_case(&shared, case));
-                if matches!(found, Err(_) | Ok(Finding::Fails(_))) {
-                    shared_end.fetch_min(case + 1, SeqCst);
-                }
-                // Nobody listens once the verdict is known.
-                let _ = sender.send((case, found));
-            }
+    pub(super) fn run(claim: &Claim) -> Result<Self> {
+        let queue = Arc::new(Queue {
+            next: AtomicUsize::new(0),
+            end: AtomicUsize::new(claim.cases().len()),
         });
+        let (sender, receiver) = mpsc::channel();
+        let pool = own_pool()?;
+        let (shared_claim, shared_queue) = (claim.clone(), Arc::clone(&queue));
+        pool.spawn_broadcast(move |_| work(&shared_claim, &shared_queue, &sender));
+        let sweep = Self::gather(claim, &queue, &receiver);
+        // After a stop, a thread that has not seen it must not go on once the context is resumed.
+        queue.end.store(0, SeqCst);
+        sweep
+    }
 
-        let (mut found, mut in_a_row) = (BTreeMap::new(), 0);
-        while in_a_row < end.load(SeqCst) {
+    /// Waits until every case before the queue's end has been tried, or for an interrupt.
+    fn gather(claim: &Claim, queue: &Queue, receiver: &Receiver<Tried>) -> Result<Self> {
+        let context = &claim.context;
+        let task = context.task("cases", Some(claim.cases().len()));
+        let mut tried = BTreeMap::new();
+        let mut first_missing = 0;
+        while first_missing < queue.end.load(SeqCst) {
             match receiver.recv_timeout(PATIENCE) {
-                Ok((case, finding)) => drop(found.insert(case, finding)),
-                Err(RecvTimeoutError::Timeout) if !context.is_interrupted() => {
-                    context.poll()?;
-                    continue;
+                Ok((case, finding)) => {
+                    tried.insert(case, finding);
+                    task.advance(1)?;
                 }
+                Err(RecvTimeoutError::Timeout) if !context.is_interrupted() => context.poll()?,
                 Err(_) => break,
             }
-            task.advance(1)?;
-            while found.contains_key(&in_a_row) {
-                in_a_row += 1;
+            while tried.contains_key(&first_missing) {
+                first_missing += 1;
             }
         }
-        let end = end.load(SeqCst);
-        let findings = found
-            .into_iter()
-            .take_while(|(case, _)| *case < end)
-            .map(|(case, finding)| Ok((case, finding?)));
+        let end = queue.end.load(SeqCst);
+        let needed = tried.into_iter().take_while(|(case, _)| *case < end);
+        let findings = needed.map(|(case, finding)| Ok((case, finding?)));
         Ok(Self {
             findings: findings.collect::<Result<_>>()?,
-            was_interrupted: in_a_row < end,
+            was_interrupted: first_missing < end,
         })
     }
+}
 
-    pub(crate) fn counterexample(&self) -> Option<(usize, &Comparison)> {
-        match self.findings.last_key_value()? {
-            (case, Finding::Fails(comparison)) => Some((*case, comparison)),
-            _ => None,
+/// On threads of their own, cases that are abandoned half way hold up nothing else.
+fn own_pool() -> Result<ThreadPool> {
+    let builder = ThreadPoolBuilder::new()
+        .num_threads(rayon::current_num_threads())
+        .stack_size(STACK_BYTES);
+    builder.build().map_err(|cause| {
+        Error::Limit(format!("cannot start the threads: {cause}"))
+            .with(Remedy::new("lower {}", "threads"))
+    })
+}
+
+/// What each thread does.
+fn work(claim: &Claim, queue: &Queue, sender: &Sender<Tried>) {
+    loop {
+        let case = queue.next.fetch_add(1, SeqCst);
+        if case >= queue.end.load(SeqCst) || claim.context.is_interrupted() {
+            return;
         }
-    }
-
-    pub(crate) fn undecided(&self) -> impl Iterator<Item = (usize, &Error)> {
-        self.findings
-            .iter()
-            .filter_map(|(case, finding)| match finding {
-                Finding::Undecided(reason) => Some((*case, reason)),
-                _ => None,
-            })
-    }
-
-    pub(crate) fn verdict(&self) -> Status {
-        match self.counterexample() {
-            Some(_) => Status::Refuted,
-            None if self.was_interrupted || self.undecided().next().is_some() => Status::Undecided,
-            None => Status::Holds,
+        let finding = try_case(claim, case);
+        if matches!(finding, Err(_) | Ok(Finding::Fails(_))) {
+            queue.end.fetch_min(case + 1, SeqCst);
         }
+        // Nobody listens once the verdict is known.
+        let _ = sender.send((case, finding));
     }
+}
+
+fn try_case(claim: &Claim, number: usize) -> Result<Finding> {
+    claim.context.poll()?;
+    let case = claim.case(number);
+    let outcome = match claim.condition.decide(case) {
+        Ok((outcome, _)) => outcome,
+        Err(reason) if concerns_one_case(&reason) => return Ok(Finding::Undecided(reason)),
+        Err(mut error) => {
+            if !case.names.is_empty() {
+                error = error.within(&format!("with {case}"));
+            }
+            return Err(claim.statement().holds.source.locate(error));
+        }
+    };
+    Ok(match outcome.holds {
+        Some(true) => Finding::Holds,
+        Some(false) => Finding::Fails(Box::new(outcome.comparison)),
+        None => {
+            let why = format!("the enclosures do not settle {}", outcome.comparison.text);
+            Finding::Undecided(Error::Undecided(why))
+        }
+    })
+}
+
+/// Whether the other cases can still be tried after `error`.
+fn concerns_one_case(error: &Error) -> bool {
+    use ErrorKind::{Effort, Memory, TooLarge, Undecided};
+    matches!(error.kind(), TooLarge | Effort | Memory | Undecided)
 }

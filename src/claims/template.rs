@@ -1,10 +1,10 @@
 //! Text with places for a case's parameters: `{w}d6`, `{n+4}`, `pi[i+1]`.
 
-use super::parameters::{items, lookup};
-use crate::number::Value;
+use super::case::Case;
+use super::parameters::items;
 use crate::number::formula::Formula;
-use crate::runtime::error::ErrorKind;
-use crate::runtime::error::Result;
+use crate::report::split_name;
+use crate::runtime::error::{ErrorKind, Result};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Template(Vec<Piece>);
@@ -18,7 +18,7 @@ enum Piece {
 }
 
 /// What `text` computes from the parameters. `None` if it uses none, so that `d{3}` stays a die.
-fn place(text: &str, names: &[String]) -> Result<Option<Piece>> {
+fn computed(text: &str, names: &[String]) -> Result<Option<Piece>> {
     if let Some(number) = names.iter().position(|name| name == text.trim()) {
         return Ok(Some(Piece::Parameter(number)));
     }
@@ -34,15 +34,13 @@ impl Template {
     pub(super) fn of_braces(text: &str, names: &[String]) -> Result<Self> {
         let mut pieces = Vec::new();
         for part in text.split_inclusive('}') {
-            let braced = part
-                .strip_suffix('}')
-                .and_then(|part| part.rsplit_once('{'));
-            match braced
-                .map(|(before, inside)| Ok((before, place(inside, names)?)))
-                .transpose()?
+            let closed = part.strip_suffix('}');
+            if let Some((before, inside)) = closed.and_then(|part| part.rsplit_once('{'))
+                && let Some(place) = computed(inside, names)?
             {
-                Some((before, Some(place))) => pieces.extend([Piece::Text(before.into()), place]),
-                _ => pieces.push(Piece::Text(part.into())),
+                pieces.extend([Piece::Text(before.into()), place]);
+            } else {
+                pieces.push(Piece::Text(part.into()));
             }
         }
         Ok(Self(pieces))
@@ -50,17 +48,15 @@ impl Template {
 
     /// A value's name, in whose index a formula needs no braces.
     pub(super) fn of_name(name: &str, names: &[String]) -> Result<Self> {
-        let (stem, Some(index)) = crate::report::split_name(name) else {
+        let (stem, Some(index)) = split_name(name) else {
             return Ok(Self(vec![Piece::Text(name.into())]));
         };
-        let mut pieces = Vec::new();
-        for part in items(index) {
-            pieces.push(Piece::Text(if pieces.is_empty() {
-                format!("{stem}[")
-            } else {
-                ",".into()
-            }));
-            match place(part, names)? {
+        let mut pieces = vec![Piece::Text(format!("{stem}["))];
+        for (position, part) in items(index).enumerate() {
+            if position > 0 {
+                pieces.push(Piece::Text(",".into()));
+            }
+            match computed(part, names)? {
                 Some(place) => pieces.push(place),
                 None => pieces.extend(Self::of_braces(part, names)?.0),
             }
@@ -73,53 +69,47 @@ impl Template {
         self.0.iter().all(|piece| matches!(piece, Piece::Text(_)))
     }
 
-    pub(super) fn fill(&self, names: &[String], case: &[Value]) -> Result<String> {
-        let text = |piece: &Piece| match piece {
-            Piece::Text(text) => Ok(text.clone()),
-            Piece::Parameter(number) => Ok(case[*number].to_string()),
-            Piece::Formula(formula) => Ok(formula
-                .exact(&|name| lookup(names, case, name))?
-                .to_string()),
-        };
-        self.0.iter().map(text).collect()
+    pub(super) fn fill(&self, case: Case) -> Result<String> {
+        let mut filled = String::new();
+        for piece in &self.0 {
+            match piece {
+                Piece::Text(text) => filled += text,
+                Piece::Parameter(number) => filled += &case.values[*number].to_string(),
+                Piece::Formula(formula) => {
+                    filled += &formula.exact(&|name| case.lookup(name))?.to_string();
+                }
+            }
+        }
+        Ok(filled)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::number::Value;
 
     #[test]
     fn only_declared_names_are_substituted() {
-        let (names, case) = (
-            ["n", "d"].map(String::from),
-            [Value::whole(8), Value::text("2d6")],
-        );
+        let case = Case {
+            names: &["n", "d"].map(String::from),
+            values: &[Value::whole(8), Value::text("2d6")],
+        };
         for (text, expected) in [
             ("{n}d{3}", "8d{3}"),
             ("d{1,{n/2}:2}{m}", "d{1,4:2}{m}"),
             ("}{d}{", "}2d6{"),
         ] {
-            assert_eq!(
-                Template::of_braces(text, &names)
-                    .unwrap()
-                    .fill(&names, &case)
-                    .unwrap(),
-                expected
-            );
+            let template = Template::of_braces(text, case.names).unwrap();
+            assert_eq!(template.fill(case).unwrap(), expected);
         }
         for (name, expected) in [
             ("pi[n+1]", "pi[9]"),
             ("upper[{n}, d]", "upper[8,2d6]"),
             ("upper[40,{n}d{1,2}]", "upper[40,8d{1,2}]"),
         ] {
-            assert_eq!(
-                Template::of_name(name, &names)
-                    .unwrap()
-                    .fill(&names, &case)
-                    .unwrap(),
-                expected
-            );
+            let template = Template::of_name(name, case.names).unwrap();
+            assert_eq!(template.fill(case).unwrap(), expected);
         }
     }
 }

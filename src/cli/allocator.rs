@@ -7,7 +7,8 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
-use super::{UNDECIDED, drafts};
+use super::drafts;
+use super::messages::UNDECIDED;
 
 /// The system's allocator, but that a refusal ends the process as [`run_command_line`] does past a
 /// limit. It is for a program that is only that command line.

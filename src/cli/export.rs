@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use super::messages::{note, note_each};
 use super::options::Options;
 use super::output::{self, PendingFile};
+use crate::answer::Status;
 use crate::chain::Model;
 use crate::commands::chains::convert;
 use crate::formats::write::{self, Format};
-use crate::report::{self, Status};
+use crate::report;
 use crate::runtime::Context;
 use crate::runtime::error::{Error, Result};
 
@@ -19,10 +21,9 @@ pub(super) fn draft(
     context: &Context,
 ) -> Result<Vec<PendingFile>> {
     let export = write::export(model, format, path)?;
-    export
-        .notices
-        .iter()
-        .for_each(|notice| super::tell("note", notice));
+    for notice in &export.notices {
+        note(notice);
+    }
     let mut drafts = Vec::new();
     for (path, write) in export.files {
         let mut file = PendingFile::create(&path, context)?;
@@ -42,10 +43,7 @@ pub(super) fn convert(
             "convert makes no report; give it -o FILE, or --to FORMAT for standard output".into(),
         ));
     }
-    let path = options
-        .output
-        .as_deref()
-        .filter(|path| path.as_os_str() != "-");
+    let path = options.output_file();
     let format = match (arguments.to, options.format, path) {
         (Some(format), None, _) => format,
         (None, Some(report::Format::Json), _) => Format::Json,
@@ -59,21 +57,17 @@ pub(super) fn convert(
         }
     };
     let model = arguments.read(context)?;
-    for notice in model.notices() {
-        super::tell("note", &notice.message(crate::commands::flag));
-    }
+    note_each(model.notices());
     match path {
         Some(path) => output::commit(draft(format, model.labelled(), path, context)?, context)?,
         None => {
             let export = write::export(model.labelled(), format, Path::new("-"))?;
-            export
-                .notices
-                .iter()
-                .for_each(|notice| super::tell("note", notice));
-            export
-                .files
-                .into_iter()
-                .try_for_each(|(_, write)| output::to_standard_output(write))?;
+            for notice in &export.notices {
+                note(notice);
+            }
+            for (_, write) in export.files {
+                output::to_standard_output(write)?;
+            }
         }
     }
     Ok(Status::Holds)

@@ -1,31 +1,31 @@
 //! The process around a command: its options, its outputs and its exit status.
 
 mod allocator;
+mod appendix;
+mod destinations;
 mod drafts;
 mod export;
+mod messages;
 mod monitor;
 mod options;
 mod output;
+mod progress;
 mod run;
 mod signals;
 
-use std::io::{self, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand;
 use clap::{CommandFactory, Parser};
 
-use crate::commands::{flag, usage_error, with_values};
-use crate::report::Status;
+use crate::answer::{Answer, Status};
+use crate::commands::any::with_values;
+use crate::commands::usage_error;
 use crate::runtime::error::{Error, ErrorKind, Result};
 use crate::runtime::{Context, memory, process_context};
 pub use allocator::CommandLineAllocator;
 use options::{Action, CommandLine};
 
-const REFUTED: u8 = 1;
-const BAD_INPUT: u8 = 2;
-const UNDECIDED: u8 = 3;
 /// What the main thread usually may grow to.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -49,10 +49,8 @@ pub fn run_command_line() -> ExitCode {
     };
     monitor::finish();
     ExitCode::from(match outcome {
-        Ok(Status::Holds) => 0,
-        Ok(Status::Refuted) => REFUTED,
-        Ok(Status::Undecided) => UNDECIDED,
-        Err(error) => complain(&error),
+        Ok(status) => messages::exit_status(status),
+        Err(error) => messages::complain(&error),
     })
 }
 
@@ -75,14 +73,8 @@ fn execute(line: CommandLine) -> Result<Status> {
     line.options.apply_limits(context)?;
     monitor::start(context);
     match line.action {
-        Action::Ask(command) => {
-            let mut answer = command.read(Path::new(""), context)?;
-            if let Some(digits) = line.options.digits()? {
-                answer.aim_for_digits(digits);
-            }
-            run::answer(&*answer, &line.options, context)
-        }
-        Action::Appendix(arguments) => run::appendix(&arguments, &line.options, context),
+        Action::Ask(command) => run::answer(Answer::of(command, context)?, &line.options, context),
+        Action::Appendix(arguments) => appendix::write(&arguments, &line.options, context),
         Action::Convert(arguments) => export::convert(&arguments, &line.options, context),
         Action::Completions { shell } => {
             let mut script = Vec::new();
@@ -90,25 +82,5 @@ fn execute(line: CommandLine) -> Result<Status> {
             output::to_standard_output(|out| out.write_all(&script))?;
             Ok(Status::Holds)
         }
-    }
-}
-
-/// Writes one line to standard error. If that is closed, the exit status still tells.
-fn tell(kind: &str, message: &str) {
-    monitor::above_progress(|| {
-        drop(writeln!(
-            io::stderr(),
-            "{kind}: {}",
-            crate::report::on_one_line(message)
-        ))
-    });
-}
-
-/// Reports `error`, and gives its exit status.
-fn complain(error: &Error) -> u8 {
-    tell("error", &error.message(flag));
-    match error.kind() {
-        ErrorKind::Input | ErrorKind::Io => BAD_INPUT,
-        _ => UNDECIDED,
     }
 }

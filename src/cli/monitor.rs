@@ -1,13 +1,9 @@
 //! The thread that shows progress and ends work that is past a limit and cannot stop itself.
 
-use std::io::{self, IsTerminal};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
-
-use super::{drafts, signals};
-
+use super::{drafts, messages, progress, signals};
 use crate::runtime::{Context, memory};
 
 const TICK: Duration = Duration::from_millis(25);
@@ -18,13 +14,6 @@ const PATIENCE: Duration = Duration::from_millis(500);
 /// What shells report for an interrupt.
 const INTERRUPTED: i32 = 130;
 
-/// The progress line, while there may be one.
-static LINE: Mutex<Option<ProgressBar>> = Mutex::new(None);
-
-fn line() -> MutexGuard<'static, Option<ProgressBar>> {
-    LINE.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Whether the work is over. Whoever holds the lock decides how the process ends.
 static IS_FINISHED: Mutex<bool> = Mutex::new(false);
 
@@ -33,17 +22,12 @@ fn is_finished() -> MutexGuard<'static, bool> {
 }
 
 pub(super) fn start(context: &Context) {
-    if io::stderr().is_terminal() {
-        let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}");
-        *line() = style
-            .ok()
-            .map(|style| ProgressBar::new_spinner().with_style(style));
-    }
+    progress::prepare();
     // Without the handler or the thread the work is as right, only less tidy when it is stopped.
     let (interrupted, watched) = (context.clone(), context.clone());
     signals::install(move || {
         if !interrupted.interrupt() {
-            hide_progress();
+            progress::hide();
             drafts::abandon(INTERRUPTED)
         }
     });
@@ -64,14 +48,11 @@ fn watch(context: &Context) {
             if *is_finished {
                 return;
             }
-            hide_progress();
-            drafts::abandon(super::complain(&limit).into());
+            progress::hide();
+            drafts::abandon(messages::complain(&limit).into());
         }
-        if let Some(line) = line().as_ref().filter(|_| began.elapsed() > PATIENCE) {
-            let oldest = context.progress().into_iter().take(2);
-            let tasks: Vec<String> = oldest.map(|task| task.to_string()).collect();
-            line.set_message(tasks.join(", "));
-            line.tick();
+        if began.elapsed() > PATIENCE {
+            progress::update(context);
         }
     }
 }
@@ -79,19 +60,5 @@ fn watch(context: &Context) {
 /// From here on no limit ends the process.
 pub(super) fn finish() {
     *is_finished() = true;
-    hide_progress();
-}
-
-pub(super) fn hide_progress() {
-    if let Some(line) = line().take() {
-        line.finish_and_clear();
-    }
-}
-
-/// Runs `print` with the progress line out of its way.
-pub(super) fn above_progress(print: impl FnOnce()) {
-    match line().as_ref() {
-        Some(line) => line.suspend(print),
-        None => print(),
-    }
+    progress::hide();
 }

@@ -1,17 +1,18 @@
 //! The options that every command takes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::commands::{Command, appendix, chains};
+use crate::answer::{self, MOST_DIGITS};
+use crate::commands::any::AnyCommand;
+use crate::commands::{appendix, chains};
 use crate::number::formula::Formula;
 use crate::report::Format;
 use crate::runtime::Context;
 use crate::runtime::error::{Error, Result};
 
-const MOST_DIGITS: u64 = 10_000_000;
 const MOST_THREADS: u64 = 1024;
 
 /// Exact answers about finite Markov chains, with certificates that anyone can check
@@ -33,7 +34,7 @@ pub(super) struct CommandLine {
 #[derive(Subcommand)]
 pub(super) enum Action {
     #[command(flatten)]
-    Ask(Command),
+    Ask(AnyCommand),
     /// Write a chain in another format
     ///
     /// The extension of -o chooses it: .csv, .json, .drn, .tra, .pexp or .dot.
@@ -91,10 +92,29 @@ pub(super) struct Options {
 impl Options {
     pub(super) fn digits(&self) -> Result<Option<usize>> {
         match self.digits {
-            Some(digits) if digits > MOST_DIGITS => Err(Error::Limit(format!(
+            Some(digits) if digits > MOST_DIGITS as u64 => Err(Error::Limit(format!(
                 "--digits {digits} is past the limit; ask for at most {MOST_DIGITS}"
             ))),
             digits => Ok(digits.map(|digits| digits as usize)),
+        }
+    }
+
+    /// What `-o` names, unless that is standard output.
+    pub(super) fn output_file(&self) -> Option<&Path> {
+        let path = self.output.as_deref();
+        path.filter(|path| path.as_os_str() != "-")
+    }
+
+    /// That of `--format`, or else the one that the extension of `-o` suggests.
+    pub(super) fn report_format(&self) -> answer::Format {
+        let extension = self.output_file().and_then(Path::extension);
+        let suggested = Format::suggested_by(&extension.unwrap_or_default().to_string_lossy());
+        match self.format.unwrap_or(suggested) {
+            Format::Text => answer::Format::Text,
+            Format::Json => answer::Format::Json,
+            Format::Csv => answer::Format::Csv,
+            Format::Markdown => answer::Format::Markdown,
+            Format::Latex => answer::Format::Latex,
         }
     }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 use tempfile::TempPath;
 
-use super::{drafts, monitor};
+use super::{drafts, progress};
 use crate::runtime::Context;
 use crate::runtime::error::{Error, Result};
 
@@ -25,7 +25,7 @@ pub(super) fn to_standard_output(
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
     if io::stdout().is_terminal() {
-        monitor::hide_progress();
+        progress::hide();
     }
     match buffered(io::stdout().lock(), write) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
@@ -167,13 +167,16 @@ fn input_at(path: &Path, context: &Context) -> Option<String> {
     // Opening a pipe to compare it would wait for its other end.
     let regular = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok())?;
     let output = regular(path)?;
-    context.files_read().iter().find_map(|input| {
+    for input in context.files_read() {
         let (handle, name) = match input.to_str() {
-            Some("-") => (Handle::stdin().ok()?, "standard input".into()),
-            _ => (regular(input)?, input.display().to_string()),
+            Some("-") => (Handle::stdin().ok(), "standard input".into()),
+            _ => (regular(&input), input.display().to_string()),
         };
-        (handle == output).then_some(name)
-    })
+        if handle.as_ref() == Some(&output) {
+            return Some(name);
+        }
+    }
+    None
 }
 
 /// An output must not take the place of an input.

@@ -1,6 +1,7 @@
 //! One file a command: arguments in, an [`Answer`] out. No mathematics, and no printing.
 //! [`driver`] tells how to write one.
 
+pub(crate) mod any;
 pub(crate) mod appendix;
 mod backgammon;
 
@@ -27,6 +28,7 @@ use crate::runtime::Context;
 use crate::runtime::Remedy;
 use crate::runtime::error::{Error, Result, quoted};
 
+// The commands that a claim can run.
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Monopoly: shares of the time on each square and region
@@ -53,11 +55,6 @@ pub(crate) enum Command {
     ///
     /// Each step lengthens the fractions, so the time grows with the square of the steps.
     After(chains::after::Arguments),
-    /// Try a claim on every case of its ranges, or all the claims of a file
-    #[command(long_about = verify::HELP)]
-    Verify(verify::Arguments),
-    /// Check a certificate, and say what it proves
-    Check(check::Arguments),
 }
 
 impl Command {
@@ -72,8 +69,6 @@ impl Command {
             Self::Backgammon(command) => command.read(folder, context)?,
             Self::Ladders(command) => command.read(folder, context)?,
             Self::After(arguments) => arguments.read(folder, context)?,
-            Self::Verify(arguments) => Box::new(arguments.read(context)?),
-            Self::Check(arguments) => Box::new(arguments.read()?),
         })
     }
 }
@@ -107,9 +102,12 @@ pub(crate) fn read_words(
     context: &Context,
 ) -> Result<Box<dyn Answer>> {
     match Inner::try_parse_from(words) {
-        Ok(Inner {
-            command: Command::Verify(_) | Command::Check(_),
-        }) => Err(Error::Input(format!("a claim cannot run {}", words[0]))),
+        _ if words
+            .first()
+            .is_some_and(|word| word == "verify" || word == "check") =>
+        {
+            Err(Error::Input(format!("a claim cannot run {}", words[0])))
+        }
         Ok(_) if words.iter().any(|word| word == "-") => Err(Error::Input(
             "a claim cannot read standard input; name a file".into(),
         )),

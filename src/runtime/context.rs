@@ -110,10 +110,19 @@ impl Context {
 
     /// Stops work with [`ErrorKind::Time`] once `time` has passed from now. `None` lifts the limit.
     pub fn set_max_time(&self, time: Option<Duration>) {
-        let time = time.map_or(UNSET, nanoseconds);
+        // The longest of times is still a limit that was set.
+        let time = time.map_or(UNSET, |time| nanoseconds(time).min(UNSET - 1));
         self.0.max_time.store(time, SeqCst);
         let deadline = self.now().saturating_add(time);
         self.0.deadline.store(deadline, SeqCst);
+    }
+
+    /// The time that [`Context::set_max_time`] allowed, however much of it is left.
+    pub fn max_time(&self) -> Option<Duration> {
+        match self.0.max_time.load(Relaxed) {
+            UNSET => None,
+            time => Some(Duration::from_nanos(time)),
+        }
     }
 
     /// Stops all work with [`ErrorKind::Cancelled`], until [`Context::resume`].

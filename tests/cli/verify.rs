@@ -259,6 +259,31 @@ fn a_certificate_covers_every_case_and_resists_tampering() {
     assert!(check(&refuted).unwrap().contains("It is false that"));
 }
 
+#[test]
+fn a_case_that_a_certificate_cannot_hold_gets_a_notice() {
+    let folder = Folder::new();
+    let guessed = "--run 'ladders simulate --games 10' --holds 'n == 1 or estimate > 0'";
+    for outputs in ["--certificate proof.json", "--certificate -"] {
+        let partly = folder.run(&format!("verify --for n=1..2 {guessed} {outputs}"));
+        assert!(
+            partly.err.contains("does not cover verdict"),
+            "{}",
+            partly.err
+        );
+        partly.ends(0);
+    }
+    let proved = folder.run("check proof.json").ends(0);
+    assert_eq!(proved.matches("It is true").count(), 1);
+    folder
+        .run(&format!(
+            "verify --for n=2 {guessed} --certificate none.json"
+        ))
+        .fails(2, "do not cover estimate");
+
+    let whole = folder.run("verify --for n=1..2 --holds 'n > 0' --certificate proof.json");
+    assert_eq!(whole.err, "");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn an_interrupted_sweep_reports_what_it_finished() {
@@ -310,6 +335,7 @@ fn an_interrupted_sweep_reports_what_it_finished() {
 fn the_help_keeps_its_braces_and_a_missing_claim_is_asked_for() {
     let help = crate::support::unwrapped(&crate::support::run("verify --help").ends(0));
     assert!(help.contains("--squares {n} --dice {w}d6"), "{help}");
+    assert!(help.contains("counterexample[CLAIM]"), "{help}");
     crate::support::run("verify --for n=4..8:4 --run 'monopoly regions --squares {n}'")
         .fails(2, "with --holds");
 }

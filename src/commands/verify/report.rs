@@ -1,259 +1,146 @@
 //! The verdicts of `verify`, in words and in tables.
 
-use super::{Trial, Verification, verdict_word};
-use crate::claims::{Finding, Statement};
+use super::verdicts::{self, QUANTITIES, Verification};
+use crate::claims::{Counterexample, Statement, Trial, Verdict, Written};
+use crate::commands::driver::Page;
 use crate::commands::flag;
-use crate::number::Value;
 use crate::number::formula::Comparison;
-use crate::report::{
-    Answer, Audience, Column, Part, Prose, Report, Row, Status, Style, Table, prose,
-};
+use crate::number::{Value, decimal};
+use crate::report::{Audience, Column, Prose, Status, Style, Table, prose};
 use crate::runtime::error::Result;
 
-pub(super) fn build(verification: &Verification) -> Result<Report<'_>> {
-    let trials = &verification.trials;
-    let (mut parts, mut values, mut summary, mut cases) =
-        (Vec::new(), Vec::new(), Vec::new(), Vec::<Row>::new());
+pub(super) fn fill<'a>(verification: &'a Verification, page: &mut Page<'a>) -> Result<()> {
+    let trials = verification.trials()?;
+    let is_file = verification.file.is_some();
+    page.begin(title(verification, trials[0].verdict()), "claims");
+    match &verification.file {
+        Some(file) => page.parameter("file", file),
+        None => record_arguments(trials[0].claim().statement(), page),
+    }
     for trial in trials {
-        let (name, sweep) = (&trial.claim.statement.name, trial.sweep()?);
-        parts.push(Part::Paragraph(
-            claim_in_words(&trial.claim.statement, verification.file.is_some())
-                .then(verdict_in_words(trial)?),
-        ));
-        parts.extend(
-            sweep
-                .counterexample()
-                .map(|(_, comparison)| Part::Table(both_sides(comparison))),
-        );
-        for stem in verification.stems() {
-            values.push((
-                if trials.len() == 1 {
-                    stem.clone()
-                } else {
-                    format!("{stem}[{name}]")
-                },
-                trial.value(&stem)?,
-            ));
+        let claim = claim_in_words(trial.claim().statement(), is_file);
+        page.paragraph(claim.then(verdict_in_words(trial)));
+        if let Some(counterexample) = trial.counterexample() {
+            let sides = || Ok(both_sides(counterexample.comparison));
+            page.table_for(Audience::Readers, "sides", sides)?;
         }
-        let expected = verdict_word(if trial.claim.statement.is_expected_to_fail {
-            Status::Refuted
-        } else {
-            Status::Holds
-        });
-        summary.push(vec![
-            Value::text(name),
-            trial.value("cases")?,
-            trial.value("verdict")?,
-            Value::text(expected),
-        ]);
-        summary.last_mut().expect("just pushed").extend([
-            trial.value("counterexample")?,
-            trial.value("left")?,
-            trial.value("right")?,
-        ]);
-        cases.extend(sweep.findings.iter().map(|(case, finding)| {
-            let outcome = match finding {
-                Finding::Holds => "holds",
-                Finding::Fails(_) => "fails",
-                Finding::Undecided(_) => "undecided",
-            };
-            vec![
-                Value::text(name),
-                Value::text(trial.claim.describe(*case)),
-                Value::text(outcome),
-            ]
-        }));
     }
-
-    let label = |key| Column::new(key, Style::Label);
-    let was_interrupted = trials
-        .iter()
-        .any(|trial| trial.sweep().is_ok_and(|sweep| sweep.was_interrupted));
-    let finished = Table::new(
-        "cases",
-        prose!("The cases that were finished"),
-        ["claim", "case", "outcome"].map(label).to_vec(),
-        cases,
-    );
-    parts.push(Part::Table(finished.meant_for(if was_interrupted {
-        Audience::Everyone
-    } else {
-        Audience::Programs
-    })));
-    let mut columns = vec![
-        label("claim"),
-        Column::new("cases", Style::Count),
-        label("verdict"),
-        label("expected"),
-    ];
-    if verification.file.is_some() {
-        let rows = summary
-            .iter()
-            .map(|row| row[..columns.len()].to_vec())
-            .collect();
-        parts.push(Part::Table(
-            Table::new("claims", prose!("Verdicts"), columns.clone(), rows)
-                .meant_for(Audience::Readers),
-        ));
-        let count = |status| {
-            trials
-                .iter()
-                .filter(|trial| trial.status().is_ok_and(|found| found == status))
-                .count()
-        };
-        let counts = [Status::Holds, Status::Refuted, Status::Undecided].map(count);
-        parts.push(Part::Paragraph(prose!(
-            "As expected: {}. Not as expected: {}. Undecided: {}.",
-            counts[0],
-            counts[1],
-            counts[2]
-        )));
-    }
-    columns.extend([
-        label("counterexample"),
-        Column::new("left", Style::Number),
-        Column::new("right", Style::Number),
-    ]);
-    parts.push(Part::Table(
-        Table::new("claims", prose!("Verdicts"), columns, summary).meant_for(Audience::Programs),
-    ));
-
-    let statement = &trials[0].claim.statement;
-    let joined = |texts: &[crate::claims::Sourced]| {
-        texts
-            .iter()
-            .map(|sourced| sourced.text.as_str())
-            .collect::<Vec<_>>()
-            .join("; ")
+    let audience = match trials.iter().any(Trial::was_interrupted) {
+        true => Audience::Everyone,
+        false => Audience::Programs,
     };
-    Ok(Report {
-        command: "verify",
-        title: match (&verification.title, &verification.file) {
-            (Some(title), _) => prose!("{}", title),
-            (None, Some(file)) => prose!("The claims in {}", file),
-            (None, None) => prose!(
-                "The claim {}",
-                if trials[0].sweep()?.verdict() == Status::Holds {
-                    "holds on every case tried".into()
-                } else {
-                    format!("is {}", trials[0].value("verdict")?)
-                }
-            ),
-        },
-        parameters: match &verification.file {
-            Some(file) => vec![("file", file.clone())],
-            None => vec![
-                ("for", joined(&statement.parameters)),
-                ("where", joined(statement.only_where.as_slice())),
-                ("run", joined(&statement.runs)),
-                ("holds", statement.holds.text.clone()),
-            ],
-        },
-        values,
-        parts,
-        main_table: "claims",
-    })
+    page.table_for(audience, "cases", || Ok(cases(trials)))?;
+    if is_file {
+        page.table_for(Audience::Readers, "claims", || {
+            let table = claims(trials).without("counterexample");
+            Ok(table.without("left").without("right"))
+        })?;
+        page.paragraph(tally(trials));
+    }
+    page.table_for(Audience::Programs, "claims", || Ok(claims(trials)))
+}
+
+fn title(verification: &Verification, first: Verdict) -> Prose {
+    match (&verification.title, &verification.file, first) {
+        (Some(title), _, _) => prose!("{}", title),
+        (None, Some(file), _) => prose!("The claims in {}", file),
+        (None, None, Verdict::Holds) => prose!("The claim holds on every case tried"),
+        (None, None, verdict) => prose!("The claim is {}", verdict),
+    }
+}
+
+fn record_arguments(statement: &Statement, page: &mut Page) {
+    let joined =
+        |parts: &[Written]| Vec::from_iter(parts.iter().map(|part| &*part.text)).join("; ");
+    page.parameter("for", joined(&statement.parameters));
+    page.parameter("where", joined(statement.only_where.as_slice()));
+    page.parameter("run", joined(&statement.commands));
+    page.parameter("holds", statement.formula());
 }
 
 fn claim_in_words(statement: &Statement, is_named: bool) -> Prose {
     let mut words = Prose::default();
     if is_named {
-        words = prose!("*{}.* ", statement.name);
+        words = prose!("*{}.* ", statement.name());
     }
-    if let Some(says) = &statement.says {
+    if let Some(says) = statement.says() {
         words = words.then(prose!("{} ", says.trim()));
     }
-    words = words.then(prose!(
-        "Claim: ${}$",
-        statement
-            .holds
-            .text
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ")
-    ));
-    for (index, parameter) in statement.parameters.iter().enumerate() {
-        words = words.then(prose!(
-            "{} `{}`",
-            if index == 0 { ", for" } else { " and" },
-            parameter.text
-        ));
-    }
+    let formula = Vec::from_iter(statement.formula().split_whitespace()).join(" ");
+    words = words.then(prose!("Claim: ${}$", formula));
+    words = words.then(listed(", for", &statement.parameters));
     if let Some(condition) = &statement.only_where {
         words = words.then(prose!(" where ${}$", condition.text));
     }
-    for (index, run) in statement.runs.iter().enumerate() {
-        words = words.then(prose!(
-            "{} `{}`",
-            if index == 0 { ", in" } else { " and" },
-            run.text
-        ));
-    }
+    words = words.then(listed(", in", &statement.commands));
     words.then(prose!(". "))
 }
 
-fn verdict_in_words(trial: &Trial) -> Result<Prose> {
-    let (claim, sweep) = (&trial.claim, trial.sweep()?);
-    let (tried, total, is_erratum) = (
-        sweep.findings.len(),
-        claim.cases.len(),
-        claim.statement.is_expected_to_fail,
-    );
-    let has_parameters = !claim.statement.parameters.is_empty();
-    let surprise = if is_erratum {
-        " It was expected to fail."
-    } else {
-        ""
+/// `opening`, and the parts with "and" between them. Nothing if there are none.
+fn listed(opening: &str, parts: &[Written]) -> Prose {
+    let mut words = Prose::default();
+    for (place, part) in parts.iter().enumerate() {
+        let joint = if place == 0 { opening } else { " and" };
+        words = words.then(prose!("{} `{}`", joint, part.text));
+    }
+    words
+}
+
+fn verdict_in_words(trial: &Trial) -> Prose {
+    let statement = trial.claim().statement();
+    if let Some(counterexample) = trial.counterexample() {
+        return refutation(statement, counterexample);
+    }
+    let total = trial.claim().cases().len();
+    if trial.was_interrupted() {
+        return prose!(
+            "*Undecided*: interrupted after {} of {} cases, none of which failed.",
+            trial.cases().len(),
+            total
+        );
+    }
+    let has_parameters = !statement.parameters.is_empty();
+    let surprise = match statement.is_expected_to_fail() {
+        true => " It was expected to fail.",
+        false => "",
     };
-    Ok(match (sweep.counterexample(), sweep.undecided().next()) {
-        (Some((case, _)), first_undecided) => {
-            let verdict = if is_erratum {
-                prose!("*Refuted*, as expected")
-            } else {
-                prose!("*Refuted*")
-            };
-            let which = if sweep.was_interrupted || first_undecided.is_some() {
-                "found"
-            } else {
-                "in these ranges"
-            };
-            verdict.then(if has_parameters {
-                prose!(
-                    "; the smallest counterexample {} is {}.",
-                    which,
-                    claim.describe(case)
-                )
-            } else {
-                prose!(".")
-            })
-        }
-        _ if sweep.was_interrupted => {
-            prose!(
-                "*Undecided*: interrupted after {} of {} cases, none of which failed.",
-                tried,
-                total
-            )
-        }
-        (None, Some((_, reason))) if !has_parameters => {
-            prose!("*Undecided*: {}.", reason.message(flag))
-        }
-        (None, Some((case, reason))) => {
-            prose!(
-                "*Undecided* in {} of {} cases, and none failed. The first is {}: {}.",
-                sweep.undecided().count(),
-                total,
-                claim.describe(case),
-                reason.message(flag)
-            )
-        }
-        (None, None) if !has_parameters => prose!("It *holds*.{}", surprise),
-        (None, None) if total == 1 => prose!("It *holds* on the one case tried.{}", surprise),
-        (None, None) => prose!(
+    match trial.undecided().next() {
+        Some((_, reason)) if !has_parameters => prose!("*Undecided*: {}.", reason.message(flag)),
+        Some((case, reason)) => prose!(
+            "*Undecided* in {} of {} cases, and none failed. The first is {}: {}.",
+            trial.undecided().count(),
+            total,
+            case,
+            reason.message(flag)
+        ),
+        None if !has_parameters => prose!("It *holds*.{}", surprise),
+        None if total == 1 => prose!("It *holds* on the one case tried.{}", surprise),
+        None => prose!(
             "It *holds* on all {} cases tried, which shows nothing beyond them.{}",
             total,
             surprise
         ),
-    })
+    }
+}
+
+fn refutation(statement: &Statement, counterexample: Counterexample) -> Prose {
+    let verdict = match statement.is_expected_to_fail() {
+        true => prose!("*Refuted*, as expected"),
+        false => prose!("*Refuted*"),
+    };
+    if statement.parameters.is_empty() {
+        return verdict.then(prose!("."));
+    }
+    let which = match counterexample.is_smallest() {
+        true => "in these ranges",
+        false => "found",
+    };
+    let case = counterexample.case();
+    verdict.then(prose!(
+        "; the smallest counterexample {} is {}.",
+        which,
+        case
+    ))
 }
 
 fn both_sides<'a>(comparison: &Comparison) -> Table<'a> {
@@ -261,23 +148,68 @@ fn both_sides<'a>(comparison: &Comparison) -> Table<'a> {
     let mut title = prose!("Both sides of ${}$", comparison.text);
     // The decimals may agree to hundreds of places.
     if let (Value::Exact(left), Value::Exact(right)) = (left, right) {
-        title = title.then(
-            match crate::number::decimal::scientific(&(left.clone() - right).abs()) {
-                Some((mantissa, exponent)) => {
-                    prose!(", which differ by ${}·10^{}$", mantissa, exponent)
-                }
-                None => prose!(", which are equal"),
-            },
-        );
+        title = title.then(match decimal::scientific(&(left.clone() - right).abs()) {
+            Some((mantissa, exponent)) => {
+                prose!(", which differ by ${}·10^{}$", mantissa, exponent)
+            }
+            None => prose!(", which are equal"),
+        });
     }
-    let rows = ["left", "right"]
-        .into_iter()
-        .zip([left, right])
-        .map(|(side, value)| vec![Value::text(side), value.clone()])
-        .collect();
     let columns = vec![
         Column::new("side", Style::Label),
         Column::new("value", Style::Number),
     ];
-    Table::new("sides", title, columns, rows).meant_for(Audience::Readers)
+    let rows = vec![
+        vec![Value::text("left"), left.clone()],
+        vec![Value::text("right"), right.clone()],
+    ];
+    Table::new("sides", title, columns, rows)
+}
+
+fn cases<'a>(trials: &[Trial]) -> Table<'a> {
+    let mut rows = Vec::new();
+    for trial in trials {
+        let name = trial.claim().statement().name();
+        for (case, verdict) in trial.cases() {
+            let outcome = match verdict {
+                Verdict::Refuted => Value::text("fails"),
+                _ => Value::text(verdict),
+            };
+            rows.push(vec![Value::text(name), Value::text(case), outcome]);
+        }
+    }
+    let columns = ["claim", "case", "outcome"].map(|key| Column::new(key, Style::Label));
+    let title = prose!("The cases that were finished");
+    Table::new("cases", title, columns.into(), rows)
+}
+
+fn claims<'a>(trials: &[Trial]) -> Table<'a> {
+    let columns = vec![
+        Column::new("claim", Style::Label),
+        Column::new("cases", Style::Count),
+        Column::new("verdict", Style::Label),
+        Column::new("expected", Style::Label),
+        Column::new("counterexample", Style::Label),
+        Column::new("left", Style::Number),
+        Column::new("right", Style::Number),
+    ];
+    let mut rows = Vec::new();
+    for trial in trials {
+        let name = Value::text(trial.claim().statement().name());
+        let expected = Value::text(trial.expected());
+        let [verdict, cases, case, left, right] = QUANTITIES.map(|quantity| (quantity.of)(trial));
+        rows.push(vec![name, cases, verdict, expected, case, left, right]);
+    }
+    Table::new("claims", prose!("Verdicts"), columns, rows)
+}
+
+fn tally(trials: &[Trial]) -> Prose {
+    let statuses: Vec<Status> = trials.iter().map(verdicts::status).collect();
+    let count = |status| statuses.iter().filter(|&&found| found == status).count();
+    prose!(
+        "As expected: {}. Not as expected: {}. Undecided: {}.",
+        count(Status::Holds),
+        count(Status::Refuted),
+        count(Status::Undecided)
+    )
 }

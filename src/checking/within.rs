@@ -1,25 +1,23 @@
 //! Running the checker, which knows nothing of a [`Context`], within one.
 
-use std::time::Duration;
-
-use super::Finding;
+use super::finding::Finding;
 use crate::check::{self, Detail, Limits, Rejection, Verdict};
 use crate::runtime::error::{Error, ErrorKind, Result};
 use crate::runtime::{Context, Remedy, memory};
 
-/// The verdict, or the reason why the certificate is false. `max_time` replaces the checker's
-/// default limit, which a stranger's certificate needs even where the context has none.
+/// The verdict, or the reason why the certificate is false. Where the context has no limit on
+/// time, the checker keeps its own, which a stranger's certificate needs.
 pub(super) fn verify(
     certificate: &[u8],
     detail: Detail,
-    max_time: Option<Duration>,
     context: &Context,
 ) -> Result<Finding<Verdict>> {
+    let _task = context.task("certificates checked", Some(1));
     // The context bounds the whole process, and the checker only what it adds.
     let room = context.max_memory().saturating_sub(memory::resident());
     let watched = context.clone();
     let limits = Limits::default()
-        .with_time(max_time.unwrap_or(Limits::DEFAULT_TIME))
+        .with_time(context.max_time().unwrap_or(Limits::DEFAULT_TIME))
         .with_memory(room)
         .cancelled_when(move || watched.poll().is_err());
 

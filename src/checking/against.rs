@@ -2,55 +2,62 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Finding;
 use super::comparison::compare_chain;
+use super::finding::Finding;
 use crate::check::{CertifiedChain, Origin, Verdict, escaped};
-use crate::commands::flag;
 use crate::formats::{ChainFile, Opened, Options};
 use crate::runtime::error::{Error, ErrorKind, Result};
+use crate::runtime::{Context, Remedy};
 
 /// The files, each read once with each set of options: standard input cannot be read twice.
-#[derive(Default)]
-struct Files<'a>(Vec<(&'a Path, &'a [String], Result<Opened>)>);
+struct Files<'a> {
+    context: &'a Context,
+    read: Vec<(&'a Path, &'a [String], Result<Opened>)>,
+}
 
 impl<'a> Files<'a> {
     /// The outer error is about the options, and the inner one about the file.
     fn open(&mut self, path: &'a Path, words: &'a [String]) -> Result<&Result<Opened>> {
         let is_same = |(own, with, _): &(&Path, &[String], _)| *own == path && *with == words;
-        let place = self.0.iter().position(is_same).unwrap_or(self.0.len());
-        if place == self.0.len() {
-            let opened = Opened::open(
-                path,
-                &Options::from_words(words)?,
-                crate::runtime::process_context(),
-            );
-            self.0.push((path, words, opened));
+        if let Some(place) = self.read.iter().position(is_same) {
+            return Ok(&self.read[place].2);
         }
-        Ok(&self.0[place].2)
+        let opened = Opened::open(path, &Options::from_words(words)?, self.context);
+        self.read.push((path, words, opened));
+        Ok(&self.read[self.read.len() - 1].2)
     }
 }
 
 /// A sentence for each certified chain and the file that it is in. Every chain must be in one of
 /// the files at `paths`, and every file must hold one of the chains.
-pub(super) fn compare(verdict: &Verdict, paths: &[PathBuf]) -> Result<Finding<Vec<String>>> {
+pub(super) fn compare(
+    verdict: &Verdict,
+    paths: &[PathBuf],
+    word_error: fn(&Error) -> String,
+    context: &Context,
+) -> Result<Finding<Vec<String>>> {
     if paths.is_empty() {
         return Ok(Ok(Vec::new()));
     }
     if verdict.chains.is_empty() {
-        return Err(Error::Input(
-            "the certificate builds no chain to compare with a file; leave out --against".into(),
-        ));
+        let why = "the certificate builds no chain to compare with a file";
+        return Err(Error::Input(why.into()).with(Remedy::new("leave out {}", "against")));
     }
-    let (mut files, mut ties) = (Files::default(), Vec::new());
+    let mut files = Files {
+        context,
+        read: Vec::new(),
+    };
+    let mut ties = Vec::new();
     let mut is_used = vec![false; paths.len()];
     for certified in &verdict.chains {
         let mut reasons = Vec::new();
         for (path, is_used) in paths.iter().zip(&mut is_used) {
+            context.poll()?;
             let opened = match files.open(path, recorded_options(certified))? {
                 Ok(opened) => opened,
                 // It may be the file of another chain, with other options.
                 Err(unreadable) if unreadable.kind() == ErrorKind::Input && paths.len() > 1 => {
-                    reasons.push(unreadable.message(flag));
+                    reasons.push(word_error(unreadable));
                     continue;
                 }
                 Err(error) => return Err(error.clone()),
@@ -88,13 +95,10 @@ fn recorded_options(certified: &CertifiedChain) -> &[String] {
 fn tie(certified: &CertifiedChain, file: &ChainFile, caveats: &[String]) -> String {
     let proof = certified.model.proof;
     let mut text = format!("The chain of proof {proof} is the one in {}", file.name);
-    for (place, option) in recorded_options(certified).iter().enumerate() {
-        text += if place == 0 {
-            ", when that is read with "
-        } else {
-            " "
-        };
-        text += &escaped(option);
+    let options = recorded_options(certified);
+    if !options.is_empty() {
+        let words: Vec<String> = options.iter().map(|word| escaped(word)).collect();
+        text += &format!(", when that is read with {}", words.join(" "));
     }
     text += ".";
     for notice in file.notices() {

@@ -4,7 +4,7 @@ use num_bigint::{BigInt, Sign};
 use rug::Integer;
 use rug::integer::Order;
 
-use super::Finding;
+use super::finding::Finding;
 use crate::chain::{Family, Model, Names};
 use crate::check::{self, CertifiedChain, Origin, Reading, Ring, escaped};
 use crate::formats::{ChainFile, Opened};
@@ -81,11 +81,8 @@ impl Comparison<'_> {
             let Some(to) = first_difference(&there, &here) else {
                 continue;
             };
-            let [there, here] =
-                [there, here].map(|row| match row.into_iter().find(|(own, _)| *own == to) {
-                    Some((_, chance)) => shown(&chance, parameter.unwrap_or_default()),
-                    None => "0".into(),
-                });
+            let parameter = parameter.unwrap_or_default();
+            let [there, here] = [there, here].map(|row| chance_in_words(&row, to, parameter));
             let (from, to) = (self.name(from), self.name(to));
             return Err(format!(
                 "the move from {from} to {to} has the probability {there} there, and {here} in \
@@ -227,7 +224,10 @@ fn first_difference(one: &ByState, other: &ByState) -> Option<usize> {
     next.map(|(state, _)| *state).min()
 }
 
-fn shown(chance: &Function, parameter: &str) -> String {
+fn chance_in_words(moves: &ByState, to: usize, parameter: &str) -> String {
+    let Some((_, chance)) = moves.iter().find(|(own, _)| *own == to) else {
+        return "0".into();
+    };
     match chance.as_constant() {
         Some(number) => in_brief(&number),
         None => quoted(&chance.typed(parameter)),

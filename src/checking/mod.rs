@@ -1,0 +1,12 @@
+//! Checking a certificate within a context, and against the user's files.
+//!
+//! The checker proper, in `check`, uses nothing else of this crate. So it knows neither contexts
+//! nor the formats of files, and they are joined to it here.
+
+mod against;
+mod checker;
+mod comparison;
+mod finding;
+mod within;
+
+pub use checker::{Checked, Checker};

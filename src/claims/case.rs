@@ -1,0 +1,54 @@
+//! One setting of a claim's parameters.
+
+use std::fmt;
+
+use crate::answer::value::Value as PublicValue;
+use crate::number::Value;
+use crate::number::decimal::in_brief;
+use crate::runtime::error::{Error, Result, quoted};
+
+/// A value for each of a claim's parameters. It displays as `n = 64, w = 4`, and as nothing if the
+/// claim has no parameters.
+#[derive(Clone, Copy, Debug)]
+pub struct Case<'a> {
+    pub(super) names: &'a [String],
+    pub(super) values: &'a [Value],
+}
+
+impl<'a> Case<'a> {
+    /// Each parameter's name and value, in the order in which they were declared.
+    pub fn parameters(self) -> Vec<(&'a str, PublicValue)> {
+        let public = |(name, value): (&'a str, &Value)| (name, PublicValue::of(value.clone()));
+        self.settings().map(public).collect()
+    }
+
+    pub(super) fn settings(self) -> impl Iterator<Item = (&'a str, &'a Value)> {
+        self.names.iter().map(String::as_str).zip(self.values)
+    }
+
+    /// The value of a name in a formula over the parameters.
+    pub(super) fn lookup(self, name: &str) -> Result<Value> {
+        match self.settings().find(|(known, _)| *known == name) {
+            Some((_, value)) => Ok(value.clone()),
+            None => Err(Error::Input(format!(
+                "the parameter in {} takes no index",
+                quoted(name)
+            ))),
+        }
+    }
+}
+
+impl fmt::Display for Case<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut separator = "";
+        for (name, value) in self.settings() {
+            write!(out, "{separator}{name} = ")?;
+            match value {
+                Value::Exact(number) if !number.is_integer() => out.write_str(&in_brief(number))?,
+                _ => write!(out, "{value}")?,
+            }
+            separator = ", ";
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,243 @@
+//! How a claim came out.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use indexmap::IndexSet;
+
+use super::case::Case;
+use super::claim::Claim;
+use super::condition::{Coverage, Use};
+use super::sweep::{Finding, Sweep};
+use crate::answer::value::Value;
+use crate::certificate::{Certificate, Citation};
+use crate::number::formula::Comparison;
+use crate::runtime::error::{Error, Result};
+
+/// How a claim, or one case of it, came out. It displays as `holds`, `refuted` or `undecided`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It is true on every case tried, which shows nothing beyond them.
+    Holds,
+    /// It is false in some case.
+    Refuted,
+    /// No case failed, but one was past a limit, outside a theorem or too close for its enclosure.
+    Undecided,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(match self {
+            Self::Holds => "holds",
+            Self::Refuted => "refuted",
+            Self::Undecided => "undecided",
+        })
+    }
+}
+
+/// A case in which a claim is false, and the comparison that settled it.
+#[derive(Clone, Copy, Debug)]
+pub struct Counterexample<'a> {
+    case: Case<'a>,
+    pub(crate) comparison: &'a Comparison,
+    is_smallest: bool,
+}
+
+impl<'a> Counterexample<'a> {
+    /// The values of the parameters.
+    pub fn case(self) -> Case<'a> {
+        self.case
+    }
+
+    /// The comparison, as the formula has it.
+    pub fn comparison(self) -> &'a str {
+        &self.comparison.text
+    }
+
+    /// The value of its left side.
+    pub fn left(self) -> Value {
+        Value::of(self.comparison.sides[0].1.clone())
+    }
+
+    /// The value of its right side.
+    pub fn right(self) -> Value {
+        Value::of(self.comparison.sides[1].1.clone())
+    }
+
+    /// Whether the claim holds in every earlier case. If not, one of those was left undecided.
+    pub fn is_smallest(self) -> bool {
+        self.is_smallest
+    }
+}
+
+/// A claim that has been tried on its cases, in order, up to the first that fails.
+#[derive(Debug)]
+pub struct Trial {
+    claim: Claim,
+    sweep: Sweep,
+    /// No other trial has it, so a certificate can tell which cases it holds already.
+    serial: u64,
+    /// For each case that certificates are known not to cover, the values that they lack.
+    uncovered: Mutex<BTreeMap<usize, Vec<String>>>,
+}
+
+/// What a certificate holds of a trial.
+#[derive(Default)]
+pub(crate) struct Certified {
+    /// The proof of the last case that has one.
+    pub(crate) last: Option<Citation>,
+    pub(crate) left_out: IndexSet<String>,
+}
+
+impl Trial {
+    /// Tries `claim` in exact arithmetic, on as many threads as the current rayon pool has. The
+    /// outcome does not depend on their number. A case that alone is too large, as for the limit on
+    /// memory, is left undecided.
+    ///
+    /// # Errors
+    /// That of the first case with bad input, unless an earlier one refutes the claim; or a stop
+    /// from the claim's context, after which the claim can be tried again.
+    pub fn run(claim: &Claim) -> Result<Self> {
+        static TRIALS: AtomicU64 = AtomicU64::new(0);
+        Ok(Self {
+            claim: claim.clone(),
+            sweep: Sweep::run(claim)?,
+            serial: TRIALS.fetch_add(1, Relaxed),
+            uncovered: Mutex::default(),
+        })
+    }
+
+    /// The claim that was tried.
+    pub fn claim(&self) -> &Claim {
+        &self.claim
+    }
+
+    /// Whether the claim holds, whatever was expected of it.
+    pub fn verdict(&self) -> Verdict {
+        if self.counterexample().is_some() {
+            Verdict::Refuted
+        } else if self.has_gaps() {
+            Verdict::Undecided
+        } else {
+            Verdict::Holds
+        }
+    }
+
+    /// The verdict that the claim's author expects: that it holds, unless it is an erratum.
+    pub fn expected(&self) -> Verdict {
+        match self.claim.statement().is_expected_to_fail {
+            true => Verdict::Refuted,
+            false => Verdict::Holds,
+        }
+    }
+
+    /// The cases that were tried, in order, each with its own verdict.
+    pub fn cases(&self) -> impl ExactSizeIterator<Item = (Case<'_>, Verdict)> {
+        self.sweep.findings.iter().map(|(&number, finding)| {
+            let verdict = match finding {
+                Finding::Holds => Verdict::Holds,
+                Finding::Fails(_) => Verdict::Refuted,
+                Finding::Undecided(_) => Verdict::Undecided,
+            };
+            (self.claim.case(number), verdict)
+        })
+    }
+
+    /// The cases that were left undecided, in order, each with the reason.
+    pub fn undecided(&self) -> impl Iterator<Item = (Case<'_>, &Error)> {
+        let findings = self.sweep.findings.iter();
+        findings.filter_map(|(&number, finding)| match finding {
+            Finding::Undecided(reason) => Some((self.claim.case(number), reason)),
+            _ => None,
+        })
+    }
+
+    /// The first case that fails, if any does.
+    pub fn counterexample(&self) -> Option<Counterexample<'_>> {
+        let (&number, Finding::Fails(comparison)) = self.sweep.findings.last_key_value()? else {
+            return None;
+        };
+        Some(Counterexample {
+            case: self.claim.case(number),
+            comparison,
+            is_smallest: !self.has_gaps(),
+        })
+    }
+
+    /// Adds a proof of each case that was decided, true or false, and of the values that it used.
+    ///
+    /// It returns the names of the values that certificates do not hold. A case that uses one of
+    /// them has no proof; tell this to whoever relies on the certificate.
+    ///
+    /// # Errors
+    /// A stop from the claim's context, or a value whose proof is past a limit.
+    pub fn certify(&self, certificate: &mut Certificate) -> Result<Vec<String>> {
+        let certified = self.certify_cases(certificate)?;
+        Ok(certified.left_out.into_iter().collect())
+    }
+
+    /// A second call with one certificate adds nothing, and solves nothing.
+    pub(crate) fn certify_cases(&self, certificate: &mut Certificate) -> Result<Certified> {
+        let task = self.claim.context.task("cases certified", None);
+        let mut certified = Certified::default();
+        for number in self.decided() {
+            match self.certify_case(number, certificate)? {
+                Coverage::Proved(citation) => certified.last = Some(citation),
+                Coverage::Lacking(names) => certified.left_out.extend(names),
+            }
+            task.advance(1)?;
+        }
+        Ok(certified)
+    }
+
+    fn certify_case(&self, number: usize, certificate: &mut Certificate) -> Result<Coverage> {
+        if let Some(names) = self.uncovered().get(&number) {
+            return Ok(Coverage::Lacking(names.clone()));
+        }
+        let key = format!("case {number} of trial {}", self.serial);
+        if let Some(citation) = certificate.known_formula(&key) {
+            return Ok(Coverage::Proved(citation));
+        }
+        let case = self.claim.case(number);
+        let coverage = self.claim.condition.certify(case, key, certificate)?;
+        if let Coverage::Lacking(names) = &coverage {
+            self.uncovered().insert(number, names.clone());
+        }
+        Ok(coverage)
+    }
+
+    fn uncovered(&self) -> MutexGuard<'_, BTreeMap<usize, Vec<String>>> {
+        let uncovered = self.uncovered.lock();
+        uncovered.unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Each value of a command that a decided case used. They are computed again, not kept.
+    pub(crate) fn values_used(&self) -> Result<Vec<(Case<'_>, Use)>> {
+        let mut values = Vec::new();
+        for number in self.decided() {
+            let case = self.claim.case(number);
+            let (_, uses) = self.claim.condition.decide(case)?;
+            values.extend(uses.into_iter().map(|used| (case, used)));
+        }
+        Ok(values)
+    }
+
+    pub(crate) fn was_interrupted(&self) -> bool {
+        self.sweep.was_interrupted
+    }
+
+    /// Whether some case that matters has no outcome.
+    fn has_gaps(&self) -> bool {
+        self.was_interrupted() || self.undecided().next().is_some()
+    }
+
+    /// The numbers of the cases that came out true or false.
+    fn decided(&self) -> impl Iterator<Item = usize> {
+        let findings = self.sweep.findings.iter();
+        let decided = findings.filter(|(_, finding)| !matches!(finding, Finding::Undecided(_)));
+        decided.map(|(&number, _)| number)
+    }
+}

@@ -1,0 +1,47 @@
+//! Writing the folder of `appendix`.
+
+use super::messages::{note, note_each};
+use super::options::Options;
+use super::output::{self, PendingFile};
+use crate::answer::Status;
+use crate::commands::appendix::Arguments;
+use crate::report::{Format, USUAL_DIGITS};
+use crate::runtime::Context;
+use crate::runtime::error::{Error, Result};
+
+pub(super) fn write(arguments: &Arguments, options: &Options, context: &Context) -> Result<Status> {
+    let Some(folder) = &options.output else {
+        return Err(Error::Input("appendix needs a folder; add -o DIR".into()));
+    };
+    if options.need_a_report() || options.format.is_some_and(|format| format != Format::Latex) {
+        let why = "appendix writes its own tables, figures and certificates; \
+                   give it only -o and --digits";
+        return Err(Error::Input(why.into()));
+    }
+    if folder.exists() && !folder.is_dir() {
+        let why = format!("{} is a file; give -o a folder", folder.display());
+        return Err(Error::Input(why));
+    }
+
+    let appendix = arguments.build(options.digits()?.unwrap_or(USUAL_DIGITS), context)?;
+    note_each(&appendix.notices);
+    std::fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, &cause))?;
+    let mut drafts = Vec::new();
+    for (name, contents) in &appendix.files {
+        let mut file = PendingFile::create(&folder.join(name), context)?;
+        file.write(|out| out.write_all(contents))?;
+        drafts.push(file);
+    }
+    output::commit(drafts, context)?;
+
+    note(&format!(
+        "wrote {} files; in {}, run pdflatex appendix twice",
+        appendix.files.len(),
+        folder.display()
+    ));
+    let status = Status::of(appendix.status);
+    if status != Status::Holds {
+        note("not every claim came out as expected; claims.tex has the verdicts");
+    }
+    Ok(status)
+}

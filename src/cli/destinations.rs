@@ -1,0 +1,75 @@
+//! The files that a command's options name, opened before any work is done.
+
+use std::path::{Path, PathBuf};
+
+use super::export;
+use super::options::Options;
+use super::output::{self, PendingFile};
+use crate::answer::Answer;
+use crate::formats::write::Format;
+use crate::runtime::Context;
+use crate::runtime::error::{Error, Result};
+
+#[derive(Default)]
+pub(super) struct Destinations {
+    /// For the report or the values. Without it they go to standard output.
+    pub(super) output: Option<PendingFile>,
+    pub(super) certificate: Option<PendingFile>,
+    pub(super) plot: Option<PendingFile>,
+    /// These are written already.
+    exported: Vec<PendingFile>,
+}
+
+fn is_dash(path: &Option<PathBuf>) -> bool {
+    path.as_deref() == Some(Path::new("-"))
+}
+
+/// A certificate or a figure on standard output is for a program, and stands there alone.
+pub(super) fn is_standard_output_taken(options: &Options) -> bool {
+    options.output.is_none() && (is_dash(&options.certificate) || is_dash(&options.plot))
+}
+
+impl Destinations {
+    pub(super) fn open(answer: &Answer, options: &Options, context: &Context) -> Result<Self> {
+        let named = [&options.output, &options.certificate, &options.plot];
+        if named.into_iter().filter(|path| is_dash(path)).count() > 1 {
+            let why = "two outputs go to standard output; give one a file";
+            return Err(Error::Input(why.into()));
+        }
+        let mut files = Self::default();
+        if let Some(path) = options.output_file() {
+            files.output = Some(PendingFile::create(path, context)?);
+        }
+        if let Some(path) = &options.certificate {
+            files.certificate = Some(PendingFile::create(path, context)?);
+        }
+        if let Some(path) = &options.plot {
+            require_svg(path)?;
+            files.plot = Some(PendingFile::create(path, context)?);
+        }
+        if let Some(path) = &options.export {
+            let format = Format::suggested_by(path)?;
+            files.exported = export::draft(format, &answer.model()?, path, context)?;
+        }
+        let single = [&files.output, &files.certificate, &files.plot];
+        output::require_distinct(single.into_iter().flatten().chain(&files.exported))?;
+        Ok(files)
+    }
+
+    /// Puts each file in its place.
+    pub(super) fn commit(self, context: &Context) -> Result<()> {
+        let single = [self.output, self.certificate, self.plot];
+        let files = single.into_iter().flatten().chain(self.exported);
+        output::commit(files.collect(), context)
+    }
+}
+
+fn require_svg(path: &Path) -> Result<()> {
+    match path.extension() {
+        Some(end) if !end.eq_ignore_ascii_case("svg") => Err(Error::Input(format!(
+            "--plot draws SVG, so it cannot write {}; end the name with .svg",
+            path.display()
+        ))),
+        _ => Ok(()),
+    }
+}

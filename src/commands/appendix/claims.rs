@@ -1,0 +1,104 @@
+//! The parts of an appendix that come from a claims file.
+
+use super::folder::Folder;
+use crate::certificate::Certificate;
+use crate::claims::Trial;
+use crate::commands::driver;
+use crate::commands::verify::{QUANTITIES, Verification};
+use crate::number::Value;
+use crate::report::{Column, Part, Style, Table, prose};
+use crate::runtime::error::Result;
+use crate::runtime::{Context, Notice};
+
+/// A claim that used more values than this has them in a file only.
+const MOST_PRINTED_VALUES: usize = 300;
+
+/// The report of `verify`.
+pub(super) fn add_verdicts(
+    folder: &mut Folder,
+    verification: &Verification,
+    context: &Context,
+) -> Result<()> {
+    let answer = driver::answer(verification.clone(), context);
+    folder.fragment("claims", answer.report()?.parts)
+}
+
+/// Each claim's own values as macros, and if `with_used`, those that its cases used.
+pub(super) fn add_values(folder: &mut Folder, trials: &[Trial], with_used: bool) -> Result<()> {
+    for (number, trial) in trials.iter().enumerate() {
+        for quantity in QUANTITIES {
+            let value = (quantity.of)(trial);
+            if value != Value::text("") {
+                folder.value(trial.claim().statement().name(), quantity.name, value);
+            }
+        }
+        if with_used {
+            add_values_used(folder, trial, &format!("claim-{}", number + 1))?;
+        }
+    }
+    Ok(())
+}
+
+/// As a table and as macros.
+fn add_values_used(folder: &mut Folder, trial: &Trial, fragment: &str) -> Result<()> {
+    let statement = trial.claim().statement();
+    let has_parameters = !statement.parameters.is_empty();
+    let mut rows = Vec::new();
+    for (case, used) in trial.values_used()? {
+        let setting = case.to_string();
+        let macro_name = match has_parameters {
+            true => format!("{}[{}]", used.name, setting.replace(' ', "")),
+            false => used.name.clone(),
+        };
+        folder.value(statement.name(), &macro_name, used.value.clone());
+        rows.push(vec![
+            Value::text(setting),
+            Value::text(used.name),
+            used.value,
+        ]);
+    }
+    let title = prose!("The values that the claim *{}* used", statement.name());
+    let columns = vec![
+        Column::new("case", Style::Label),
+        Column::new("name", Style::Label),
+        Column::new("value", Style::Number),
+    ];
+    let mut table = Table::new("values", title.clone(), columns, rows);
+    if !has_parameters {
+        table = table.without("case");
+    }
+    let part = match table.length {
+        0 => return Ok(()),
+        1..=MOST_PRINTED_VALUES => Part::Table(table),
+        _ => {
+            let file = folder.table_file(fragment, &table)?;
+            Part::Paragraph(title.then(prose!(" are in `{}`.", file)))
+        }
+    };
+    folder.fragment(fragment, vec![part])
+}
+
+/// One certificate for all the claims. The notice names what it leaves out, as the document does.
+pub(super) fn add_certificate(folder: &mut Folder, trials: &[Trial]) -> Result<Option<Notice>> {
+    let mut certificate = Certificate::new();
+    let mut gaps = Vec::new();
+    for trial in trials {
+        let left_out = trial.certify(&mut certificate)?;
+        if !left_out.is_empty() {
+            let name = trial.claim().statement().name();
+            gaps.push(format!(
+                "the cases of {name} that use {}",
+                left_out.join(", ")
+            ));
+        }
+    }
+    let mut covers = String::from("Every case of every claim that was decided");
+    let mut notice = None;
+    if !gaps.is_empty() {
+        let gaps = gaps.join("; ");
+        covers += &format!(", but for {gaps}");
+        notice = Some(format!("no certificate covers {gaps}").into());
+    }
+    folder.certificate("claims", &certificate, &covers)?;
+    Ok(notice)
+}

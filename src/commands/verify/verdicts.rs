@@ -1,0 +1,114 @@
+//! The claims of `verify` once they are tried, and their values.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::claims::{Claim, ClaimsFile, Trial, Verdict};
+use crate::number::Value;
+use crate::report::Status;
+use crate::runtime::error::Result;
+use crate::runtime::{Cached, Context};
+
+/// One value of each claim.
+pub(crate) struct Quantity {
+    pub(crate) name: &'static str,
+    pub(super) help: &'static str,
+    pub(crate) of: fn(&Trial) -> Value,
+    /// Whether it follows from the outcomes of the cases, which is what a certificate proves.
+    pub(super) follows: fn(&Trial) -> bool,
+}
+
+/// What there is not, such as a counterexample to a true claim, is an empty text.
+pub(crate) const QUANTITIES: [Quantity; 5] = [
+    Quantity {
+        name: "verdict",
+        help: "One of holds, refuted and undecided, whatever was expected",
+        of: |trial| Value::text(trial.verdict()),
+        follows: |trial| trial.verdict() != Verdict::Undecided,
+    },
+    Quantity {
+        name: "cases",
+        help: "How many were tried, up to the first that fails",
+        of: |trial| Value::whole(trial.cases().len()),
+        follows: |trial| trial.undecided().next().is_none(),
+    },
+    Quantity {
+        name: "counterexample",
+        help: "The smallest case that fails, if any does",
+        of: |trial| match trial.counterexample() {
+            Some(counterexample) => Value::text(counterexample.case()),
+            None => Value::text(""),
+        },
+        follows: |trial| trial.undecided().next().is_none(),
+    },
+    Quantity {
+        name: "left",
+        help: "The left side of the comparison that fails there (certified only by its terms)",
+        of: |trial| side(trial, 0),
+        follows: |trial| trial.counterexample().is_none(),
+    },
+    Quantity {
+        name: "right",
+        help: "Its right side (certified only by its terms)",
+        of: |trial| side(trial, 1),
+        follows: |trial| trial.counterexample().is_none(),
+    },
+];
+
+fn side(trial: &Trial, side: usize) -> Value {
+    match trial.counterexample() {
+        Some(counterexample) => counterexample.comparison.sides[side].1.clone(),
+        None => Value::text(""),
+    }
+}
+
+/// The verdict, turned round for a claim that is expected to fail.
+pub(super) fn status(trial: &Trial) -> Status {
+    match trial.verdict() {
+        Verdict::Undecided => Status::Undecided,
+        verdict if verdict == trial.expected() => Status::Holds,
+        _ => Status::Refuted,
+    }
+}
+
+/// Clones share the trials.
+#[derive(Clone)]
+pub(crate) struct Verification {
+    /// The name of the claims' file, if they have one.
+    pub(super) file: Option<String>,
+    pub(crate) title: Option<String>,
+    /// There is at least one.
+    pub(super) claims: Vec<Claim>,
+    trials: Arc<Cached<Vec<Trial>>>,
+    context: Context,
+}
+
+impl Verification {
+    pub(super) fn of_claim(claim: Claim, context: &Context) -> Self {
+        Self {
+            file: None,
+            title: None,
+            claims: vec![claim],
+            trials: Arc::default(),
+            context: context.clone(),
+        }
+    }
+
+    pub(crate) fn of_file(file: &ClaimsFile, path: &Path, context: &Context) -> Self {
+        Self {
+            file: Some(path.display().to_string()),
+            title: file.title().map(String::from),
+            claims: file.claims().to_vec(),
+            trials: Arc::default(),
+            context: context.clone(),
+        }
+    }
+
+    /// A trial for each claim. An interrupt leaves the findings so far.
+    pub(crate) fn trials(&self) -> Result<&[Trial]> {
+        let try_all = || self.claims.iter().map(Trial::run).collect();
+        Ok(self
+            .trials
+            .get(|| self.context.heeding_interrupts(try_all))?)
+    }
+}
