@@ -204,6 +204,21 @@ fn what_a_certificate_leaves_out_is_named() {
     assert!(certificate.is_empty());
 }
 
+#[test]
+fn the_longest_formula_fits_the_stack_of_a_callers_thread() {
+    let claim = |terms: usize| {
+        let holds = format!("{} > 0", vec!["1"; terms].join("+"));
+        Claim::new(Statement::new(&holds), &Context::new())
+    };
+    let lengths: Vec<usize> = (1..5000).collect();
+    let longest = lengths.partition_point(|&terms| claim(terms).is_ok());
+    assert_eq!(claim(longest + 1).unwrap_err().kind(), ErrorKind::TooLarge);
+    let mut certificate = Certificate::new();
+    let trial = Trial::run(&claim(longest).unwrap()).unwrap();
+    trial.certify(&mut certificate).unwrap();
+    assert_eq!(statements(&certificate).len(), 1);
+}
+
 proptest! {
     #![proptest_config(Config {
         cases: 48,

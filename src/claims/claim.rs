@@ -9,6 +9,7 @@ use super::condition::Condition;
 use super::parameters::Parameters;
 use super::runs::Runs;
 use super::statement::Statement;
+use super::threads::with_stack_for;
 use crate::runtime::error::Result;
 use crate::runtime::{Context, Notice};
 
@@ -35,8 +36,11 @@ impl Claim {
     /// A claim that shares the answers of its commands with the others that have these `runs`.
     pub(super) fn sharing(statement: Statement, runs: Arc<Runs>) -> Result<Self> {
         let context = runs.context.clone();
-        let parameters = Parameters::of(&statement, &context)?;
-        let condition = Condition::new(&statement, parameters.case(0), runs)?;
+        let (parameters, condition) = with_stack_for(&statement, || {
+            let parameters = Parameters::of(&statement, &context)?;
+            let condition = Condition::new(&statement, parameters.case(0), runs)?;
+            Ok((parameters, condition))
+        })?;
         Ok(Self {
             statement: Arc::new(statement),
             parameters: Arc::new(parameters),

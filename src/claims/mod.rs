@@ -32,6 +32,7 @@ mod runs;
 mod statement;
 mod sweep;
 mod template;
+mod threads;
 mod trial;
 
 pub use case::Case;

@@ -120,6 +120,12 @@ impl Statement {
         &self.holds.text
     }
 
+    /// Every text that may hold a formula.
+    pub(super) fn parts(&self) -> impl Iterator<Item = &Written> {
+        let lists = self.parameters.iter().chain(&self.commands);
+        lists.chain(&self.only_where).chain([&self.holds])
+    }
+
     /// Whether it is an erratum.
     pub fn is_expected_to_fail(&self) -> bool {
         self.is_expected_to_fail

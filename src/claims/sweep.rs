@@ -6,17 +6,13 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
 use super::claim::Claim;
+use super::threads::own_pool;
 use crate::number::formula::Comparison;
-use crate::runtime::Remedy;
 use crate::runtime::error::{Error, ErrorKind, Result};
 
 /// How soon an interrupt is noticed.
 const PATIENCE: Duration = Duration::from_millis(50);
-/// A formula of the greatest length is evaluated to a depth of a thousand calls.
-const STACK_BYTES: usize = 16 << 20;
 
 #[derive(Debug)]
 pub(super) enum Finding {
@@ -54,6 +50,7 @@ impl Sweep {
             end: AtomicUsize::new(claim.cases().len()),
         });
         let (sender, receiver) = mpsc::channel();
+        // On threads of their own, cases that are abandoned half way hold up nothing else.
         let pool = own_pool()?;
         let (shared_claim, shared_queue) = (claim.clone(), Arc::clone(&queue));
         pool.spawn_broadcast(move |_| work(&shared_claim, &shared_queue, &sender));
@@ -90,17 +87,6 @@ impl Sweep {
             was_interrupted: first_missing < end,
         })
     }
-}
-
-/// On threads of their own, cases that are abandoned half way hold up nothing else.
-fn own_pool() -> Result<ThreadPool> {
-    let builder = ThreadPoolBuilder::new()
-        .num_threads(rayon::current_num_threads())
-        .stack_size(STACK_BYTES);
-    builder.build().map_err(|cause| {
-        Error::Limit(format!("cannot start the threads: {cause}"))
-            .with(Remedy::new("lower {}", "threads"))
-    })
 }
 
 /// What each thread does.

@@ -11,6 +11,7 @@ use super::case::Case;
 use super::claim::Claim;
 use super::condition::{Coverage, Use};
 use super::sweep::{Finding, Sweep};
+use super::threads::with_stack_for;
 use crate::answer::value::Value;
 use crate::certificate::{Certificate, Citation};
 use crate::number::formula::Comparison;
@@ -182,15 +183,17 @@ impl Trial {
     /// A second call with one certificate adds nothing, and solves nothing.
     pub(crate) fn certify_cases(&self, certificate: &mut Certificate) -> Result<Certified> {
         let task = self.claim.context.task("cases certified", None);
-        let mut certified = Certified::default();
-        for number in self.decided() {
-            match self.certify_case(number, certificate)? {
-                Coverage::Proved(citation) => certified.last = Some(citation),
-                Coverage::Lacking(names) => certified.left_out.extend(names),
+        with_stack_for(self.claim.statement(), || {
+            let mut certified = Certified::default();
+            for number in self.decided() {
+                match self.certify_case(number, certificate)? {
+                    Coverage::Proved(citation) => certified.last = Some(citation),
+                    Coverage::Lacking(names) => certified.left_out.extend(names),
+                }
+                task.advance(1)?;
             }
-            task.advance(1)?;
-        }
-        Ok(certified)
+            Ok(certified)
+        })
     }
 
     fn certify_case(&self, number: usize, certificate: &mut Certificate) -> Result<Coverage> {
