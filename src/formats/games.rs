@@ -15,7 +15,7 @@ use crate::runtime::{Context, Notice};
 impl classic::Board {
     /// The United States edition.
     pub fn us() -> Self {
-        let opened = monopoly::open("us", Path::new(""));
+        let opened = monopoly::open("us", Path::new(""), &Context::new());
         opened.expect("the built-in board is valid").0
     }
 
@@ -24,8 +24,7 @@ impl classic::Board {
     /// # Errors
     /// If the file cannot be read, or is not such a board.
     pub fn open(path: impl AsRef<Path>, context: &Context) -> Result<(Self, Option<Dice>)> {
-        context.record_input(path.as_ref());
-        let source = Source::open(path.as_ref())?;
+        let source = Source::open_sheet(path.as_ref(), None, context)?;
         monopoly::read(TomlFile {
             name: &source.name,
             text: &source.text,
@@ -62,7 +61,9 @@ impl ladders::Board {
                 "there is no board {name}; name one of {known}"
             )));
         }
-        Ok(BoardFile::open(name, Path::new(""))?.into_board()?.0)
+        Ok(BoardFile::open(name, Path::new(""), &Context::new())?
+            .into_board()?
+            .0)
     }
 
     /// Reads a board in TOML or CSV, as `docs/ladders.md` describes it, with the notices to show
@@ -71,7 +72,6 @@ impl ladders::Board {
     /// # Errors
     /// If the file cannot be read, or is not such a board.
     pub fn open(path: impl AsRef<Path>, context: &Context) -> Result<(Self, Vec<Notice>)> {
-        context.record_input(path.as_ref());
-        BoardFile::read(&Source::open(path.as_ref())?)?.into_board()
+        BoardFile::read(&Source::open_sheet(path.as_ref(), None, context)?)?.into_board()
     }
 }

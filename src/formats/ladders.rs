@@ -10,6 +10,7 @@ use super::table;
 use super::toml_file::TomlFile;
 use crate::games::dice::Dice;
 use crate::games::ladders::{Jump, Overshoot};
+use crate::runtime::Context;
 use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result, quoted};
 
@@ -56,7 +57,7 @@ struct Contents {
 
 impl BoardFile {
     /// A built-in board, or else a file in `folder`.
-    pub(crate) fn open(name: &str, folder: &Path) -> Result<Self> {
+    pub(crate) fn open(name: &str, folder: &Path, context: &Context) -> Result<Self> {
         if let Some((name, text)) = BUILT_IN.into_iter().find(|(known, _)| *known == name) {
             let mut board = Self::of_toml(TomlFile { name, text })?;
             board
@@ -77,7 +78,7 @@ impl BoardFile {
                 quoted(name)
             )));
         }
-        Self::read(&Source::open(&path)?)
+        Self::read(&Source::open_sheet(&path, None, context)?)
     }
 
     pub(crate) fn read(source: &Source) -> Result<Self> {

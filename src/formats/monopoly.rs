@@ -10,6 +10,7 @@ use super::source::Source;
 use super::toml_file::TomlFile;
 use crate::games::dice::Dice;
 use crate::games::monopoly::classic::{Board, Card, Deck, Effect, Kind, Property, Rent, Square};
+use crate::runtime::Context;
 use crate::runtime::error::{Error, Result, quoted};
 
 const VERSION: i64 = 1;
@@ -71,18 +72,19 @@ struct WrittenCard {
 type Checked<T> = std::result::Result<T, String>;
 
 /// The built-in board `us`, or else a file in `folder`; and its dice, if it has any.
-pub(crate) fn open(name: &str, folder: &Path) -> Result<(Board, Option<Dice>)> {
+pub(crate) fn open(name: &str, folder: &Path, context: &Context) -> Result<(Board, Option<Dice>)> {
     if name == "us" {
         return read(TomlFile {
             name: "the US board",
             text: US,
         });
     }
-    let source = Source::open(&if name == "-" {
+    let path = if name == "-" {
         name.into()
     } else {
         folder.join(name)
-    })?;
+    };
+    let source = Source::open_sheet(&path, None, context)?;
     read(TomlFile {
         name: &source.name,
         text: &source.text,

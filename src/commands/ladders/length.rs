@@ -43,7 +43,7 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub(super) fn read(self, folder: &Path, context: &Context) -> Result<Box<dyn Answer>> {
         let timing = Timing::up_to(self.turns)?;
-        let setup = self.board.read(folder)?;
+        let setup = self.board.read(folder, context)?;
         let game = Game::new(setup.board.clone(), self.coin.read(&setup.board)?, context)?;
         let command = Length {
             setup,

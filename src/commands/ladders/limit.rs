@@ -45,7 +45,7 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(super) fn read(self, folder: &Path, context: &Context) -> Result<Box<dyn Answer>> {
-        let setup = self.board.read(folder)?;
+        let setup = self.board.read(folder, context)?;
         let mut faces = BTreeSet::from_iter(self.face);
         if faces.is_empty() {
             faces.extend(setup.board.dice().totals());

@@ -24,7 +24,7 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(super) fn read(self, folder: &Path, context: &Context) -> Result<Box<dyn Answer>> {
-        let setup = self.board.read(folder)?;
+        let setup = self.board.read(folder, context)?;
         let found = Paradoxes::new(setup.board.clone(), context)?;
         Ok(driver::answer(Search { setup, found }, context))
     }

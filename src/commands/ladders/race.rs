@@ -32,7 +32,7 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(super) fn read(self, folder: &Path, context: &Context) -> Result<Box<dyn Answer>> {
-        let setup = self.board.read(folder)?;
+        let setup = self.board.read(folder, context)?;
         let game = Game::new(setup.board.clone(), Strategy::Never, context)?;
         let race = Race::new(game, self.players)?;
         Ok(driver::answer(Racing { setup, race }, context))

@@ -6,6 +6,7 @@ use crate::commands::driver::Page;
 use crate::formats::ladders::BoardFile;
 use crate::games::ladders::{Board, Jump, Overshoot};
 use crate::report::{Prose, counted, prose};
+use crate::runtime::Context;
 use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result};
 
@@ -61,8 +62,8 @@ pub(super) struct Setup {
 }
 
 impl BoardOptions {
-    pub(super) fn read(self, folder: &Path) -> Result<Setup> {
-        let mut file = BoardFile::open(&self.board, folder)?;
+    pub(super) fn read(self, folder: &Path, context: &Context) -> Result<Setup> {
+        let mut file = BoardFile::open(&self.board, folder, context)?;
         for &square in &self.remove {
             if file.jumps.iter().all(|jump| jump.from != square) {
                 let why = format!("--remove: no chute or ladder starts on {square}");

@@ -33,7 +33,7 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub(super) fn read(self, folder: &Path, context: &Context) -> Result<Box<dyn Answer>> {
         Sample::require_enough(self.games)?;
-        let setup = self.board.read(folder)?;
+        let setup = self.board.read(folder, context)?;
         let command = Simulation {
             game: Game::new(setup.board.clone(), self.coin.read(&setup.board)?, context)?,
             setup,

@@ -20,7 +20,7 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(super) fn read(self, folder: &Path, context: &Context) -> Result<Box<dyn Answer>> {
-        let (setup, mut games) = (self.board.read(folder)?, Vec::new());
+        let (setup, mut games) = (self.board.read(folder, context)?, Vec::new());
         for (name, strategy) in Strategy::NAMED {
             games.push((
                 *name,

@@ -58,7 +58,7 @@ pub(super) struct GameOptions {
 
 impl GameOptions {
     pub(super) fn read(self, folder: &Path, context: &Context) -> Result<Game> {
-        let (board, own_dice) = monopoly::open(&self.board, folder)?;
+        let (board, own_dice) = monopoly::open(&self.board, folder, context)?;
         let doubles = match (self.no_doubles, self.no_three_doubles) {
             (true, _) => Doubles::Ordinary,
             (false, true) => Doubles::RollAgain,
