@@ -22,6 +22,10 @@
 
 pub mod check;
 
+#[cfg(all(doctest, feature = "solver"))]
+#[doc = include_str!("../docs/library.md")]
+struct Guide;
+
 #[cfg(feature = "solver")]
 pub mod answer;
 #[cfg(feature = "solver")]

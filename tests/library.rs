@@ -1,6 +1,9 @@
 //! The library, used from outside.
 
 use markovq::{Chain, Error, Method, Rational};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 fn chain(rows: &[&[(usize, &str)]]) -> Result<Chain, Error> {
     Chain::from_rows(rows.iter().map(|row| {
@@ -52,27 +55,26 @@ fn each_closed_class_has_its_own_distribution() {
     );
 }
 
-#[test]
-fn the_methods_agree_on_random_chains() {
-    let mut random = fastrand::Rng::with_seed(13);
-    for _ in 0..200 {
-        let states = random.usize(1..40);
-        let mut row = || {
-            let moves: Vec<(usize, u64)> = (0..random.usize(1..5))
-                .map(|_| (random.usize(..states), 1 << random.u32(..62)))
-                .collect();
-            let total: u64 = moves.iter().map(|(_, weight)| weight).sum();
-            moves
-                .into_iter()
-                .map(|(to, weight)| (to, Rational::from((weight, total))))
-                .collect::<Vec<_>>()
+/// Each state's successors, with the logarithms of their weights.
+fn rows() -> impl Strategy<Value = Vec<Vec<(usize, u32)>>> {
+    (1..40usize).prop_flat_map(|states| vec(vec((0..states, 0..62u32), 1..5), states))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(13), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn the_methods_agree_on_random_chains(rows in rows()) {
+        let chances = |row: &Vec<(usize, u32)>| {
+            let total: u64 = row.iter().map(|(_, bits)| 1 << bits).sum();
+            Vec::from_iter(row.iter().map(|&(to, bits)| (to, Rational::from((1u64 << bits, total)))))
         };
-        let chain = Chain::from_rows((0..states).map(|_| row())).unwrap();
+        let chain = Chain::from_rows(rows.iter().map(chances)).unwrap();
         for class in chain.closed_classes() {
             let [lifted, eliminated] = [Method::Lifting, Method::Elimination]
                 .map(|method| chain.stationary_within(class[0], method).unwrap());
-            assert_eq!(lifted.probabilities(), eliminated.probabilities());
-            assert_eq!(lifted.total(class), 1);
+            prop_assert_eq!(lifted.probabilities(), eliminated.probabilities());
+            prop_assert_eq!(lifted.total(class), 1);
         }
     }
 }

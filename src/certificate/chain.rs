@@ -12,7 +12,7 @@ use crate::runtime::error::Result;
 
 /// The way to a target, in the chain of an earlier proof.
 #[derive(Clone, Copy)]
-pub(crate) struct Journey<'a> {
+pub(crate) struct FirstPassage<'a> {
     pub(crate) from: &'a Start,
     pub(crate) target: &'a [usize],
     pub(crate) label: Option<&'a str>,
@@ -24,7 +24,7 @@ pub(crate) enum Question<'a> {
     Convergence(&'a Start),
     Distribution(&'a Start, usize),
     /// With the quantity's name, and the reward's if that is the quantity.
-    Reach(Journey<'a>, &'a str, Option<&'a str>),
+    Reach(FirstPassage<'a>, &'a str, Option<&'a str>),
 }
 
 /// `0 3-5`, for ascending states.
@@ -124,7 +124,7 @@ impl Question<'_> {
                 json!({"kind": "distribution", "chain": chain, "from": start(from), "steps": steps})
             }
             Self::Reach(
-                Journey {
+                FirstPassage {
                     from,
                     target,
                     label,
@@ -135,10 +135,9 @@ impl Question<'_> {
                 "kind": "reach", "chain": chain, "from": start(from), "target": set(target), "label": label, "quantity": quantity, "reward": reward,
             }),
         };
-        subject
-            .as_object_mut()
-            .into_iter()
-            .for_each(|fields| fields.retain(|_, value| !value.is_null()));
+        if let Some(fields) = subject.as_object_mut() {
+            fields.retain(|_, value| !value.is_null());
+        }
         subject
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::chain::{set, solution};
-use super::{Certificate, Citation, Journey, Question};
+use super::{Certificate, Citation, FirstPassage, Question};
 use crate::chain::{Quantity, Start};
 use crate::games::ladders::{Aspect, FixedDie, Game, Measure, Pole, Race, Strategy};
 use crate::number::Value;
@@ -23,12 +23,12 @@ fn rules(game: &Game) -> Result<Json> {
 }
 
 fn reaching_the_end<'a>(from: &'a Start, end: &'a [usize], kind: &'a str) -> Question<'a> {
-    let journey = Journey {
+    let passage = FirstPassage {
         from,
         target: end,
         label: Some("end"),
     };
-    Question::Reach(journey, kind, None)
+    Question::Reach(passage, kind, None)
 }
 
 impl Game {

@@ -10,5 +10,5 @@ mod ladders;
 mod monopoly;
 
 pub use builder::{Certificate, Citation};
-pub(crate) use chain::{Journey, Question};
+pub(crate) use chain::{FirstPassage, Question};
 pub(crate) use formula::Operand;

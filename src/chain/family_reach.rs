@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::family::over_one_number;
-use super::reach::Fate;
+use super::reach::Zone;
 use super::{Family, Quantity, Reach, Start};
 use crate::linalg::Method;
 use crate::linalg::symbolic::Functions;
@@ -12,10 +12,10 @@ use crate::runtime::Cached;
 use crate::runtime::Context;
 use crate::runtime::error::Result;
 
-/// As [`Reach`], whose fates hold throughout the family's range.
+/// As [`Reach`], whose zones hold throughout the family's range.
 pub(crate) struct FamilyReach {
     family: Arc<Family>,
-    fates: Vec<Fate>,
+    zones: Vec<Zone>,
     open: Vec<usize>,
     certain: Vec<usize>,
     rewards: Vec<(usize, Function)>,
@@ -33,22 +33,22 @@ impl FamilyReach {
         rewards: Vec<(usize, Function)>,
         context: &Context,
     ) -> Self {
-        let fates = Reach::new(
+        let zones = Reach::new(
             Arc::clone(&family.support),
             target,
             sources,
             Method::Auto,
             context,
         )
-        .fates;
-        let [open, certain] = [Fate::Open, Fate::Certain].map(|fate| {
-            (0..fates.len())
-                .filter(|&state| fates[state] == fate)
+        .zones;
+        let [open, certain] = [Zone::Maybe, Zone::AlmostSure].map(|zone| {
+            (0..zones.len())
+                .filter(|&state| zones[state] == zone)
                 .collect()
         });
         Self {
             family,
-            fates,
+            zones,
             open,
             certain,
             rewards,
@@ -58,7 +58,7 @@ impl FamilyReach {
     }
 
     pub(crate) fn covers(&self, state: usize) -> bool {
-        self.fates[state] != Fate::Unseen
+        self.zones[state] != Zone::Unreached
     }
 
     fn solution(&self, quantity: Quantity) -> Result<&Functions> {
@@ -78,7 +78,7 @@ impl FamilyReach {
                 let sure = family
                     .weights
                     .row(state)
-                    .filter(|&(to, _)| matches!(self.fates[to], Fate::Arrived | Fate::Certain));
+                    .filter(|&(to, _)| matches!(self.zones[to], Zone::Target | Zone::AlmostSure));
                 sure.fold(Polynomial::default(), |sum, (_, weight)| &sum + weight)
             }),
             Quantity::Steps => solve(&self.certain, &one, &|state| totals[state].clone()),
@@ -115,7 +115,7 @@ impl FamilyReach {
         if !is_chance
             && start
                 .states()
-                .any(|state| matches!(self.fates[state], Fate::Open | Fate::Hopeless))
+                .any(|state| matches!(self.zones[state], Zone::Maybe | Zone::Never))
         {
             return Ok(None);
         }
@@ -128,7 +128,7 @@ impl FamilyReach {
                         .solution(quantity)
                         .map(|all| Function::new(&all.numerators[place], &all.denominator))?,
                     Err(_) => Function::of(Polynomial::constant(
-                        is_chance && self.fates[state] != Fate::Hopeless,
+                        is_chance && self.zones[state] != Zone::Never,
                     )),
                 };
                 Ok(&value * &Function::constant(weight))

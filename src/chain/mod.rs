@@ -21,7 +21,7 @@ mod visits;
 
 pub(crate) use absorption::Absorption;
 use after::Walk;
-pub(crate) use choices::{Choice, Process};
+pub use choices::{DecisionProcess, Optimum};
 pub(crate) use classes::Classes;
 pub use distribution::Distribution;
 pub(crate) use family::{Family, Shares};

@@ -6,7 +6,7 @@
 
 use rug::{Assign, Integer, Rational};
 
-use super::reach::Fate;
+use super::reach::Zone;
 use super::{Quantity, Reach, Start};
 use crate::number::decimal::power_of_ten;
 use crate::number::{Enclosure, Extended, Value, Whole};
@@ -79,15 +79,15 @@ impl Reach {
                 mass.assign(0);
             }
             std::mem::swap(&mut masses, &mut next);
-            let mut take = |fate: Fate| -> Integer {
+            let mut take = |zone: Zone| -> Integer {
                 masses
                     .iter_mut()
-                    .zip(&self.fates)
-                    .filter(|(_, own)| **own == fate)
+                    .zip(&self.zones)
+                    .filter(|(_, own)| **own == zone)
                     .map(|(mass, _)| std::mem::take(mass))
                     .sum()
             };
-            let (arriving, trapped) = (take(Fate::Arrived), take(Fate::Hopeless));
+            let (arriving, trapped) = (take(Zone::Target), take(Zone::Never));
             if !trapped.is_zero() {
                 lost += trapped;
                 nobody = powers(&lost).swap_remove(players);

@@ -37,21 +37,24 @@ impl Quantity {
 
 /// What the graph alone says of a state's chance to reach the target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Fate {
+pub(super) enum Zone {
     /// The sources do not lead here before the target.
-    Unseen,
-    Arrived,
-    Certain,
-    Open,
-    Hopeless,
+    Unreached,
+    Target,
+    /// The chance is 1.
+    AlmostSure,
+    /// It is strictly between 0 and 1.
+    Maybe,
+    /// It is 0.
+    Never,
 }
 
 /// The question, for some sources and every state that they lead to. Each system is solved when
 /// it is first needed.
 pub(crate) struct Reach {
     pub(super) chain: Arc<Chain>,
-    pub(super) fates: Vec<Fate>,
-    /// Each state's place among those of its fate.
+    pub(super) zones: Vec<Zone>,
+    /// Each state's place among those of its zone.
     places: Vec<u32>,
     /// The expected reward of one step, for the states that have one, ascending.
     rewards: Vec<(usize, Rational)>,
@@ -70,7 +73,9 @@ impl Reach {
         context: &Context,
     ) -> Self {
         let mut is_target = vec![false; chain.states()];
-        target.iter().for_each(|&state| is_target[state] = true);
+        for &state in target {
+            is_target[state] = true;
+        }
         let is_seen = chain.weights.reached(sources, |state| !is_target[state]);
         let backwards = chain.weights.reversed();
         let may_arrive = backwards.reached(target.iter().copied(), |_| true);
@@ -78,23 +83,23 @@ impl Reach {
             (0..chain.states()).filter(|&state| !may_arrive[state]),
             |state| !is_target[state],
         );
-        let fate = |state: usize| match () {
-            () if is_target[state] => Fate::Arrived,
-            () if !is_seen[state] => Fate::Unseen,
-            () if !may_arrive[state] => Fate::Hopeless,
-            () if may_miss[state] => Fate::Open,
-            () => Fate::Certain,
+        let zone = |state: usize| match () {
+            () if is_target[state] => Zone::Target,
+            () if !is_seen[state] => Zone::Unreached,
+            () if !may_arrive[state] => Zone::Never,
+            () if may_miss[state] => Zone::Maybe,
+            () => Zone::AlmostSure,
         };
-        let fates: Vec<Fate> = (0..chain.states()).map(fate).collect();
+        let zones: Vec<Zone> = (0..chain.states()).map(zone).collect();
         let mut counts = [0; 5];
-        let next_place = |&fate: &Fate| {
-            counts[fate as usize] += 1;
-            counts[fate as usize] - 1
+        let next_place = |&zone: &Zone| {
+            counts[zone as usize] += 1;
+            counts[zone as usize] - 1
         };
-        let places = fates.iter().map(next_place).collect();
+        let places = zones.iter().map(next_place).collect();
         Self {
             chain,
-            fates,
+            zones,
             places,
             rewards: Vec::new(),
             method,
@@ -109,22 +114,22 @@ impl Reach {
 
     /// Whether the values of `state` can be asked for.
     pub(crate) fn covers(&self, state: usize) -> bool {
-        self.fates[state] != Fate::Unseen
+        self.zones[state] != Zone::Unreached
     }
 
-    fn states_of(&self, fate: Fate) -> impl Iterator<Item = usize> {
-        (0..self.fates.len()).filter(move |&state| self.fates[state] == fate)
+    fn states_of(&self, zone: Zone) -> impl Iterator<Item = usize> {
+        (0..self.zones.len()).filter(move |&state| self.zones[state] == zone)
     }
 
-    /// total(s)·x(s) = constant(s) + Σ weight(s, t)·x(t), over the states of one fate.
-    fn equations(&self, fate: Fate, constant: impl Fn(usize) -> Whole) -> System {
+    /// total(s)·x(s) = constant(s) + Σ weight(s, t)·x(t), over the states of one zone.
+    fn equations(&self, zone: Zone, constant: impl Fn(usize) -> Whole) -> System {
         let mut system = System::new();
-        for state in self.states_of(fate) {
+        for state in self.states_of(zone) {
             let inside = self
                 .chain
                 .weights
                 .row(state)
-                .filter(|&(to, _)| to != state && self.fates[to] == fate);
+                .filter(|&(to, _)| to != state && self.zones[to] == zone);
             system.push(
                 self.chain.leaving(state),
                 constant(state),
@@ -138,16 +143,15 @@ impl Reach {
         let totals = &self.chain.totals;
         self.solutions[quantity as usize].get(|| {
             let mut system = match quantity {
-                Quantity::Probability => self.equations(Fate::Open, |state| {
-                    let sure =
-                        self.chain.weights.row(state).filter(|&(to, _)| {
-                            matches!(self.fates[to], Fate::Arrived | Fate::Certain)
-                        });
+                Quantity::Probability => self.equations(Zone::Maybe, |state| {
+                    let sure = self.chain.weights.row(state).filter(|&(to, _)| {
+                        matches!(self.zones[to], Zone::Target | Zone::AlmostSure)
+                    });
                     sure.fold(Whole::ZERO, |sum, (_, weight)| sum.plus(weight))
                 }),
-                Quantity::Steps => self.equations(Fate::Certain, |state| totals[state].clone()),
+                Quantity::Steps => self.equations(Zone::AlmostSure, |state| totals[state].clone()),
                 Quantity::Variance | Quantity::Reward => {
-                    self.equations(Fate::Certain, |_| Whole::ZERO)
+                    self.equations(Zone::AlmostSure, |_| Whole::ZERO)
                 }
             };
             if quantity == Quantity::Variance {
@@ -159,17 +163,17 @@ impl Reach {
                     )
                 };
                 system.addends = self
-                    .states_of(Fate::Certain)
+                    .states_of(Zone::AlmostSure)
                     .zip(&self.solution(Quantity::Steps)?.values)
                     .map(gain)
                     .collect();
             } else if quantity == Quantity::Reward {
                 system.addends =
-                    vec![Rational::new().into(); self.states_of(Fate::Certain).count()];
+                    vec![Rational::new().into(); self.states_of(Zone::AlmostSure).count()];
                 for (state, reward) in self
                     .rewards
                     .iter()
-                    .filter(|(state, _)| self.fates[*state] == Fate::Certain)
+                    .filter(|(state, _)| self.zones[*state] == Zone::AlmostSure)
                 {
                     system.addends[self.places[*state] as usize] =
                         (totals[*state].to_integer() * reward.clone()).into();
@@ -182,14 +186,14 @@ impl Reach {
     /// The unknown of `state` in the system of `quantity`; `None` for infinity.
     pub(crate) fn unknown(&self, quantity: Quantity, state: usize) -> Result<Option<Fraction>> {
         Ok(
-            match (self.fates[state], quantity == Quantity::Probability) {
-                (Fate::Open, true) | (Fate::Certain, false) => {
+            match (self.zones[state], quantity == Quantity::Probability) {
+                (Zone::Maybe, true) | (Zone::AlmostSure, false) => {
                     Some(self.solution(quantity)?.values[self.places[state] as usize].clone())
                 }
-                (Fate::Arrived | Fate::Certain, true) => Some(Rational::from(1).into()),
-                (Fate::Hopeless, true) | (Fate::Arrived, false) => Some(Rational::new().into()),
-                (Fate::Open | Fate::Hopeless, false) => None,
-                (Fate::Unseen, _) => {
+                (Zone::Target | Zone::AlmostSure, true) => Some(Rational::from(1).into()),
+                (Zone::Never, true) | (Zone::Target, false) => Some(Rational::new().into()),
+                (Zone::Maybe | Zone::Never, false) => None,
+                (Zone::Unreached, _) => {
                     unreachable!("callers ask only of the states that are covered")
                 }
             },
@@ -199,7 +203,7 @@ impl Reach {
     pub(crate) fn value(&self, quantity: Quantity, start: &Start) -> Result<Extended> {
         let may_miss = start
             .states()
-            .any(|state| matches!(self.fates[state], Fate::Open | Fate::Hopeless));
+            .any(|state| matches!(self.zones[state], Zone::Maybe | Zone::Never));
         if may_miss && quantity != Quantity::Probability {
             return Ok(Extended::Infinite);
         }
@@ -260,13 +264,13 @@ impl Reach {
 
     /// Whether the chain, once at `state`, returns there for ever and never meets the target.
     fn is_trap(&self, classes: &Classes, state: usize) -> bool {
-        self.fates[state] == Fate::Hopeless && classes.is_recurrent(state)
+        self.zones[state] == Zone::Never && classes.is_recurrent(state)
     }
 
     /// The sources are the states of `start`.
     pub(crate) fn visits(&self, classes: &Classes, start: &Start) -> Result<Visits> {
         let is_passed =
-            |state: usize| self.fates[state] != Fate::Arrived && !self.is_trap(classes, state);
+            |state: usize| self.zones[state] != Zone::Target && !self.is_trap(classes, state);
         Visits::new(&self.chain, start, is_passed, 1, self.method, &self.context)
     }
 
@@ -289,14 +293,14 @@ impl Reach {
         self.chain
             .closed_classes()
             .into_iter()
-            .filter(|class| self.fates[class[0]] == Fate::Hopeless)
+            .filter(|class| self.zones[class[0]] == Zone::Never)
             .collect()
     }
 
     /// The states that can come before the target.
     pub(crate) fn passed(&self) -> impl Iterator<Item = usize> {
-        (0..self.fates.len())
-            .filter(|&state| !matches!(self.fates[state], Fate::Unseen | Fate::Arrived))
+        (0..self.zones.len())
+            .filter(|&state| !matches!(self.zones[state], Zone::Unreached | Zone::Target))
     }
 
     /// The solutions from which `quantity` follows.
@@ -311,15 +315,15 @@ impl Reach {
 }
 
 impl Chain {
-    fn for_each_state<T>(
+    fn from_each_state<T>(
         &self,
         target: &[usize],
         quantity: Quantity,
         convert: impl Fn(Option<Rational>) -> T,
     ) -> Result<Vec<T>> {
-        target
-            .iter()
-            .try_for_each(|&state| self.require_state(state))?;
+        for &state in target {
+            self.require_state(state)?;
+        }
         let reach = Reach::new(
             Arc::new(self.clone()),
             target,
@@ -357,7 +361,7 @@ impl Chain {
     /// [`Error::Input`](crate::Error::Input) if the target holds a number that is not a state.
     /// [`Error::Limit`](crate::Error::Limit) if the answer does not fit in memory.
     pub fn reach_probabilities(&self, target: &[usize]) -> Result<Vec<Rational>> {
-        self.for_each_state(target, Quantity::Probability, Option::unwrap_or_default)
+        self.from_each_state(target, Quantity::Probability, Option::unwrap_or_default)
     }
 
     /// For each state, the expected steps until `target`; `None` where it may be missed.
@@ -365,6 +369,6 @@ impl Chain {
     /// # Errors
     /// As for [`Chain::reach_probabilities`].
     pub fn expected_steps(&self, target: &[usize]) -> Result<Vec<Option<Rational>>> {
-        self.for_each_state(target, Quantity::Steps, |steps| steps)
+        self.from_each_state(target, Quantity::Steps, |steps| steps)
     }
 }

@@ -73,10 +73,9 @@ impl Chain {
     ) -> Result<Distribution> {
         let within = self.shares_in_class(class, method, context)?;
         let mut numerators = vec![Integer::new(); self.states()];
-        class
-            .iter()
-            .zip(within.numerators)
-            .for_each(|(&state, numerator)| numerators[state] = numerator);
+        for (&state, numerator) in class.iter().zip(within.numerators) {
+            numerators[state] = numerator;
+        }
         Ok(Distribution {
             numerators,
             denominator: within.denominator,
@@ -162,10 +161,9 @@ impl Chain {
             .collect();
         let mut unknowns = vec![None; self.states()];
         let mut in_cut = vec![false; self.states()];
-        self.part(&recurrent)
-            .cut_states()
-            .into_iter()
-            .for_each(|unknown| in_cut[recurrent[unknown]] = true);
+        for unknown in self.part(&recurrent).cut_states() {
+            in_cut[recurrent[unknown]] = true;
+        }
         for (members, shares) in classes
             .closed()
             .map(|class| classes.members(class))

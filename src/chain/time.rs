@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rug::{Integer, Rational};
 
 use super::after::MOST_STEPS;
-use super::reach::Fate;
+use super::reach::Zone;
 use super::{Reach, Start, Walk};
 use crate::number::Extended;
 use crate::runtime::error::ErrorKind;
@@ -52,10 +52,10 @@ impl<'a> Clock<'a> {
 
     fn collect(&mut self) {
         self.walk
-            .take(|state| self.reach.fates[state] == Fate::Hopeless);
+            .take(|state| self.reach.zones[state] == Zone::Never);
         self.arriving = self
             .walk
-            .take(|state| self.reach.fates[state] == Fate::Arrived);
+            .take(|state| self.reach.zones[state] == Zone::Target);
         self.arrived += &self.arriving;
     }
 
@@ -163,13 +163,13 @@ impl<'a> Clock<'a> {
 impl Reach {
     /// The states of a way from `start` to the target with the fewest steps, if there is one.
     pub(crate) fn shortest_path(&self, start: &Start) -> Option<Vec<usize>> {
-        let mut sources: Vec<Option<usize>> = vec![None; self.fates.len()];
-        start
-            .states()
-            .for_each(|state| sources[state] = Some(state));
+        let mut sources: Vec<Option<usize>> = vec![None; self.zones.len()];
+        for state in start.states() {
+            sources[state] = Some(state);
+        }
         let mut frontier = VecDeque::from_iter(start.states());
         while let Some(state) = frontier.pop_front() {
-            if self.fates[state] == Fate::Arrived {
+            if self.zones[state] == Zone::Target {
                 let back = std::iter::successors(Some(state), |&state| {
                     sources[state].filter(|&from| from != state)
                 });
@@ -187,17 +187,17 @@ impl Reach {
 
     /// The most steps that an arrival from `start` can take; `None` if it can go round a cycle.
     fn longest_path(&self, start: &Start) -> Option<usize> {
-        let is_live = |state: usize| matches!(self.fates[state], Fate::Certain | Fate::Open);
+        let is_live = |state: usize| matches!(self.zones[state], Zone::AlmostSure | Zone::Maybe);
         let weights = &self.chain.weights;
         let is_seen = weights.reached(start.states(), is_live);
-        let mut lengths = vec![0; self.fates.len()];
-        let mut waiting = vec![0; self.fates.len()];
-        let live: Vec<usize> = (0..self.fates.len())
+        let mut lengths = vec![0; self.zones.len()];
+        let mut waiting = vec![0; self.zones.len()];
+        let live: Vec<usize> = (0..self.zones.len())
             .filter(|&state| is_seen[state] && is_live(state))
             .collect();
-        live.iter()
-            .flat_map(|&state| weights.row(state))
-            .for_each(|(to, _)| waiting[to] += 1);
+        for (to, _) in live.iter().flat_map(|&state| weights.row(state)) {
+            waiting[to] += 1;
+        }
         let mut ready: Vec<usize> = live
             .iter()
             .copied()

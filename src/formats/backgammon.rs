@@ -15,7 +15,6 @@ impl MatchTable {
     /// # Errors
     /// If the file cannot be read, or is not such a table.
     pub fn open(path: impl AsRef<Path>, context: &Context) -> Result<(Self, Vec<Notice>)> {
-        context.record_input(path.as_ref());
-        match_table::open(path.as_ref())
+        match_table::open(path.as_ref(), context)
     }
 }

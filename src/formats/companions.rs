@@ -110,7 +110,7 @@ pub(super) fn beside(path: &Path) -> Result<Vec<PathBuf>> {
 pub(super) fn read(path: &Path, draft: &mut Draft) -> Result<()> {
     let mut last = None;
     for (role, file) in find(path)? {
-        let source = Source::open_sheet(&file, None, &draft.context)?;
+        let source = Source::open(&file, &draft.context)?;
         match role {
             Role::Labels => read_labels(source.lines(), draft)?,
             Role::Variables => read_variables(source.lines(), draft)?,

@@ -38,7 +38,9 @@ pub(super) fn read(source: &Source, parameters: &Parameters) -> Result<Draft> {
     };
     let mut lines = source.lines().filter(|line| !line.text.starts_with("//"));
     let declaration = reader.read_header(&mut lines, source)?;
-    lines.try_for_each(|line| reader.read_line(line))?;
+    for line in lines {
+        reader.read_line(line)?;
+    }
     require_count(reader.draft.states, reader.states, "states", declaration)?;
     Ok(reader.draft)
 }
@@ -277,12 +279,9 @@ impl<'a> Reader<'a> {
             }
             if value != "0" {
                 let entry = self.draft.entries.read(self.resolved(value), line.place)?;
-                self.draft
-                    .rewards
-                    .iter_mut()
-                    .skip(found)
-                    .take(1)
-                    .for_each(|reward| reward.states.push((self.states - 1, entry)));
+                if let Some(reward) = self.draft.rewards.get_mut(found) {
+                    reward.states.push((self.states - 1, entry));
+                }
             }
             found += 1;
         }

@@ -24,7 +24,7 @@ impl classic::Board {
     /// # Errors
     /// If the file cannot be read, or is not such a board.
     pub fn open(path: impl AsRef<Path>, context: &Context) -> Result<(Self, Option<Dice>)> {
-        let source = Source::open_sheet(path.as_ref(), None, context)?;
+        let source = Source::open(path.as_ref(), context)?;
         monopoly::read(TomlFile {
             name: &source.name,
             text: &source.text,
@@ -72,6 +72,6 @@ impl ladders::Board {
     /// # Errors
     /// If the file cannot be read, or is not such a board.
     pub fn open(path: impl AsRef<Path>, context: &Context) -> Result<(Self, Vec<Notice>)> {
-        BoardFile::read(&Source::open_sheet(path.as_ref(), None, context)?)?.into_board()
+        BoardFile::read(&Source::open(path.as_ref(), context)?)?.into_board()
     }
 }

@@ -264,9 +264,10 @@ impl<'a> Reader<'a> {
             .map(|rewards| self.fields(rewards))
             .transpose()?
             .unwrap_or_default();
-        rewards
-            .into_iter()
-            .try_for_each(|(name, reward)| self.read_reward(&name, reward, draft))
+        for (name, reward) in rewards {
+            self.read_reward(&name, reward, draft)?;
+        }
+        Ok(())
     }
 
     fn names(&self, list: &'a RawValue) -> Result<IndexSet<Box<str>>> {
@@ -408,14 +409,11 @@ impl<'a> Reader<'a> {
                 .collect();
             draft.name_states(names.into_iter().cloned());
         }
-        triples.iter().try_for_each(|(place, [from, to, value])| {
-            draft.push(
-                draft.state(from, *place)?,
-                draft.state(to, *place)?,
-                value,
-                *place,
-            )
-        })
+        for (place, [from, to, value]) in &triples {
+            let (from, to) = (draft.state(from, *place)?, draft.state(to, *place)?);
+            draft.push(from, to, value, *place)?;
+        }
+        Ok(())
     }
 
     fn read_reward(&self, name: &str, node: &'a RawValue, draft: &mut Draft) -> Result<()> {

@@ -60,10 +60,9 @@ impl BoardFile {
     pub(crate) fn open(name: &str, folder: &Path, context: &Context) -> Result<Self> {
         if let Some((name, text)) = BUILT_IN.into_iter().find(|(known, _)| *known == name) {
             let mut board = Self::of_toml(TomlFile { name, text })?;
-            board
-                .jumps
-                .iter_mut()
-                .for_each(|jump| jump.place = name.into());
+            for jump in &mut board.jumps {
+                jump.place = name.into();
+            }
             return Ok(board);
         }
         let path = if name == "-" {
@@ -78,7 +77,7 @@ impl BoardFile {
                 quoted(name)
             )));
         }
-        Self::read(&Source::open_sheet(&path, None, context)?)
+        Self::read(&Source::open(&path, context)?)
     }
 
     pub(crate) fn read(source: &Source) -> Result<Self> {

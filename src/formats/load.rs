@@ -182,7 +182,7 @@ fn read_reward(
     options: &Options,
 ) -> Result<DraftReward> {
     let (source, mut reward) = (
-        Source::open_sheet(file, None, &draft.context)?,
+        Source::open(file, &draft.context)?,
         DraftReward::named(name),
     );
     reward.is_outside = true;

@@ -9,6 +9,7 @@ use super::cells::Grid;
 use super::source::{Place, Source};
 use crate::games::backgammon::MatchTable;
 use crate::number::Literal;
+use crate::runtime::Context;
 use crate::runtime::Notice;
 use crate::runtime::error::{Result, quoted};
 
@@ -16,8 +17,8 @@ use crate::runtime::error::{Result, quoted};
 type Row<'a> = (Place<'a>, Vec<Rational>);
 
 /// The table, and any notices.
-pub(crate) fn open(path: &Path) -> Result<(MatchTable, Vec<Notice>)> {
-    read(&Source::open(path)?)
+pub(crate) fn open(path: &Path, context: &Context) -> Result<(MatchTable, Vec<Notice>)> {
+    read(&Source::open(path, context)?)
 }
 
 pub(crate) fn read(source: &Source) -> Result<(MatchTable, Vec<Notice>)> {

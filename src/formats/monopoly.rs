@@ -84,7 +84,7 @@ pub(crate) fn open(name: &str, folder: &Path, context: &Context) -> Result<(Boar
     } else {
         folder.join(name)
     };
-    let source = Source::open_sheet(&path, None, context)?;
+    let source = Source::open(&path, context)?;
     read(TomlFile {
         name: &source.name,
         text: &source.text,

@@ -198,9 +198,9 @@ impl DraftReward {
             is_outside: self.is_outside,
             ..Reward::default()
         };
-        self.states
-            .iter()
-            .for_each(|&(state, entry)| *reward.states.entry(state).or_default() += written(entry));
+        for &(state, entry) in &self.states {
+            *reward.states.entry(state).or_default() += written(entry);
+        }
         reward.states.retain(|_, value| !value.is_zero());
         // Moves between the same states merge, and their rewards are weighted by their chances.
         let pair = |place: usize| {
@@ -211,9 +211,9 @@ impl DraftReward {
         };
         let chance = |place: usize| values[draft.moves[place].entry.index()].to_rational();
         let mut sums: BTreeMap<(usize, usize), (Rational, Rational)> = BTreeMap::new();
-        self.moves.iter().for_each(|(&place, &entry)| {
-            sums.entry(pair(place)).or_default().0 += chance(place) * written(entry)
-        });
+        for (&place, &entry) in &self.moves {
+            sums.entry(pair(place)).or_default().0 += chance(place) * written(entry);
+        }
         sums.retain(|_, (weighted, _)| !weighted.is_zero());
         for place in (0..draft.moves.len()).take_while(|_| !self.moves.is_empty()) {
             sums.entry(pair(place))

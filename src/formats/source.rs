@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{text, workbook};
 use crate::runtime::error::{Error, Result, quoted};
-use crate::runtime::{Context, Notice, Remedy, process_context};
+use crate::runtime::{Context, Notice, Remedy};
 
 /// Fuzzing would spend its time filling the real limit.
 const MOST_BYTES: u64 = if cfg!(fuzzing) { 1 << 22 } else { 1 << 31 };
@@ -100,8 +100,8 @@ fn require_length(length: u64, name: &str, context: &Context) -> Result<()> {
 }
 
 impl Source {
-    pub(super) fn open(path: &Path) -> Result<Self> {
-        Self::open_sheet(path, None, process_context())
+    pub(super) fn open(path: &Path, context: &Context) -> Result<Self> {
+        Self::open_sheet(path, None, context)
     }
 
     pub(super) fn open_sheet(path: &Path, sheet: Option<&str>, context: &Context) -> Result<Self> {

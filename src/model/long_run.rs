@@ -72,9 +72,9 @@ impl Model {
     /// For a start outside the model, and with a parameter.
     pub fn long_run(&self, start: Option<Start>, context: &Context) -> Result<LongRun> {
         let classification = self.classify()?;
-        start
-            .iter()
-            .try_for_each(|start| self.require_start(start))?;
+        if let Some(start) = &start {
+            self.require_start(start)?;
+        }
         let stationary = classification
             .closed()
             .map(|class| (class.index, Cached::default()))

@@ -2,7 +2,7 @@
 
 use super::description::Model;
 use super::selection::Selection;
-use crate::certificate::{Journey, Question};
+use crate::certificate::{FirstPassage, Question};
 use crate::chain::{Quantity, Reward, Start};
 use crate::runtime::Remedy;
 use crate::runtime::error::{Error, Result};
@@ -62,7 +62,7 @@ impl Route {
 
     /// What a proof of `quantity` for `sources` is about.
     pub(super) fn question<'a>(&'a self, sources: &'a Start, quantity: &'a str) -> Question<'a> {
-        let journey = Journey {
+        let passage = FirstPassage {
             from: sources,
             target: self.target.states(),
             label: self.target.label(),
@@ -70,6 +70,6 @@ impl Route {
         let reward = self
             .reward()
             .filter(|_| quantity == Quantity::Reward.name());
-        Question::Reach(journey, quantity, reward.map(|reward| &*reward.name))
+        Question::Reach(passage, quantity, reward.map(|reward| &*reward.name))
     }
 }

@@ -52,26 +52,42 @@ fn search(centre: &Rational, radius: &Rational, most_square: Option<&Integer>) -
 
 #[cfg(test)]
 mod tests {
+    use std::cell::Cell;
+
+    use proptest::prop_assert_eq;
+    use proptest::test_runner::{Config, RngSeed, TestRunner};
+
     use super::*;
 
     #[test]
     fn agrees_with_trying_every_denominator() {
-        let mut random = fastrand::Rng::with_seed(8);
-        let mut found = 0;
-        for _ in 0..2000 {
-            let centre = Rational::from((random.i32(-3000..3000), 1000));
-            let radius = Rational::from((1, random.u32(10..5000)));
-            let naive = (1u32..)
-                .take_while(|q| radius.clone() * (20 * q * q) <= 1)
-                .map(|q| (centre.clone() * q).round() / q)
-                .find(|candidate| (candidate.clone() - &centre).abs() <= radius);
-            found += usize::from(naive.is_some());
-            assert_eq!(
-                evident_fraction(&centre, &radius),
-                naive,
-                "{centre} ± {radius}"
-            );
-        }
-        assert!(found > 20);
+        let config = Config {
+            cases: 2000,
+            rng_seed: RngSeed::Fixed(8),
+            failure_persistence: None,
+            ..Config::default()
+        };
+        let found = Cell::new(0);
+        let outcome =
+            TestRunner::new(config).run(&(-3000..3000i32, 10..5000u32), |(thousandths, parts)| {
+                let (centre, radius) = (
+                    Rational::from((thousandths, 1000)),
+                    Rational::from((1, parts)),
+                );
+                let mut nearest = (1u32..).map(|q| (centre.clone() * q).round() / q);
+                let naive = nearest
+                    .find(|candidate| (candidate.clone() - &centre).abs() <= radius)
+                    .unwrap();
+                prop_assert_eq!(&simplest_fraction(&centre, &radius), &naive);
+                let is_evident = radius.clone() * 20u32 * naive.denom() * naive.denom() <= 1;
+                found.set(found.get() + usize::from(is_evident));
+                prop_assert_eq!(
+                    evident_fraction(&centre, &radius),
+                    is_evident.then_some(naive)
+                );
+                Ok(())
+            });
+        assert_eq!(outcome, Ok(()));
+        assert!(found.get() > 20);
     }
 }

@@ -4,8 +4,6 @@ use std::fs;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use super::error::Result;
-
 /// Four fifths of what the process could get when it first asked.
 pub(super) fn default_limit() -> u64 {
     static LIMIT: OnceLock<u64> = OnceLock::new();
@@ -73,11 +71,6 @@ pub(super) fn return_freed() {
     unsafe {
         libc::malloc_trim(0);
     }
-}
-
-/// Asks the [process's context](super::process_context) for room.
-pub(crate) fn require(bytes: u128, work: impl FnOnce() -> String) -> Result<()> {
-    super::process_context().require_memory(bytes, work)
 }
 
 /// A number of bytes in the largest unit that leaves two digits, rounded down.

@@ -1,8 +1,9 @@
 use markovq::Rational;
+use proptest::prelude::*;
 use serde_json::json;
 
 use crate::certificates::{certificate, check, leaves};
-use crate::support::{Folder, run, unwrapped, with};
+use crate::support::{Folder, for_all, run, unwrapped, with};
 
 fn values(arguments: &str, names: &str) -> String {
     let gets: String = names
@@ -42,22 +43,32 @@ fn last_rolls_give_the_cube_actions_of_the_books() {
 
 #[test]
 fn the_checker_agrees_with_its_own_moves_on_random_positions() {
-    let mut random = fastrand::Rng::with_seed(31);
-    let mut position = |checkers: usize| {
-        let mut counts = [0; 6];
-        (0..random.usize(1..=checkers)).for_each(|_| counts[random.usize(..6)] += 1);
-        counts.map(|count| count.to_string()).join(",")
+    let position = |checkers: usize| {
+        prop::collection::vec(0..6usize, 1..=checkers).prop_map(|points| {
+            let count = |point: usize| {
+                points
+                    .iter()
+                    .filter(|&&own| own == point)
+                    .count()
+                    .to_string()
+            };
+            (0..6).map(count).collect::<Vec<_>>().join(",")
+        })
     };
-    for _ in 0..12 {
-        for command in [
-            format!("rolls {}", position(9)),
-            format!("race {} {}", position(4), position(4)),
-            format!("race {} {} --one-sided", position(7), position(7)),
-        ] {
-            check(&certificate(&format!("backgammon {command}")))
-                .unwrap_or_else(|why| panic!("{command}: {why}"));
-        }
-    }
+    for_all(
+        12,
+        [9, 4, 4, 7, 7].map(position),
+        |[alone, roller, opponent, far, further]| {
+            for command in [
+                format!("rolls {alone}"),
+                format!("race {roller} {opponent}"),
+                format!("race {far} {further} --one-sided"),
+            ] {
+                check(&certificate(&format!("backgammon {command}")))
+                    .unwrap_or_else(|why| panic!("{command}: {why}"));
+            }
+        },
+    );
 }
 
 #[test]

@@ -1,8 +1,9 @@
 use markovq::ChainFile;
+use proptest::prelude::*;
 use serde_json::json;
 
 use crate::random_chains::{as_csv, random_weights};
-use crate::support::{Folder, with};
+use crate::support::{Folder, for_all, with};
 use crate::tables::moves;
 
 const NAMES: [&str; 16] = [
@@ -26,16 +27,21 @@ const NAMES: [&str; 16] = [
 
 #[test]
 fn every_format_gives_back_the_chain_that_it_was_given() {
-    let mut random = fastrand::Rng::with_seed(22);
-    for round in 0..40 {
-        let weights = random_weights(&mut random);
-        let mut names = NAMES.map(String::from).to_vec();
-        random.shuffle(&mut names);
-        names = if round % 4 == 0 {
-            (0..weights.len()).map(|state| state.to_string()).collect()
-        } else {
-            names[..weights.len()].to_vec()
+    let cases = (
+        random_weights(),
+        Just(NAMES).prop_shuffle(),
+        prop::bool::weighted(0.25),
+        prop::bool::weighted(0.125),
+    );
+    for_all(40, cases, |(weights, names, is_numbered, tests_reward)| {
+        let name = |state: usize| {
+            if is_numbered {
+                state.to_string()
+            } else {
+                names[state].into()
+            }
         };
+        let names: Vec<String> = (0..weights.len()).map(name).collect();
         let matrix: Vec<Vec<String>> = as_csv(&weights)
             .lines()
             .map(|line| line.split(',').map(String::from).collect())
@@ -73,20 +79,15 @@ fn every_format_gives_back_the_chain_that_it_was_given() {
                     (after.chain(), after.label("the end"), after.label("init")),
                     (before.chain(), before.label("the end"), Some(&[0][..]))
                 );
-                assert!(
-                    round % 8 != 1 || earned(name) == earned("in.json"),
-                    "{name}"
-                );
+                assert!(!tests_reward || earned(name) == earned("in.json"), "{name}");
             }
         }
-    }
+    });
 }
 
 #[test]
 fn formats_that_are_only_read_give_back_random_chains() {
-    let mut random = fastrand::Rng::with_seed(23);
-    for _ in 0..200 {
-        let weights = random_weights(&mut random);
+    for_all(200, random_weights(), |weights| {
         let (size, original) = (
             weights.len(),
             ChainFile::parse(as_csv(&weights).as_bytes()).unwrap(),
@@ -159,7 +160,7 @@ fn formats_that_are_only_read_give_back_random_chains() {
                 "{text}"
             );
         }
-    }
+    });
 }
 
 #[test]

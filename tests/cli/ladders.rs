@@ -1,9 +1,10 @@
 use markovq::Rational;
+use proptest::prelude::*;
 use serde_json::{Value as Json, json};
 
 use crate::certificates::{certificate, check, leaves};
 use crate::chain_certificates::bumped;
-use crate::support::{Folder, project, run, unwrapped, with};
+use crate::support::{Folder, for_all, project, run, unwrapped, with};
 
 const SMALL: &str = "--board empty --squares 12 --dice d3 --overshoot bounce --add 2:7 11:3 9:4";
 
@@ -48,19 +49,19 @@ fn tiny_boards_give_what_the_rules_give_by_hand() {
 
 #[test]
 fn every_command_on_random_boards_has_its_certificate_accepted() {
-    let mut random = fastrand::Rng::with_seed(21);
-    for round in 0..24 {
-        let last = random.usize(6..20);
-        let jumps = (1..last)
-            .map(|from| (from, random.usize(..3 * last)))
-            .filter(|&(from, to)| from != to && to <= last);
-        let added: String = jumps
-            .map(|(from, to)| format!(" --add {from}:{to}"))
-            .collect();
-        let (dice, overshoot) = (
-            ["d3", "d{2,4}", "d{0,1:3,5}", "2d2"][round % 4],
-            ["stay", "win", "bounce"][random.usize(..3)],
-        );
+    let boards = (6..20usize).prop_flat_map(|last| {
+        prop::collection::vec(prop::option::weighted(0.33, 0..=last), last - 1)
+    });
+    let dice = prop::sample::select(&["d3", "d{2,4}", "d{0,1:3,5}", "2d2"][..]);
+    let overshoots = prop::sample::select(&["stay", "win", "bounce"][..]);
+    for_all(24, (boards, dice, overshoots), |(ends, dice, overshoot)| {
+        let (last, mut added) = (ends.len() + 1, String::new());
+        for (from, to) in (1..).zip(ends) {
+            added.extend(
+                to.filter(|&to| to != from)
+                    .map(|to| format!(" --add {from}:{to}")),
+            );
+        }
         for command in [
             "length --coin optimal --turns 4",
             "length --coin 2-4",
@@ -73,7 +74,7 @@ fn every_command_on_random_boards_has_its_certificate_accepted() {
             );
             check(&certificate(&arguments)).unwrap_or_else(|why| panic!("{arguments}: {why}"));
         }
-    }
+    });
 }
 
 #[test]

@@ -1,8 +1,9 @@
 use markovq::Rational;
+use proptest::prelude::*;
 
 use crate::certificates::{check, leaves};
 use crate::chain_certificates::bumped;
-use crate::support::{unwrapped, with};
+use crate::support::{for_all, unwrapped, with};
 
 const RUIN: &str = "1,0,0,0\n1-p,0,p,0\n0,1-p,0,p\n0,0,0,1\n";
 
@@ -73,50 +74,53 @@ fn limits_are_those_of_the_function_and_not_the_value_at_the_point() {
 
 #[test]
 fn on_random_chains_each_function_agrees_with_the_chain_at_a_point() {
-    let mut random = fastrand::Rng::with_seed(8);
-    for _ in 0..25 {
-        let (states, mut moves, mut rewards) = (random.usize(2..9), Vec::new(), Vec::new());
-        for from in 0..states {
-            let rows = [
-                &["1"][..],
-                &["p", "1-p"],
-                &["p^2", "2p(1-p)", "(1-p)^2"],
-                &["1/3", "p/3", "(2-p)/3"],
-            ];
-            for chance in rows[if from == 0 { 1 } else { random.usize(..4) }] {
-                let to = if from == 0 {
-                    usize::from(*chance == "p")
+    let chains = (2..9usize).prop_flat_map(|states| {
+        prop::collection::vec((0..4usize, [0..states, 0..states, 0..states]), states)
+    });
+    for_all(
+        25,
+        (chains, [-3..4i32, -3..4i32], 1..20u32),
+        |(rows, fees, twentieths)| {
+            let (states, mut moves, mut rewards) = (rows.len(), Vec::new(), Vec::new());
+            for (from, &(kind, ends)) in rows.iter().enumerate() {
+                let kinds = [
+                    &["1"][..],
+                    &["p", "1-p"],
+                    &["p^2", "2p(1-p)", "(1-p)^2"],
+                    &["1/3", "p/3", "(2-p)/3"],
+                ];
+                let (kind, ends) = if from == 0 {
+                    (1, [1, 0, 0])
                 } else {
-                    random.usize(..states)
+                    (kind, ends)
                 };
-                moves.push(format!(r#"[{from}, {to}, "{chance}"]"#));
-                rewards.extend((from == 0).then(|| format!("[0, {to}, {}]", random.i32(-3..4))));
+                for (chance, to) in kinds[kind].iter().zip(ends) {
+                    moves.push(format!(r#"[{from}, {to}, "{chance}"]"#));
+                    rewards.extend((from == 0).then(|| format!("[0, {to}, {}]", fees[to])));
+                }
             }
-        }
-        let chain = format!(
-            r#"{{"transitions": [{}], "rewards": {{"r": {{"transitions": [{}]}}}}}}"#,
-            moves.join(","),
-            rewards.join(",")
-        );
-        let (folder, point) = (
-            with(&[("m", &chain)]),
-            Rational::from((random.u32(1..20), 20)),
-        );
-        let reach = format!("reach m --from 0=1/3,1=2/3 --target {}", states - 1);
-        for (question, names) in [
-            (&*reach, "probability steps variance reward steps[1]"),
-            ("stationary m --from 0", "pi[1] return[1] absorption[1]"),
-        ] {
-            // Inside the range a function is continuous.
-            let limits = folder.certified(&format!("{question} --limit p={point}"), names);
-            folder.run("check proof.json --against m").ends(0);
-            assert_eq!(
-                limits,
-                folder.certified(&format!("{question} --at p={point}"), names),
-                "{chain}"
+            let chain = format!(
+                r#"{{"transitions": [{}], "rewards": {{"r": {{"transitions": [{}]}}}}}}"#,
+                moves.join(","),
+                rewards.join(",")
             );
-        }
-    }
+            let (folder, point) = (with(&[("m", &chain)]), Rational::from((twentieths, 20)));
+            let reach = format!("reach m --from 0=1/3,1=2/3 --target {}", states - 1);
+            for (question, names) in [
+                (&*reach, "probability steps variance reward steps[1]"),
+                ("stationary m --from 0", "pi[1] return[1] absorption[1]"),
+            ] {
+                // Inside the range a function is continuous.
+                let limits = folder.certified(&format!("{question} --limit p={point}"), names);
+                folder.run("check proof.json --against m").ends(0);
+                assert_eq!(
+                    limits,
+                    folder.certified(&format!("{question} --at p={point}"), names),
+                    "{chain}"
+                );
+            }
+        },
+    );
 }
 
 #[test]

@@ -3,10 +3,10 @@
 use markovq::{ChainFile, Rational};
 use proptest::prelude::*;
 use proptest::sample::subsequence;
-use proptest::test_runner::RngSeed;
+
 use serde_json::json;
 
-use crate::support::{Folder, with};
+use crate::support::{Folder, seeded, with};
 use crate::tables::moves;
 
 #[rustfmt::skip]
@@ -62,15 +62,6 @@ impl Chain {
 
     fn as_json(&self) -> String {
         json!({"format": "markovq-chain", "states": self.names, "matrix": self.table(|from, to| self.chance(from, to).to_string())}).to_string()
-    }
-}
-
-fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(12),
-        failure_persistence: None,
-        ..ProptestConfig::default()
     }
 }
 

@@ -1,6 +1,8 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use proptest::strategy::Strategy;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::Value as Json;
 
 pub fn project(path: &str) -> PathBuf {
@@ -136,4 +138,23 @@ impl Folder {
             .unwrap_or_else(|why| panic!("{arguments}: {why}"));
         unwrapped(&values)
     }
+}
+
+pub fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(12),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
+
+/// Runs `test` on seeded cases, and shrinks the first on which it panics.
+#[track_caller]
+pub fn for_all<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
+    let outcome = TestRunner::new(seeded(cases)).run(&strategy, |case| {
+        test(case);
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
 }

@@ -65,7 +65,9 @@ fn labels(model: &Model) -> Vec<(&str, Vec<usize>)> {
 pub(super) fn labels_by_state(model: &Model, labels: &[(&str, Vec<usize>)]) -> Vec<Vec<usize>> {
     let mut of_state = vec![Vec::new(); model.states()];
     for (place, (_, states)) in labels.iter().enumerate() {
-        states.iter().for_each(|&state| of_state[state].push(place));
+        for &state in states {
+            of_state[state].push(place);
+        }
     }
     of_state
 }
@@ -109,10 +111,9 @@ pub(super) fn drn(model: &Model, out: &mut dyn Write) -> io::Result<()> {
             write!(out, " {quote}{name}{quote}")?;
         }
         writeln!(out, "\n\taction 0")?;
-        model
-            .chain
-            .moves(state)
-            .try_for_each(|(to, chance)| writeln!(out, "\t\t{to} : {chance}"))?;
+        for (to, chance) in model.chain.moves(state) {
+            writeln!(out, "\t\t{to} : {chance}")?;
+        }
     }
     Ok(())
 }
@@ -124,12 +125,12 @@ fn transitions(model: &Model, out: &mut dyn Write) -> io::Result<()> {
         model.states(),
         model.chain.transitions()
     )?;
-    (0..model.states()).try_for_each(|from| {
-        model
-            .chain
-            .moves(from)
-            .try_for_each(|(to, chance)| writeln!(out, "{from} {to} {chance}"))
-    })
+    for from in 0..model.states() {
+        for (to, chance) in model.chain.moves(from) {
+            writeln!(out, "{from} {to} {chance}")?;
+        }
+    }
+    Ok(())
 }
 
 fn variables(variables: &Variables, out: &mut dyn Write) -> io::Result<()> {
@@ -208,17 +209,17 @@ fn sections(model: &Model) -> Vec<(String, Writer<'_>)> {
         );
         let of_states = move |out: &mut dyn Write| {
             writeln!(out, "{above_states}")?;
-            reward
-                .states
-                .iter()
-                .try_for_each(|(state, value)| writeln!(out, "{state} {value}"))
+            for (state, value) in &reward.states {
+                writeln!(out, "{state} {value}")?;
+            }
+            Ok(())
         };
         let of_moves = move |out: &mut dyn Write| {
             writeln!(out, "{above_moves}")?;
-            reward
-                .moves
-                .iter()
-                .try_for_each(|((from, to), value)| writeln!(out, "{from} {to} {value}"))
+            for ((from, to), value) in &reward.moves {
+                writeln!(out, "{from} {to} {value}")?;
+            }
+            Ok(())
         };
         sections.push((format!("{number}.srew"), Box::new(of_states)));
         sections.push((format!("{number}.trew"), Box::new(of_moves)));
@@ -227,13 +228,13 @@ fn sections(model: &Model) -> Vec<(String, Writer<'_>)> {
 }
 
 pub(super) fn pexp(model: &Model, out: &mut dyn Write) -> io::Result<()> {
-    sections(model)
-        .iter()
-        .enumerate()
-        .try_for_each(|(index, (_, write))| {
-            out.write_all(&b"\n"[..index.min(1)])
-                .and_then(|()| write(out))
-        })
+    for (index, (_, write)) in sections(model).iter().enumerate() {
+        if index > 0 {
+            writeln!(out)?;
+        }
+        write(out)?;
+    }
+    Ok(())
 }
 
 pub(super) fn separate_files<'a>(

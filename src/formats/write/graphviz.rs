@@ -36,10 +36,9 @@ pub(super) fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
         )?;
     }
     for from in 0..model.states() {
-        model
-            .written_moves(from)
-            .into_iter()
-            .try_for_each(|(to, chance)| writeln!(out, "  {from} -> {to} [label=\"{chance}\"];"))?;
+        for (to, chance) in model.written_moves(from) {
+            writeln!(out, "  {from} -> {to} [label=\"{chance}\"];")?;
+        }
     }
     writeln!(out, "}}")
 }

@@ -47,9 +47,9 @@ pub(super) fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
         ),
     ];
     writeln!(out, "{{")?;
-    fields
-        .iter()
-        .try_for_each(|(key, value)| writeln!(out, "  \"{key}\": {value},"))?;
+    for (key, value) in fields {
+        writeln!(out, "  \"{key}\": {value},")?;
+    }
     write!(out, "  \"transitions\": [")?;
     let mut separator = "";
     for from in 0..model.states() {

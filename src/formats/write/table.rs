@@ -36,12 +36,9 @@ pub(super) fn edges(model: &Model, out: &mut dyn Write) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
     table.write_record(["from", "to", "probability"])?;
     for from in 0..model.states() {
-        model
-            .written_moves(from)
-            .into_iter()
-            .try_for_each(|(to, chance)| {
-                table.write_record([name(model, from), name(model, to), inert(&chance)])
-            })?;
+        for (to, chance) in model.written_moves(from) {
+            table.write_record([name(model, from), name(model, to), inert(&chance)])?;
+        }
     }
     table.flush()
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Board;
-use crate::chain::{Choice, Process};
+use crate::chain::DecisionProcess;
 use crate::number::Whole;
 use crate::runtime::Context;
 use crate::runtime::error::{Error, Result};
@@ -71,8 +71,8 @@ impl Strategy {
             Self::OffLadderFeet => those(&|square| board.resting(square) <= square),
             Self::On(squares) => squares.clone(),
             Self::Optimal => {
-                let best = process(board, context)?.best_choices(&[board.last], context)?;
-                those(&|square| best[landing_state(board, square)] == [FLIP])
+                let best = process(board, context)?.least_cost(&[board.last], context)?;
+                those(&|square| best.best_choices()[landing_state(board, square)] == [FLIP])
             }
         })
     }
@@ -84,34 +84,27 @@ fn landing_state(board: &Board, square: usize) -> usize {
 }
 
 /// A resting token rolls, which costs a turn. One that has landed chooses whether to flip.
-fn process(board: &Board, context: &Context) -> Result<Process> {
-    let mut choices = Vec::new();
+fn process(board: &Board, context: &Context) -> Result<DecisionProcess> {
+    let mut process = DecisionProcess::empty();
     for square in 0..=board.last {
         context.poll()?;
-        let mut moves = Vec::new();
-        for (roll, weight) in &board.dice.law().weights {
+        let moves = board.dice.law().weights.iter().map(|(roll, weight)| {
             let landing = board.landing(square, *roll);
-            let state = landing.map_or(square, |landing| landing_state(board, landing));
-            moves.push((state, weight.clone().into()));
-        }
-        choices.push(vec![Choice {
-            cost: 1.into(),
-            moves,
-        }]);
+            (
+                landing.map_or(square, |landing| landing_state(board, landing)),
+                weight.clone().into(),
+            )
+        });
+        process.push_choice(1.into(), moves);
+        process.end_state();
     }
-    let settle_on = |sides: &[usize]| {
-        let moves = sides.iter().map(|&side| (board.resting(side), Whole::ONE));
-        Choice {
-            cost: 0.into(),
-            moves: moves.collect(),
-        }
-    };
+    let settle_on = |square: usize| (board.resting(square), Whole::ONE);
     for square in 0..=board.last {
-        let mut own = vec![settle_on(&[square])];
+        process.push_choice(0.into(), [settle_on(square)]);
         if (1..board.last).contains(&square) {
-            own.push(settle_on(&[square - 1, square + 1]));
+            process.push_choice(0.into(), [square - 1, square + 1].map(settle_on));
         }
-        choices.push(own);
+        process.end_state();
     }
-    Ok(Process { choices })
+    Ok(process)
 }
