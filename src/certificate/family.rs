@@ -4,7 +4,8 @@ use serde_json::{Value as Json, json};
 
 use super::builder::{Certificate, fraction, function, polynomial};
 use super::chain::{Question, listing};
-use crate::formats::FamilyFile;
+use crate::chain::Family;
+use crate::formats::ChainFile;
 use crate::linalg::symbolic::Functions;
 use crate::number::{Approach, Function};
 use crate::runtime::error::Result;
@@ -18,19 +19,19 @@ fn list(entries: impl IntoIterator<Item = (usize, Function)>) -> String {
 }
 
 impl Certificate {
-    pub(crate) fn family(&mut self, FamilyFile { support, family }: &FamilyFile) -> Result<usize> {
-        self.proof_by_key(Self::key_of(support), || {
-            let mut listing = listing(support);
+    pub(crate) fn family(&mut self, file: &ChainFile, family: &Family) -> Result<usize> {
+        self.proof_by_key(Self::key_of(file), || {
+            let mut listing = listing(file);
             listing["parameter"] = json!(family.parameter);
             listing["sample"] = family
                 .range()?
                 .first()
                 .map(|stretch| fraction(&stretch.sample))
                 .into();
-            listing["rows"] = (0..support.model.states())
+            listing["rows"] = (0..file.model.states())
                 .map(|state| list(family.moves(state)))
                 .collect();
-            for (place, reward) in support.model.rewards.iter().enumerate() {
+            for (place, reward) in file.model.rewards.iter().enumerate() {
                 listing["rewards"][place]["values"] = json!(list(family.per_step(reward)));
             }
             Ok(listing)

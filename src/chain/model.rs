@@ -1,15 +1,12 @@
 //! A chain with what its file says of it: names, labels, initial states and rewards.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
-use rug::Rational;
 
-use super::{Chain, Family, Variables};
-use crate::number::Ratio;
+use super::{Chain, Family, Reward, Variables};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Model {
@@ -20,7 +17,7 @@ pub(crate) struct Model {
     pub(crate) labels: Vec<(String, Vec<usize>)>,
     pub(crate) rewards: Vec<Reward>,
     pub(crate) variables: Option<Variables>,
-    /// Only for writing a chain with a parameter. `chain` is then its support.
+    /// The probabilities, if they depend on a parameter. `chain` then has only the right moves.
     pub(crate) family: Option<Arc<Family>>,
 }
 
@@ -28,16 +25,6 @@ pub(crate) struct Model {
 pub(crate) enum Names {
     Numbered { first: usize },
     Given(IndexSet<Box<str>, RandomState>),
-}
-
-/// A reward for each step out of a state, and for each use of a move. Zeros are left out.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Reward {
-    pub(crate) name: String,
-    pub(crate) states: BTreeMap<usize, Rational>,
-    pub(crate) moves: BTreeMap<(usize, usize), Rational>,
-    /// It came from a file named on the command line, not with the chain.
-    pub(crate) is_outside: bool,
 }
 
 impl Names {
@@ -124,22 +111,5 @@ impl Model {
                 .iter()
                 .map(|(name, states)| (name.as_str(), &states[..])),
         )
-    }
-}
-
-impl Reward {
-    /// The expected reward of one step, for the states where it is not 0, ascending.
-    pub(crate) fn per_step(&self, chain: &Chain) -> Vec<(usize, Rational)> {
-        let mut expected = self.states.clone();
-        for (&(from, to), reward) in &self.moves {
-            if let Some(weight) = chain.weight(from, to) {
-                *expected.entry(from).or_default() +=
-                    Ratio::new(weight, &chain.totals[from]).to_rational() * reward;
-            }
-        }
-        expected
-            .into_iter()
-            .filter(|(_, reward)| !reward.is_zero())
-            .collect()
     }
 }

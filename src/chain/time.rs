@@ -10,7 +10,7 @@ use super::{Reach, Start, Walk};
 use crate::number::Extended;
 use crate::runtime::error::ErrorKind;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::progress::Task;
+use crate::runtime::task::Task;
 
 /// The word operations allowed for a search through the steps, as an exponent of 2.
 #[derive(Clone, Copy)]

@@ -5,25 +5,25 @@ use std::path::{Path, PathBuf};
 use super::comparison::compare_chain;
 use super::finding::Finding;
 use crate::check::{CertifiedChain, Origin, Verdict, escaped};
-use crate::formats::{ChainFile, Opened, Options};
+use crate::formats::{ChainFile, Options};
 use crate::runtime::error::{Error, ErrorKind, Result};
 use crate::runtime::{Context, Remedy};
 
 /// The files, each read once with each set of options: standard input cannot be read twice.
 struct Files<'a> {
     context: &'a Context,
-    read: Vec<(&'a Path, &'a [String], Result<Opened>)>,
+    read: Vec<(&'a Path, &'a [String], Result<ChainFile>)>,
 }
 
 impl<'a> Files<'a> {
     /// The outer error is about the options, and the inner one about the file.
-    fn open(&mut self, path: &'a Path, words: &'a [String]) -> Result<&Result<Opened>> {
+    fn open(&mut self, path: &'a Path, words: &'a [String]) -> Result<&Result<ChainFile>> {
         let is_same = |(own, with, _): &(&Path, &[String], _)| *own == path && *with == words;
         if let Some(place) = self.read.iter().position(is_same) {
             return Ok(&self.read[place].2);
         }
-        let opened = Opened::open(path, &Options::from_words(words)?, self.context);
-        self.read.push((path, words, opened));
+        let file = ChainFile::open_with(path, &Options::from_words(words)?, self.context);
+        self.read.push((path, words, file));
         Ok(&self.read[self.read.len() - 1].2)
     }
 }
@@ -53,8 +53,8 @@ pub(super) fn compare(
         let mut reasons = Vec::new();
         for (path, is_used) in paths.iter().zip(&mut is_used) {
             context.poll()?;
-            let opened = match files.open(path, recorded_options(certified))? {
-                Ok(opened) => opened,
+            let file = match files.open(path, recorded_options(certified))? {
+                Ok(file) => file,
                 // It may be the file of another chain, with other options.
                 Err(unreadable) if unreadable.kind() == ErrorKind::Input && paths.len() > 1 => {
                     reasons.push(word_error(unreadable));
@@ -62,8 +62,7 @@ pub(super) fn compare(
                 }
                 Err(error) => return Err(error.clone()),
             };
-            let (file, _) = opened.parts();
-            match compare_chain(certified, opened) {
+            match compare_chain(certified, file) {
                 Ok(caveats) => {
                     *is_used = true;
                     ties.push(tie(certified, file, &caveats));

@@ -7,7 +7,7 @@ use rug::integer::Order;
 use super::finding::Finding;
 use crate::chain::{Family, Model, Names};
 use crate::check::{self, CertifiedChain, Origin, Reading, Ring, escaped};
-use crate::formats::{ChainFile, Opened};
+use crate::formats::ChainFile;
 use crate::number::decimal::in_brief;
 use crate::number::{Function, Polynomial};
 use crate::runtime::error::quoted;
@@ -16,8 +16,8 @@ use crate::runtime::error::quoted;
 type ByState = Vec<(usize, Function)>;
 
 /// A sentence for each thing that the file does not confirm, or else the first difference.
-pub(super) fn compare_chain(certified: &CertifiedChain, opened: &Opened) -> Finding<Vec<String>> {
-    let (file, family) = opened.parts();
+pub(super) fn compare_chain(certified: &CertifiedChain, file: &ChainFile) -> Finding<Vec<String>> {
+    let family = file.model.family.as_deref();
     let mut comparison = Comparison {
         certified,
         model: &file.model,

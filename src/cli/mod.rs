@@ -22,7 +22,7 @@ use crate::answer::{Answer, Status};
 use crate::commands::any::with_values;
 use crate::commands::usage_error;
 use crate::runtime::error::{Error, ErrorKind, Result};
-use crate::runtime::{Context, memory, process_context};
+use crate::runtime::{Context, memory};
 pub use allocator::CommandLineAllocator;
 use options::{Action, CommandLine};
 
@@ -69,7 +69,7 @@ fn execute_on_reserved_stack(line: CommandLine) -> Result<Status> {
 }
 
 fn execute(line: CommandLine) -> Result<Status> {
-    let context: &Context = process_context();
+    let context = &Context::new();
     line.options.apply_limits(context)?;
     monitor::start(context);
     match line.action {

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::draft::Draft;
+use super::draft::{Draft, DraftReward};
 use super::labels::{read_labels, read_variables};
-use super::rewards::{self, DraftReward};
+use super::rewards;
 use super::source::Source;
 use super::text::count;
 use crate::runtime::error::{Error, Result};

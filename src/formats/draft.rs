@@ -1,5 +1,7 @@
 //! What a file says, before any of it is known to be a chain.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
@@ -8,7 +10,6 @@ use rug::Rational;
 use super::entries::{Entries, Entry};
 use super::options::Axis;
 use super::parameter::Parameters;
-use super::rewards::DraftReward;
 use super::source::{Place, Source};
 use super::text;
 use crate::chain::{Names, Variables};
@@ -85,6 +86,16 @@ pub(super) struct Gaps {
     pub(super) rowless: Vec<usize>,
     pub(super) columnless: Vec<usize>,
     pub(super) header_line: u32,
+}
+
+#[derive(Default)]
+pub(super) struct DraftReward {
+    pub(super) name: String,
+    pub(super) is_outside: bool,
+    /// A state's entries add.
+    pub(super) states: Vec<(usize, Entry)>,
+    /// By the move's place in the draft.
+    pub(super) moves: BTreeMap<usize, Entry>,
 }
 
 pub(super) struct Draft {

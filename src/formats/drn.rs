@@ -2,10 +2,9 @@
 
 use foldhash::HashMap;
 
-use super::draft::{Custom, Draft, require_count};
+use super::draft::{Custom, Draft, DraftReward, require_count};
 use super::entries::{refusal, require_dtmc};
 use super::parameter::{Parameters, giving_values};
-use super::rewards::DraftReward;
 use super::source::{Line, Place, Source};
 use super::text::{count, words};
 use crate::number::formula::is_plain_name;

@@ -7,7 +7,7 @@ use super::Options;
 use super::draft::{Custom, Draft};
 use super::parameter::giving_values;
 use super::reading::{Reading, Settled};
-use crate::chain::{Chain, Family, Model};
+use crate::chain::{Chain, Model};
 use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result, quoted};
 
@@ -87,49 +87,13 @@ impl ChainFile {
     pub fn notices(&self) -> &[String] {
         &self.sentences
     }
-}
-
-/// A file with a parameter. The chain of its `support` has the family's moves, but not their chances.
-#[derive(Clone, Debug)]
-pub(crate) struct FamilyFile {
-    pub(crate) support: ChainFile,
-    pub(crate) family: Arc<Family>,
-}
-
-/// A file that may have a parameter.
-#[derive(Clone, Debug)]
-pub(crate) enum Opened {
-    Plain(ChainFile),
-    Parametric(FamilyFile),
-}
-
-impl Opened {
-    /// The file, whose chain is only a support if there is a family.
-    pub(crate) fn parts(&self) -> (&ChainFile, Option<&Family>) {
-        match self {
-            Self::Plain(file) => (file, None),
-            Self::Parametric(file) => (&file.support, Some(&file.family)),
-        }
-    }
-
-    pub(crate) fn file_mut(&mut self) -> &mut ChainFile {
-        match self {
-            Self::Plain(file) | Self::Parametric(FamilyFile { support: file, .. }) => file,
-        }
-    }
 
     pub(crate) fn require_plain(&self) -> Result<()> {
-        let (file, Some(family)) = self.parts() else {
+        let Some(family) = &self.model.family else {
             return Ok(());
         };
-        let why = format!("{} has the parameter {}", file.name, family.parameter);
+        let why = format!("{} has the parameter {}", self.name, family.parameter);
         Err(Error::Input(why).with(giving_values(std::slice::from_ref(&family.parameter))))
-    }
-
-    pub(super) fn plain(self) -> Result<ChainFile> {
-        self.require_plain()?;
-        let (Self::Plain(file) | Self::Parametric(FamilyFile { support: file, .. })) = self;
-        Ok(file)
     }
 
     pub(super) fn assemble(mut draft: Draft, settled: Settled, options: &Options) -> Result<Self> {
@@ -156,10 +120,10 @@ impl Opened {
             labels: draft.labels.into_iter().collect(),
             rewards,
             variables: draft.variables,
-            family: None,
+            family: settled.family.map(Arc::new),
         };
         let notices = [draft.notices, settled.notices].concat();
-        let file = ChainFile {
+        Ok(Self {
             name: draft.file,
             model,
             options: options.clone(),
@@ -167,13 +131,6 @@ impl Opened {
             serial: None,
             sentences: notices.iter().map(Notice::to_string).collect(),
             notices,
-        };
-        Ok(match settled.family {
-            Some(family) => Self::Parametric(FamilyFile {
-                support: file,
-                family: Arc::new(family),
-            }),
-            None => Self::Plain(file),
         })
     }
 }

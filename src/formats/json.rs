@@ -6,9 +6,9 @@ use indexmap::IndexSet;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::draft::{Custom, Direction, Draft};
+use super::draft::{Custom, Direction, Draft, DraftReward};
 use super::parameter::Parameters;
-use super::rewards::{DraftReward, Item};
+use super::rewards::Item;
 use super::source::{Place, Source};
 use super::text::tidy;
 use super::{Options, margins};

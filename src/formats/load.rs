@@ -4,12 +4,12 @@
 use std::path::Path;
 
 use super::detect::{self, Format};
-use super::draft::{Custom, Draft};
-use super::file::{ChainFile, Opened};
+use super::draft::{Custom, Draft, DraftReward};
+use super::file::ChainFile;
 use super::options::{Layout, Options};
 use super::parameter::{self, Parameters};
 use super::reading::{self, Settled};
-use super::rewards::{self, DraftReward};
+use super::rewards;
 use super::source::Source;
 use super::{companions, drn, json, market, prism, storm, table};
 use crate::runtime::error::{Error, ErrorKind, Result};
@@ -22,8 +22,8 @@ impl ChainFile {
     /// [`Error::Io`] if it cannot be read, [`Error::Input`] with the line and the value if it is not
     /// a chain of plain numbers, and [`Error::Limit`] if it is too large.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Opened::open(path.as_ref(), &Options::default(), &Context::new())
-            .and_then(Opened::plain)
+        Self::open_with(path.as_ref(), &Options::default(), &Context::new())
+            .and_then(plain)
             .map_err(Error::flattened)
     }
 
@@ -32,32 +32,39 @@ impl ChainFile {
     /// # Errors
     /// As for [`ChainFile::open`].
     pub fn parse(contents: &[u8]) -> Result<Self> {
-        Opened::parse(contents, &Options::default(), &Context::new())
-            .and_then(Opened::plain)
+        Self::parse_with(contents, &Options::default(), &Context::new())
+            .and_then(plain)
             .map_err(Error::flattened)
     }
-}
 
-impl Opened {
-    pub(crate) fn open(path: &Path, options: &Options, context: &Context) -> Result<Self> {
+    /// This file may have a parameter.
+    pub(crate) fn open_with(path: &Path, options: &Options, context: &Context) -> Result<Self> {
         let source = Source::open_sheet(path, options.sheet.as_deref(), context)?;
         read(source, path, options)
     }
 
-    pub(crate) fn parse(contents: &[u8], options: &Options, context: &Context) -> Result<Self> {
+    pub(crate) fn parse_with(
+        contents: &[u8],
+        options: &Options,
+        context: &Context,
+    ) -> Result<Self> {
         let source = Source::of_bytes(
             "the chain".into(),
             contents.into(),
             options.sheet.as_deref(),
             context,
         )?;
-        let mut opened = read(source, Path::new(""), options)?;
-        opened.file_mut().change(|_| {});
-        Ok(opened)
+        let mut file = read(source, Path::new(""), options)?;
+        file.change(|_| {});
+        Ok(file)
     }
 }
 
-fn read(source: Source, path: &Path, options: &Options) -> Result<Opened> {
+fn plain(file: ChainFile) -> Result<ChainFile> {
+    file.require_plain().map(|()| file)
+}
+
+fn read(source: Source, path: &Path, options: &Options) -> Result<ChainFile> {
     let format = format(&source, path, options)?;
     let stated = Parameters::new(&options.at, options.symbol.as_deref())?;
     let (mut draft, settled) = choose(source, format, options, &stated)?;
@@ -90,7 +97,7 @@ fn read(source: Source, path: &Path, options: &Options) -> Result<Opened> {
             draft.file
         )));
     }
-    Opened::assemble(draft, settled, options)
+    ChainFile::assemble(draft, settled, options)
 }
 
 fn format(source: &Source, path: &Path, options: &Options) -> Result<Format> {

@@ -34,6 +34,5 @@ mod workbook;
 pub(crate) mod write;
 
 pub use file::ChainFile;
-pub(crate) use file::{FamilyFile, Opened};
 pub use options::{Axis, ColumnNames, Layout, Mark, Options};
 pub use parameter::Assignment;

@@ -1,9 +1,9 @@
 //! PRISM's explicit files: `.tra`, in the plain or the rows form, and `.pexp`.
 
-use super::draft::{Custom, Draft, declared_transitions, require_count};
+use super::draft::{Custom, Draft, DraftReward, declared_transitions, require_count};
 use super::entries::{refusal, require_dtmc};
 use super::labels::{read_labels, read_variables};
-use super::rewards::{self, DraftReward};
+use super::rewards;
 use super::source::{Line, Source};
 use crate::runtime::error::{Error, Result};
 

@@ -4,23 +4,13 @@ use std::collections::BTreeMap;
 
 use rug::Rational;
 
-use super::draft::{Draft, declared_transitions, require_count};
+use super::draft::{Draft, DraftReward, declared_transitions, require_count};
 use super::entries::Entry;
 use super::source::{Line, Place};
 use super::text::count;
 use crate::chain::Reward;
 use crate::number::Ratio;
 use crate::runtime::error::{Result, quoted};
-
-#[derive(Default)]
-pub(super) struct DraftReward {
-    pub(super) name: String,
-    pub(super) is_outside: bool,
-    /// A state's entries add.
-    pub(super) states: Vec<(usize, Entry)>,
-    /// By the move's place in the draft.
-    moves: BTreeMap<usize, Entry>,
-}
 
 /// One line of a list of rewards.
 pub(super) struct Item<'a> {

@@ -15,7 +15,7 @@ use super::system::System;
 use crate::number::{Polynomial, Whole};
 use crate::runtime::Context;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::progress::Task;
+use crate::runtime::task::Task;
 
 const MOST_DEGREE: usize = 5000;
 /// Coefficients are taken to be complete once the modulus is this much longer.

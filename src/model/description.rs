@@ -11,7 +11,8 @@ use crate::certificate::Certificate;
 use crate::chain::{self, Chain, Names, Reward};
 use crate::formats::text::tidy;
 use crate::formats::write::{self, Format};
-use crate::formats::{ChainFile, Opened, Options};
+use crate::formats::{ChainFile, Options};
+use crate::number::formula::suggestion;
 use crate::runtime::error::{Error, Result, quoted};
 use crate::runtime::{Context, Notice};
 
@@ -20,7 +21,7 @@ use crate::runtime::{Context, Notice};
 ///
 /// Clones share the chain, and so do the answers to questions about it.
 #[derive(Clone, Debug)]
-pub struct Model(pub(super) Arc<Opened>);
+pub struct Model(Arc<ChainFile>);
 
 impl Model {
     /// Reads the file at `path`, in any format, with the labels and rewards that belong to it.
@@ -29,7 +30,7 @@ impl Model {
     /// If it cannot be read, or is no chain. The error has the line, and the options that would
     /// make it one.
     pub fn open(path: impl AsRef<Path>, options: &Options, context: &Context) -> Result<Self> {
-        Ok(Self(Opened::open(path.as_ref(), options, context)?.into()))
+        ChainFile::open_with(path.as_ref(), options, context).map(Self::from)
     }
 
     /// Reads the contents of a file.
@@ -37,7 +38,7 @@ impl Model {
     /// # Errors
     /// As for [`Model::open`].
     pub fn parse(contents: &[u8], options: &Options, context: &Context) -> Result<Self> {
-        Ok(Self(Opened::parse(contents, options, context)?.into()))
+        ChainFile::parse_with(contents, options, context).map(Self::from)
     }
 
     /// The same model with these names for its states, in order.
@@ -107,30 +108,17 @@ impl Model {
     }
 
     fn changed(self, change: impl FnOnce(&mut chain::Model)) -> Self {
-        let mut opened = Arc::unwrap_or_clone(self.0);
-        opened.file_mut().change(change);
-        Self(opened.into())
+        let mut file = Arc::unwrap_or_clone(self.0);
+        file.change(change);
+        file.into()
     }
 
     pub(crate) fn file(&self) -> &ChainFile {
-        self.0.parts().0
+        &self.0
     }
 
-    /// The names, labels and rewards. With a parameter, its chain has only the right moves.
     pub(crate) fn labelled(&self) -> &chain::Model {
-        &self.file().model
-    }
-
-    /// The model as the writers of files take it.
-    pub(crate) fn for_export(&self) -> chain::Model {
-        let family = match &*self.0 {
-            Opened::Plain(_) => None,
-            Opened::Parametric(file) => Some(Arc::clone(&file.family)),
-        };
-        chain::Model {
-            family,
-            ..self.labelled().clone()
-        }
+        &self.0.model
     }
 
     /// The file's name, or "the chain".
@@ -147,7 +135,10 @@ impl Model {
     /// The parameter that the probabilities depend on, if there is one. [`Model::symbolic`] then
     /// answers with functions of it.
     pub fn parameter(&self) -> Option<&str> {
-        self.0.parts().1.map(|family| &*family.parameter)
+        self.labelled()
+            .family
+            .as_ref()
+            .map(|family| &*family.parameter)
     }
 
     /// The probabilities.
@@ -213,7 +204,7 @@ impl Model {
                 let names: Vec<String> = self.rewards().map(String::from).collect();
                 let hint = match names.len() {
                     0 => format!("{} has none", self.name()),
-                    _ => crate::number::formula::suggestion(name, &names),
+                    _ => suggestion(name, &names),
                 };
                 Error::Input(format!(
                     "there is no reward or file {}; {hint}",
@@ -228,8 +219,7 @@ impl Model {
     /// Those of `out`; for [`Format::Tra`], which is several files; and for a parameter in a format
     /// that has none.
     pub fn write(&self, format: Format, mut out: impl Write) -> Result<Vec<Notice>> {
-        let model = self.for_export();
-        let export = write::export(&model, format, Path::new("-"))?;
+        let export = write::export(self.labelled(), format, Path::new("-"))?;
         for (_, write) in export.files {
             write(&mut out).map_err(|cause| Error::io("write", Path::new(self.name()), &cause))?;
         }
@@ -242,9 +232,9 @@ impl Model {
 
     /// The number of the proof that lists the chain.
     pub(super) fn proof(&self, certificate: &mut Certificate) -> Result<usize> {
-        match &*self.0 {
-            Opened::Plain(file) => certificate.chain(file),
-            Opened::Parametric(file) => certificate.family(file),
+        match &self.labelled().family {
+            Some(family) => certificate.family(&self.0, family),
+            None => certificate.chain(&self.0),
         }
     }
 
@@ -257,12 +247,12 @@ impl Model {
 /// States are called by their numbers, and none is initial.
 impl From<Chain> for Model {
     fn from(chain: Chain) -> Self {
-        Self(Opened::Plain(ChainFile::of(chain)).into())
+        ChainFile::of(chain).into()
     }
 }
 
 impl From<ChainFile> for Model {
     fn from(file: ChainFile) -> Self {
-        Self(Opened::Plain(file).into())
+        Self(file.into())
     }
 }

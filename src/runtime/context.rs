@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::error::{Error, ErrorKind, Result};
-use super::progress::{Progress, Register, Task};
+use super::progress::{Progress, Register};
 use super::{Remedy, memory};
 
 /// In a limit, stands for none.
@@ -205,12 +205,6 @@ impl Context {
         );
         let remedy = Remedy::new("ask for less or raise {}", "max-memory");
         Err(Error::new(ErrorKind::Memory, why).with(remedy))
-    }
-
-    /// Lists a piece of work until the task is dropped. `label` names what is counted, and `total`
-    /// is how many there will be, if that is known.
-    pub(crate) fn task(&self, label: &'static str, total: Option<usize>) -> Task {
-        Task::new(self.clone(), label, total)
     }
 
     pub(super) fn tasks(&self) -> &Register {

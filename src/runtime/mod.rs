@@ -6,14 +6,9 @@ pub(crate) mod error;
 pub(crate) mod memory;
 pub(crate) mod progress;
 mod remedy;
+pub(crate) mod task;
 
 pub(crate) use cached::Cached;
 pub use context::Context;
 pub(crate) use context::Pace;
 pub use remedy::{Notice, Remedy};
-
-/// The command line's context, for code that is not handed one.
-pub(crate) fn process_context() -> &'static Context {
-    static CONTEXT: std::sync::OnceLock<Context> = std::sync::OnceLock::new();
-    CONTEXT.get_or_init(Context::new)
-}

@@ -139,6 +139,6 @@ impl Command for After {
     }
 
     fn model(&self) -> Result<chain::Model> {
-        Ok(self.model.for_export())
+        Ok(self.model.labelled().clone())
     }
 }

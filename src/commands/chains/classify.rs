@@ -188,7 +188,7 @@ impl Command for Classify {
     }
 
     fn model(&self) -> Result<chain::Model> {
-        Ok(self.model.for_export())
+        Ok(self.model.labelled().clone())
     }
 }
 

@@ -213,7 +213,7 @@ impl<S: Subject> Command for Functions<S> {
     }
 
     fn model(&self) -> Result<chain::Model> {
-        Ok(self.subject().for_export())
+        Ok(self.subject().labelled().clone())
     }
 }
 

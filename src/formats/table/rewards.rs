@@ -4,9 +4,9 @@ use super::body::Body;
 use super::columns::Columns;
 use crate::formats::Options;
 use crate::formats::cells::Grid;
-use crate::formats::draft::Draft;
+use crate::formats::draft::{Draft, DraftReward};
 use crate::formats::headings::Role;
-use crate::formats::rewards::{DraftReward, Item};
+use crate::formats::rewards::Item;
 use crate::formats::source::Source;
 use crate::runtime::error::{Result, quoted};
 

@@ -3,10 +3,12 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::Writer;
 use super::identifiers::{identifiers, is_identifier};
 use crate::chain::{Model, Names, Reward, Variables};
 use crate::runtime::error::{Error, Result};
+
+/// What writes one file.
+pub(super) type Writer<'a> = Box<dyn Fn(&mut dyn Write) -> io::Result<()> + 'a>;
 
 /// Each label costs those tools a bit for every state.
 const MOST_NAMES_AS_LABELS: usize = 10_000;

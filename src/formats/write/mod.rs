@@ -14,6 +14,8 @@ use super::companions;
 use crate::chain::{Model, Names};
 use crate::runtime::error::{Error, Result, quoted};
 
+use explicit::Writer;
+
 /// A larger chain goes to CSV as an edge list, since its matrix would be mostly zeros.
 const MOST_STATES_AS_MATRIX: usize = 1000;
 
@@ -62,8 +64,6 @@ impl FromStr for Format {
         })
     }
 }
-
-type Writer<'a> = Box<dyn Fn(&mut dyn Write) -> io::Result<()> + 'a>;
 
 /// The files that hold a chain, the main one first, and what they leave out.
 pub(crate) struct Export<'a> {

@@ -7,7 +7,6 @@ use rug::Rational;
 use super::aspect::{Aspect, Asymptote, ExtendedFunction};
 use crate::certificate::{Certificate, Citation};
 use crate::chain::Family;
-use crate::formats::Opened;
 use crate::model::description::Model;
 use crate::number::decimal::in_brief;
 use crate::number::{Approach, Function, Stretch, Value};
@@ -51,21 +50,21 @@ impl Model {
     /// # Errors
     /// If the model has no parameter, or no value of it makes every entry positive.
     pub fn symbolic(&self) -> Result<Symbolic> {
-        let Opened::Parametric(file) = &*self.0 else {
+        let Some(family) = &self.labelled().family else {
             return Err(Error::Input(format!("{} has no parameter", self.name())));
         };
-        let range = file.family.range()?;
+        let range = family.range()?;
         if range.is_empty() {
             let why = format!(
                 "no value of {} makes every entry of {} positive",
-                file.family.parameter,
+                family.parameter,
                 self.name()
             );
             return Err(Error::Input(why).with(Remedy::new("{} takes one that makes some 0", "at")));
         }
         Ok(Symbolic {
             model: self.clone(),
-            family: Arc::clone(&file.family),
+            family: Arc::clone(family),
             range: range.into(),
             approach: None,
         })

@@ -197,7 +197,7 @@ impl Command for Reaching {
     }
 
     fn model(&self) -> Result<chain::Model> {
-        Ok(self.subject().for_export())
+        Ok(self.subject().labelled().clone())
     }
 }
 

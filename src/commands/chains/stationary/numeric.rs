@@ -108,7 +108,7 @@ impl Command for Stationary {
     }
 
     fn model(&self) -> Result<chain::Model> {
-        Ok(self.model.for_export())
+        Ok(self.model.labelled().clone())
     }
 }
 
