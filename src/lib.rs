@@ -1,9 +1,10 @@
 //! Exact answers about finite Markov chains, with certificates that anyone can check.
 //!
-//! `Chain` holds any chain with rational probabilities, and `ChainFile` reads one from a file.
-//! `monopoly` and `ladders` answer questions about those games, within the limits of a `Context`,
-//! and prove the answers in a `Certificate`. [`check`] verifies certificates; it is all that remains
-//! without the default feature `solver`, and then the crate needs no GMP.
+//! `model` answers questions about any chain, which is built as a `Chain` or read from a file.
+//! `monopoly`, `ladders` and `backgammon` do so for those games, and `claims` tries a statement on
+//! many cases. All work within the limits of a `Context`, and prove their answers in a
+//! `Certificate`. `run` gives the report of a whole command. [`check`] verifies certificates; it is
+//! all that remains without the default feature `solver`, and then the crate needs no GMP.
 //!
 //! ```
 //! # #[cfg(feature = "solver")] {

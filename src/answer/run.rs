@@ -5,7 +5,7 @@ use std::fmt;
 use super::report::{Format, Report};
 use super::value::{MOST_DIGITS, Value};
 use crate::certificate::{Certificate, Citation};
-use crate::chain::Model;
+use crate::chain::Labelled;
 use crate::commands::any::AnyCommand;
 use crate::report;
 use crate::runtime::error::{Error, Result};
@@ -179,7 +179,7 @@ impl Answer {
     }
 
     /// The chain that the command is about.
-    pub(crate) fn model(&self) -> Result<Model> {
+    pub(crate) fn model(&self) -> Result<Labelled> {
         self.command.model()
     }
 }

@@ -315,7 +315,7 @@ impl Reach {
 }
 
 impl Chain {
-    fn from_each_state<T>(
+    fn for_each_start<T>(
         &self,
         target: &[usize],
         quantity: Quantity,
@@ -361,7 +361,7 @@ impl Chain {
     /// [`Error::Input`](crate::Error::Input) if the target holds a number that is not a state.
     /// [`Error::Limit`](crate::Error::Limit) if the answer does not fit in memory.
     pub fn reach_probabilities(&self, target: &[usize]) -> Result<Vec<Rational>> {
-        self.from_each_state(target, Quantity::Probability, Option::unwrap_or_default)
+        self.for_each_start(target, Quantity::Probability, Option::unwrap_or_default)
     }
 
     /// For each state, the expected steps until `target`; `None` where it may be missed.
@@ -369,6 +369,6 @@ impl Chain {
     /// # Errors
     /// As for [`Chain::reach_probabilities`].
     pub fn expected_steps(&self, target: &[usize]) -> Result<Vec<Option<Rational>>> {
-        self.from_each_state(target, Quantity::Steps, |steps| steps)
+        self.for_each_start(target, Quantity::Steps, |steps| steps)
     }
 }

@@ -5,7 +5,7 @@ use rug::Integer;
 use rug::integer::Order;
 
 use super::finding::Finding;
-use crate::chain::{Family, Model, Names};
+use crate::chain::{Family, Labelled, Names};
 use crate::check::{self, CertifiedChain, Origin, Reading, Ring, escaped};
 use crate::formats::ChainFile;
 use crate::number::decimal::in_brief;
@@ -55,7 +55,7 @@ pub(super) fn compare_chain(certified: &CertifiedChain, file: &ChainFile) -> Fin
 struct Comparison<'a> {
     certified: &'a CertifiedChain,
     /// The file's.
-    model: &'a Model,
+    model: &'a Labelled,
     family: Option<&'a Family>,
     caveats: Vec<String>,
 }

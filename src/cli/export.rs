@@ -6,7 +6,7 @@ use super::messages::{note, note_each};
 use super::options::Options;
 use super::output::{self, PendingFile};
 use crate::answer::Status;
-use crate::chain::Model;
+use crate::chain::Labelled;
 use crate::commands::chains::convert;
 use crate::formats::write::{self, Format};
 use crate::report;
@@ -16,7 +16,7 @@ use crate::runtime::error::{Error, Result};
 /// The files of the chain, written but not yet in their places.
 pub(super) fn draft(
     format: Format,
-    model: &Model,
+    model: &Labelled,
     path: &Path,
     context: &Context,
 ) -> Result<Vec<PendingFile>> {

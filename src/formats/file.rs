@@ -7,7 +7,7 @@ use super::Options;
 use super::draft::{Custom, Draft};
 use super::parameter::giving_values;
 use super::reading::{Reading, Settled};
-use crate::chain::{Chain, Model};
+use crate::chain::{Chain, Labelled};
 use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result, quoted};
 
@@ -26,7 +26,7 @@ use crate::runtime::error::{Error, Result, quoted};
 #[derive(Clone, Debug)]
 pub struct ChainFile {
     pub(crate) name: String,
-    pub(crate) model: Model,
+    pub(crate) model: Labelled,
     pub(crate) options: Options,
     pub(crate) reading: Reading,
     pub(crate) notices: Vec<Notice>,
@@ -41,9 +41,9 @@ impl ChainFile {
     pub(crate) fn of(chain: Chain) -> Self {
         let mut file = Self {
             name: "the chain".into(),
-            model: Model {
+            model: Labelled {
                 initial: Vec::new(),
-                ..Model::of(chain)
+                ..Labelled::of(chain)
             },
             options: Options::default(),
             reading: Reading::default(),
@@ -56,7 +56,7 @@ impl ChainFile {
     }
 
     /// After this it is no longer the chain of its path, or of any earlier value.
-    pub(crate) fn change(&mut self, change: impl FnOnce(&mut Model)) {
+    pub(crate) fn change(&mut self, change: impl FnOnce(&mut Labelled)) {
         static SERIALS: AtomicU64 = AtomicU64::new(0);
         change(&mut self.model);
         self.serial = Some(SERIALS.fetch_add(1, Relaxed));
@@ -113,7 +113,7 @@ impl ChainFile {
             None if draft.custom == Custom::Explicit => vec![0],
             None => Vec::new(),
         };
-        let model = Model {
+        let model = Labelled {
             chain: Arc::new(settled.chain),
             names: draft.names,
             initial,

@@ -107,7 +107,7 @@ impl Model {
         Ok(self.changed(|model| model.rewards.push(reward)))
     }
 
-    fn changed(self, change: impl FnOnce(&mut chain::Model)) -> Self {
+    fn changed(self, change: impl FnOnce(&mut chain::Labelled)) -> Self {
         let mut file = Arc::unwrap_or_clone(self.0);
         file.change(change);
         file.into()
@@ -117,7 +117,7 @@ impl Model {
         &self.0
     }
 
-    pub(crate) fn labelled(&self) -> &chain::Model {
+    pub(crate) fn labelled(&self) -> &chain::Labelled {
         &self.0.model
     }
 

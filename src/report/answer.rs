@@ -3,7 +3,7 @@
 use super::figure::Drawing;
 use super::{Format, Report};
 use crate::certificate::{Certificate, Citation};
-use crate::chain::Model;
+use crate::chain::Labelled;
 use crate::number::Value;
 use crate::number::formula::suggestion;
 use crate::runtime::Notice;
@@ -60,7 +60,7 @@ pub(crate) trait Answer: Send + Sync {
     }
 
     /// The chain that the command is about, for `--export`.
-    fn model(&self) -> Result<Model> {
+    fn model(&self) -> Result<Labelled> {
         Err(no_model())
     }
 

@@ -240,7 +240,7 @@ proptest! {
         prop_assert_eq!(after.map(|file| moves(&file)), Ok(moves(&before)));
 
         // Every name comes twice or more, so that no line passes for a header.
-        let mut paths = csv::Writer::from_writer(Vec::new());
+        let mut paths = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(Vec::new());
         let name = |state: usize| chain.names[state].replace('#', "'#").replace("NA", "N.A.");
         for (from, row) in chain.weights.iter().enumerate() {
             for (to, weight) in row.iter().enumerate() {
@@ -284,4 +284,17 @@ proptest! {
             prop_assert!(is_told || may_be_measured, "{text}\n{moves:?}\n{notices}");
         }
     }
+}
+
+#[test]
+fn paths_that_two_delimiters_split_alike_get_a_notice_and_quotes_decide() {
+    let folder = Folder::new();
+    folder.write("bare.csv", "x;y,x;y\nx;y,x;y\n");
+    let run = folder.run("classify bare.csv --layout sequences --absorbing --get states");
+    assert!(run.err.contains("put them in quotes"), "{}", run.err);
+
+    folder.write("quoted.csv", "\"x;y\",\"x;y\"\n\"x;y\",\"x;y\"\n");
+    let run = folder.run("classify quoted.csv --layout sequences --get states");
+    assert!(!run.err.contains("quotes"), "{}", run.err);
+    assert_eq!(run.ends(0).trim(), "1");
 }

@@ -138,7 +138,7 @@ impl Command for After {
         ))
     }
 
-    fn model(&self) -> Result<chain::Model> {
+    fn model(&self) -> Result<chain::Labelled> {
         Ok(self.model.labelled().clone())
     }
 }

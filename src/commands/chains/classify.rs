@@ -187,7 +187,7 @@ impl Command for Classify {
         Ok(Bars { title, bars }.draw())
     }
 
-    fn model(&self) -> Result<chain::Model> {
+    fn model(&self) -> Result<chain::Labelled> {
         Ok(self.model.labelled().clone())
     }
 }

@@ -18,6 +18,16 @@ use crate::runtime::{Cached, Notice};
 const MOST_CLAIMS: usize = 100;
 const MOST_CURVES: usize = 6;
 
+/// The name, the index and the help of a kind of function.
+pub(in crate::commands) type Stem<S> = (
+    &'static str,
+    Index<Functions<S>, <S as Subject>::Key>,
+    &'static str,
+);
+
+/// A function of the report, with its value.
+type Solved<S> = (Shown<<S as Subject>::Key>, ExtendedFunction);
+
 /// The functions that one command asks for.
 pub(in crate::commands) trait Subject: Sized + Send + Sync + 'static {
     /// Which function is meant.
@@ -25,12 +35,7 @@ pub(in crate::commands) trait Subject: Sized + Send + Sync + 'static {
 
     const COMMAND: &'static str;
 
-    /// The name, the index and the help of each kind of function.
-    fn stems() -> Vec<(
-        &'static str,
-        Index<Functions<Self>, Self::Key>,
-        &'static str,
-    )>;
+    fn stems() -> Vec<Stem<Self>>;
 
     /// Those of the report.
     fn shown(&self, model: &Model) -> Vec<Shown<Self::Key>>;
@@ -59,7 +64,7 @@ pub(in crate::commands) struct Shown<Key> {
 pub(in crate::commands) struct Functions<S: Subject> {
     symbolic: Symbolic,
     pub(super) subject: S,
-    shown: Cached<Vec<(Shown<S::Key>, ExtendedFunction)>>,
+    shown: Cached<Vec<Solved<S>>>,
 }
 
 impl<S: Subject> OnModel for Functions<S> {
@@ -212,7 +217,7 @@ impl<S: Subject> Command for Functions<S> {
         .draw())
     }
 
-    fn model(&self) -> Result<chain::Model> {
+    fn model(&self) -> Result<chain::Labelled> {
         Ok(self.subject().labelled().clone())
     }
 }
@@ -244,7 +249,7 @@ impl<S: Subject> Functions<S> {
         }
     }
 
-    fn shown(&self) -> Result<&Vec<(Shown<S::Key>, ExtendedFunction)>> {
+    fn shown(&self) -> Result<&Vec<Solved<S>>> {
         self.shown.get(|| {
             let solved = |shown: Shown<S::Key>| {
                 self.subject

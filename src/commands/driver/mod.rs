@@ -26,7 +26,7 @@ pub(crate) use page::Page;
 pub(crate) use values::{Index, Name, Values};
 
 use crate::certificate::{Certificate, Citation};
-use crate::chain::Model;
+use crate::chain::Labelled;
 use crate::number::Value;
 use crate::report::figure::Drawing;
 use crate::report::{self, Answer, Part, Report, Status, Wanted, split_name};
@@ -71,7 +71,7 @@ pub(crate) trait Command: Sized + Send + Sync + 'static {
     }
 
     /// The chain that the command is about, for `--export`.
-    fn model(&self) -> Result<Model> {
+    fn model(&self) -> Result<Labelled> {
         Err(report::no_model())
     }
 
@@ -142,7 +142,7 @@ impl<C: Command> Answer for Driver<C> {
         self.command.figure()
     }
 
-    fn model(&self) -> Result<Model> {
+    fn model(&self) -> Result<Labelled> {
         self.command.model()
     }
 

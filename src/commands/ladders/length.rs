@@ -5,7 +5,7 @@ use std::path::Path;
 use super::coin::{self, Coin};
 use super::setup::{BoardOptions, Setup, runs};
 use crate::certificate::{Certificate, Citation};
-use crate::chain::{Effort, HittingTime, Model, Start};
+use crate::chain::{Effort, HittingTime, Labelled, Start};
 use crate::commands::driver::{self, Command, Index, Page, Values};
 use crate::commands::solver::Solver;
 use crate::commands::timing::{self, Timed, Timing};
@@ -199,7 +199,7 @@ impl Command for Length {
         }
     }
 
-    fn model(&self) -> Result<Model> {
+    fn model(&self) -> Result<Labelled> {
         self.game.model()
     }
 }

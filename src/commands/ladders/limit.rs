@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::setup::{BoardOptions, Setup};
-use crate::chain::Model;
+use crate::chain::Labelled;
 use crate::commands::chains::curve;
 use crate::commands::driver::{self, Command, Index, Page, Values};
 use crate::games::ladders::{Aspect, FixedDie, Loop};
@@ -262,7 +262,7 @@ impl Command for Limits {
         Ok(chart.draw())
     }
 
-    fn model(&self) -> Result<Model> {
+    fn model(&self) -> Result<Labelled> {
         match &self.dice[..] {
             [die] => die.model(),
             _ => Err(Error::Input(

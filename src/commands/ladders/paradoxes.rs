@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::setup::{BoardOptions, Setup, read_jump};
 use crate::certificate::Certificate;
-use crate::chain::Model;
+use crate::chain::Labelled;
 use crate::commands::driver::{self, Command, Index, Page, Values};
 use crate::games::ladders::{Game, Measure, Paradox, Paradoxes};
 use crate::number::{Extended, Value};
@@ -158,7 +158,7 @@ impl Command for Search {
         self.setup.notices.clone()
     }
 
-    fn model(&self) -> Result<Model> {
+    fn model(&self) -> Result<Labelled> {
         self.found.game().model()
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::setup::{BoardOptions, Setup};
-use crate::chain::Model;
+use crate::chain::Labelled;
 use crate::commands::driver::{self, Command, Index, Page, Values};
 use crate::games::ladders::{Game, Race, Strategy};
 use crate::number::Value;
@@ -123,7 +123,7 @@ impl Command for Racing {
         Ok(Bars { title, bars }.draw())
     }
 
-    fn model(&self) -> Result<Model> {
+    fn model(&self) -> Result<Labelled> {
         self.race.game().model()
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::coin::{self, Coin};
 use super::setup::{BoardOptions, Setup};
-use crate::chain::Model;
+use crate::chain::Labelled;
 use crate::commands::driver::{self, Command, Page, Values};
 use crate::games::ladders::{Game, Measure, Sample};
 use crate::report::{Answer, prose};
@@ -110,7 +110,7 @@ impl Command for Simulation {
         self.setup.notices.clone()
     }
 
-    fn model(&self) -> Result<Model> {
+    fn model(&self) -> Result<Labelled> {
         self.game.model()
     }
 }

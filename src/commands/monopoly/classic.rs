@@ -7,7 +7,7 @@ use rug::Rational;
 use super::game::{self, GameOptions};
 use super::{boards, figures};
 use crate::certificate::{Certificate, Citation};
-use crate::chain::Model;
+use crate::chain::Labelled;
 use crate::commands::driver::{self, Command, Index, Page, Values};
 use crate::games::monopoly::Region;
 use crate::games::monopoly::classic::{Game, Spot, Unit};
@@ -221,7 +221,7 @@ impl Command for Classic {
         figures::classic(&self.game)
     }
 
-    fn model(&self) -> Result<Model> {
+    fn model(&self) -> Result<Labelled> {
         self.game.model()
     }
 }

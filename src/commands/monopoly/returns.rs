@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::game::{self, GameOptions};
 use crate::certificate::Certificate;
-use crate::chain::Model;
+use crate::chain::Labelled;
 use crate::commands::driver::{self, Command, Index, Name, Page, Values};
 use crate::games::monopoly::classic::{Holding, Returns, Unit};
 use crate::number::{Value, decimal};
@@ -231,7 +231,7 @@ impl Command for Earnings {
         Ok(Bars { title, bars }.draw())
     }
 
-    fn model(&self) -> Result<Model> {
+    fn model(&self) -> Result<Labelled> {
         self.0.game().model()
     }
 }

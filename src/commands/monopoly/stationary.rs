@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{boards, figures};
 use crate::certificate::Certificate;
-use crate::chain::{Distribution, Model};
+use crate::chain::{Distribution, Labelled};
 use crate::commands::driver::{self, Command, Index, Name, Page, Values};
 use crate::commands::solver::Solver;
 use crate::games::monopoly::{CornerBoard, Edition, Opening, Region, SquareShares};
@@ -184,7 +184,7 @@ impl Command for Stationary {
         figures::heat_map(&self.shares)
     }
 
-    fn model(&self) -> Result<Model> {
+    fn model(&self) -> Result<Labelled> {
         self.shares.board().model(&self.shares.context)
     }
 }

@@ -1,10 +1,13 @@
 //! Lines that are split at one delimiter, and the choice of that delimiter.
 
+use std::cmp::Reverse;
+
 use csv::StringRecord;
 
 use super::row::{Cell, Row};
 use crate::formats::source::Source;
 use crate::formats::text::words;
+use crate::runtime::Notice;
 use crate::runtime::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -159,20 +162,29 @@ pub(super) fn for_numbers(source: &Source, text: &str, parameters: &[String]) ->
 }
 
 /// The delimiter of a table of names: the one that splits the most lines. Names may have spaces in
-/// them, so spaces win only where no other delimiter splits half as many.
-pub(super) fn for_names(source: &Source, text: &str) -> Delimiter {
-    let score = |&delimiter: &Delimiter| {
+/// them, so spaces win only where no other delimiter splits half as many. A tie gets a notice.
+pub(super) fn for_names(source: &Source, text: &str) -> (Delimiter, Option<Notice>) {
+    let mut scores = DELIMITERS.map(|delimiter| {
         let rows = sample(source, text, delimiter, &[]);
         let split = rows.iter().filter(|row| row.len() > 1).count();
-        if delimiter == Delimiter::Spaces {
-            split
-        } else {
-            2 * split
+        let weight = if delimiter == Delimiter::Spaces { 1 } else { 2 };
+        // The wrong delimiter cuts through quoted names, and leaves half a pair of quotes.
+        let cells = rows.iter().flat_map(Row::filled);
+        let cut = cells.filter(|(_, text)| text.matches('"').count() % 2 == 1);
+        (Reverse(weight * split), cut.count(), delimiter)
+    });
+    scores.sort_by_key(|&(split, cut, _)| (split, cut));
+    let [(split, cut, best), (rival_split, rival_cut, rival), ..] = scores;
+    let is_tie = split.0 > 0 && (split, cut) == (rival_split, rival_cut);
+    let notice = match (best, rival) {
+        (Delimiter::Byte(best), Delimiter::Byte(rival)) if is_tie => {
+            let (file, best, rival) = (&source.name, char::from(best), char::from(rival));
+            Some(Notice::from(format!(
+                "the lines of {file} are split at {best:?}, though {rival:?} would do as well; \
+                 if {best:?} belongs to the names, put them in quotes"
+            )))
         }
+        _ => None,
     };
-    DELIMITERS
-        .into_iter()
-        .rev()
-        .max_by_key(score)
-        .unwrap_or(COMMA)
+    (best, notice)
 }

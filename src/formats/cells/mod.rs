@@ -113,7 +113,11 @@ impl<'a> Grid<'a> {
             };
             delimiter = match wanted {
                 Wanted::Entries(_) => delimited::for_numbers(source, &text, parameters),
-                Wanted::Names => delimited::for_names(source, &text),
+                Wanted::Names => {
+                    let (delimiter, tie) = delimited::for_names(source, &text);
+                    grid.notices.extend(tie);
+                    delimiter
+                }
             };
             grid.keep(delimited::split(source, &text, delimiter, parameters)?);
         }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::identifiers::{identifiers, is_identifier};
-use crate::chain::{Model, Names, Reward, Variables};
+use crate::chain::{Labelled, Names, Reward, Variables};
 use crate::runtime::error::{Error, Result};
 
 /// What writes one file.
@@ -18,7 +18,7 @@ pub(super) fn can_hold(label: &str) -> bool {
     !label.is_empty() && !label.contains(['"', '[', ']', '{', '}'])
 }
 
-pub(super) fn names_as_labels(model: &Model) -> Vec<(&str, Vec<usize>)> {
+pub(super) fn names_as_labels(model: &Labelled) -> Vec<(&str, Vec<usize>)> {
     let Names::Given(names) = &model.names else {
         return Vec::new();
     };
@@ -45,7 +45,7 @@ pub(super) fn names_as_labels(model: &Model) -> Vec<(&str, Vec<usize>)> {
 }
 
 /// `init` comes first.
-fn labels(model: &Model) -> Vec<(&str, Vec<usize>)> {
+fn labels(model: &Labelled) -> Vec<(&str, Vec<usize>)> {
     let initial = if model.initial.is_empty() {
         vec![0]
     } else {
@@ -64,7 +64,7 @@ fn labels(model: &Model) -> Vec<(&str, Vec<usize>)> {
 }
 
 /// For each state, the places in `labels` of those that it has.
-pub(super) fn labels_by_state(model: &Model, labels: &[(&str, Vec<usize>)]) -> Vec<Vec<usize>> {
+pub(super) fn labels_by_state(model: &Labelled, labels: &[(&str, Vec<usize>)]) -> Vec<Vec<usize>> {
     let mut of_state = vec![Vec::new(); model.states()];
     for (place, (_, states)) in labels.iter().enumerate() {
         for &state in states {
@@ -79,7 +79,7 @@ fn reward_name(reward: &Reward) -> String {
     reward.name.replace([' ', '"', '@', '/', ':'], "_")
 }
 
-pub(super) fn drn(model: &Model, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn drn(model: &Labelled, out: &mut dyn Write) -> io::Result<()> {
     let (states, labels) = (model.states(), labels(model));
     let names: Vec<String> = model.rewards.iter().map(reward_name).collect();
     writeln!(
@@ -120,7 +120,7 @@ pub(super) fn drn(model: &Model, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-fn transitions(model: &Model, out: &mut dyn Write) -> io::Result<()> {
+fn transitions(model: &Labelled, out: &mut dyn Write) -> io::Result<()> {
     writeln!(
         out,
         "# Transitions (DTMC)\n{} {}",
@@ -144,7 +144,7 @@ fn variables(variables: &Variables, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// Whether PRISM's files hold some label or reward under another name.
-pub(super) fn renames_for_prism(model: &Model) -> bool {
+pub(super) fn renames_for_prism(model: &Labelled) -> bool {
     let is_renamed = |(reward, number): (&Reward, usize)| {
         !is_identifier(&reward.name) && reward.name != number.to_string()
     };
@@ -153,7 +153,7 @@ pub(super) fn renames_for_prism(model: &Model) -> bool {
 }
 
 /// A comment keeps the name of each label that is written as an identifier.
-fn prism_labels(model: &Model, out: &mut dyn Write) -> io::Result<()> {
+fn prism_labels(model: &Labelled, out: &mut dyn Write) -> io::Result<()> {
     let labels = labels(model);
     let names: Vec<&str> = labels.iter().map(|(name, _)| *name).collect();
     let mut declarations = Vec::new();
@@ -175,7 +175,7 @@ fn prism_labels(model: &Model, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// Each section, with what its file adds to the stem.
-fn sections(model: &Model) -> Vec<(String, Writer<'_>)> {
+fn sections(model: &Labelled) -> Vec<(String, Writer<'_>)> {
     let mut sections: Vec<(String, Writer)> =
         vec![(".tra".into(), Box::new(|out| transitions(model, out)))];
     if let Some(known) = &model.variables {
@@ -229,7 +229,7 @@ fn sections(model: &Model) -> Vec<(String, Writer<'_>)> {
     sections
 }
 
-pub(super) fn pexp(model: &Model, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn pexp(model: &Labelled, out: &mut dyn Write) -> io::Result<()> {
     for (index, (_, write)) in sections(model).iter().enumerate() {
         if index > 0 {
             writeln!(out)?;
@@ -240,7 +240,7 @@ pub(super) fn pexp(model: &Model, out: &mut dyn Write) -> io::Result<()> {
 }
 
 pub(super) fn separate_files<'a>(
-    model: &'a Model,
+    model: &'a Labelled,
     path: &Path,
 ) -> Result<Vec<(PathBuf, Writer<'a>)>> {
     let stem = path

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::explicit::labels_by_state;
-use crate::chain::Model;
+use crate::chain::Labelled;
 
 /// Inside quotes, Graphviz still reads backslash escapes and HTML entities.
 fn escaped(text: &str) -> String {
@@ -12,7 +12,7 @@ fn escaped(text: &str) -> String {
         .replace('&', "&amp;")
 }
 
-pub(super) fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(model: &Labelled, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "digraph chain {{\n  rankdir=LR;")?;
     let labels: Vec<(&str, Vec<usize>)> = model
         .labels

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use serde_json::{Map, Value as Json, json};
 
-use crate::chain::{Model, Reward};
+use crate::chain::{Labelled, Reward};
 use crate::formats::json::{FORMAT, VERSION};
 
-pub(super) fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(model: &Labelled, out: &mut dyn Write) -> io::Result<()> {
     let name = |state: usize| json!(model.names.of(state));
     let names = |states: &[usize]| states.iter().copied().map(name).collect::<Json>();
     let reward = |reward: &Reward| {

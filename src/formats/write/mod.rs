@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use super::companions;
-use crate::chain::{Model, Names};
+use crate::chain::{Labelled, Names};
 use crate::runtime::error::{Error, Result, quoted};
 
 use explicit::Writer;
@@ -90,14 +90,14 @@ impl Format {
     }
 }
 
-pub(crate) fn export<'a>(model: &'a Model, format: Format, path: &Path) -> Result<Export<'a>> {
+pub(crate) fn export<'a>(model: &'a Labelled, format: Format, path: &Path) -> Result<Export<'a>> {
     let is_explicit = matches!(format, Format::Drn | Format::Tra | Format::Pexp);
     if is_explicit && model.family.is_some() {
         return Err(Error::Input(
             "a chain with a parameter is written only as .csv, .json or .dot".into(),
         ));
     }
-    let one = |write: fn(&Model, &mut dyn Write) -> io::Result<()>| {
+    let one = |write: fn(&Labelled, &mut dyn Write) -> io::Result<()>| {
         vec![(
             path.to_path_buf(),
             Box::new(move |out: &mut dyn Write| write(model, out)) as Writer,

@@ -2,14 +2,14 @@
 
 use std::io::{self, Write};
 
-use crate::chain::Model;
+use crate::chain::Labelled;
 use crate::formats::text::inert;
 
-fn name(model: &Model, state: usize) -> String {
+fn name(model: &Labelled, state: usize) -> String {
     inert(&model.names.of(state))
 }
 
-pub(super) fn matrix(model: &Model, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn matrix(model: &Labelled, out: &mut dyn Write) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
     table.write_record(
         ["state".into()]
@@ -32,7 +32,7 @@ pub(super) fn matrix(model: &Model, out: &mut dyn Write) -> io::Result<()> {
     table.flush()
 }
 
-pub(super) fn edges(model: &Model, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn edges(model: &Labelled, out: &mut dyn Write) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
     table.write_record(["from", "to", "probability"])?;
     for from in 0..model.states() {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rug::Rational;
 
 use super::{Board, Game, Loop, Measure, Pole, Strategy, loops};
-use crate::chain::{Family, FamilyReach, Model, Quantity, Start};
+use crate::chain::{Family, FamilyReach, Labelled, Quantity, Start};
 use crate::number::{Extended, Function, Polynomial, Value};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::{Cached, Context, Remedy};
@@ -230,9 +230,9 @@ impl FixedDie {
         Ok(self.loops()?.iter().filter(is_cause).collect())
     }
 
-    pub(crate) fn model(&self) -> Result<Model> {
+    pub(crate) fn model(&self) -> Result<Labelled> {
         let family = &self.symbolic()?.family;
-        Ok(Model {
+        Ok(Labelled {
             chain: Arc::clone(&family.support),
             family: Some(Arc::clone(family)),
             ..self.at_one()?.model()?

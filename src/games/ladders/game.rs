@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Board, Strategy, Turns};
-use crate::chain::{Chain, Model};
+use crate::chain::{Chain, Labelled};
 use crate::linalg::Method;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::{Cached, Context};
@@ -93,7 +93,7 @@ impl Game {
         Ok(traps.iter().map(|trap| turns.squares_of(trap)).collect())
     }
 
-    pub(crate) fn model(&self) -> Result<Model> {
+    pub(crate) fn model(&self) -> Result<Labelled> {
         Ok(self.turns()?.model())
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Board;
-use crate::chain::{Chain, Model, Names, Quantity, Reach, Start};
+use crate::chain::{Chain, Labelled, Names, Quantity, Reach, Start};
 use crate::linalg::Method;
 use crate::number::{Extended, Whole};
 use crate::runtime::Context;
@@ -74,12 +74,12 @@ impl Turns {
     }
 
     /// With each state named by its square, and the last labelled `end`.
-    pub(super) fn model(&self) -> Model {
+    pub(super) fn model(&self) -> Labelled {
         let names = self.squares.iter().map(|square| square.to_string().into());
-        Model {
+        Labelled {
             names: Names::given(names.collect()),
             labels: vec![("end".into(), vec![self.end()])],
-            ..Model::of(Chain::clone(&self.chain))
+            ..Labelled::of(Chain::clone(&self.chain))
         }
     }
 }

@@ -4,7 +4,7 @@ use rug::Integer;
 
 use super::Region;
 use super::steps::{common_factor, moving_law};
-use crate::chain::{Chain, Distribution, Model};
+use crate::chain::{Chain, Distribution, Labelled};
 use crate::games::dice::{Dice, Law};
 use crate::linalg::Method;
 use crate::linalg::sparse::MOST_ROWS;
@@ -129,8 +129,8 @@ impl CornerBoard {
     }
 
     /// The chain, with a label for each region.
-    pub(crate) fn model(&self, context: &Context) -> Result<Model> {
-        let mut model = Model::of(self.chain_in(context)?);
+    pub(crate) fn model(&self, context: &Context) -> Result<Labelled> {
+        let mut model = Labelled::of(self.chain_in(context)?);
         for region in Region::ALL {
             let squares = region.members(model.states()).collect();
             model.labels.push((region.name().into(), squares));

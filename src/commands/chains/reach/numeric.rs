@@ -103,7 +103,8 @@ impl Command for Reaching {
             .certified(|this, states, proofs| this.reach.certify(Visits(states.clone()), proofs))
             .requires(Self::require_time);
         timing::add_values(values);
-        let extremes: [(_, _, fn(Quantity) -> ReachQuantity); 2] =
+        type Extreme = fn(Quantity) -> ReachQuantity;
+        let extremes: [(_, _, Extreme); 2] =
             [("max", "greatest", Greatest), ("min", "least", Least)];
         for (prefix, word, extreme) in extremes {
             for quantity in Quantity::ALL {
@@ -196,7 +197,7 @@ impl Command for Reaching {
         timing::figure(self)
     }
 
-    fn model(&self) -> Result<chain::Model> {
+    fn model(&self) -> Result<chain::Labelled> {
         Ok(self.subject().labelled().clone())
     }
 }

@@ -107,7 +107,7 @@ impl Command for Stationary {
         Ok(display::bars(&self.model, title, self.long_run.shares()?))
     }
 
-    fn model(&self) -> Result<chain::Model> {
+    fn model(&self) -> Result<chain::Labelled> {
         Ok(self.model.labelled().clone())
     }
 }

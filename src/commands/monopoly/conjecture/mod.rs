@@ -1,43 +1,24 @@
 //! `conjecture`
 
 mod report;
-
-use indexmap::IndexMap;
+mod testing;
 
 pub(in crate::commands) use report::fair_dice;
+pub(crate) use testing::Arguments;
+pub(super) use testing::Testing;
+
+use testing::if_decided;
 
 use super::figures;
 use super::grid::{Cell, Grid};
 use crate::certificate::Certificate;
 use crate::commands::driver::{self, Command, Index, Page, Values};
-use crate::games::dice::Dice;
-use crate::games::monopoly::{Asymptotics, BoardSeries, Conjecture, Guess, Region, Verdict};
+use crate::games::monopoly::{Asymptotics, Conjecture, Region, Verdict};
 use crate::number::Value;
 use crate::report::figure::Drawing;
 use crate::report::{Answer, Status};
-use crate::runtime::error::{Error, ErrorKind, Result};
+use crate::runtime::error::Result;
 use crate::runtime::{Context, Notice};
-
-#[derive(clap::Args)]
-pub(crate) struct Arguments {
-    /// Dice: 2d6, d20+d4, d{1,1,2,3} or d{1:7,3:2,6}
-    #[arg(long, value_name = "D", num_args = 1.., default_values = ["1d6", "2d6", "3d6"])]
-    dice: Vec<String>,
-    /// The boards whose exact values are set beside the theorem
-    #[arg(long, value_name = "N", num_args = 1.., default_value = "2^6..2^14", allow_negative_numbers = true)]
-    squares: Vec<String>,
-    /// The conjectured limit, in w and s (for w dice of s sides) and the roll's mean, min and max
-    #[arg(
-        long,
-        value_name = "F",
-        default_value = "mean/(min+max-1)",
-        allow_hyphen_values = true
-    )]
-    formula: String,
-    /// Also fit a rational function of w to the limits for w dice
-    #[arg(long)]
-    guess: bool,
-}
 
 impl Arguments {
     pub(in crate::commands) fn read(self, context: &Context) -> Result<Box<dyn Answer>> {
@@ -54,13 +35,6 @@ impl Arguments {
         };
         Ok(driver::answer(command, context))
     }
-}
-
-pub(super) struct Testing {
-    arguments: Arguments,
-    conjecture: Conjecture,
-    grid: Grid,
-    context: Context,
 }
 
 const DICE: Index<Testing, usize> = Index {
@@ -83,58 +57,6 @@ const BOARD: Index<Testing, Cell> = Index {
     help: "A size, dice, or both as in 1024,2d6",
     read: |this, name| this.grid.find_board(name),
 };
-
-/// `None` for what the methods do not settle. A report does without it.
-fn if_decided<T>(outcome: Result<T>) -> Result<Option<T>> {
-    match outcome {
-        Err(error) if error.kind() == ErrorKind::Undecided => Ok(None),
-        outcome => outcome.map(Some),
-    }
-}
-
-impl Testing {
-    fn series(&self, number: &usize) -> &BoardSeries {
-        &self.grid.series()[*number]
-    }
-
-    fn dice(&self, series: &usize) -> &Dice {
-        self.series(series).dice()
-    }
-
-    /// The first series within the theorem for each kind of die.
-    fn one_of_each_unit(&self) -> Vec<usize> {
-        let mut firsts = IndexMap::new();
-        for (number, series) in self.grid.series().iter().enumerate() {
-            if series.theorem().is_ok() {
-                firsts.entry(Guess::unit(series.dice())).or_insert(number);
-            }
-        }
-        firsts.into_values().collect()
-    }
-
-    fn guess(&self, dice: &Dice) -> Result<Value> {
-        match Guess::find(dice, &self.context)? {
-            Some(guess) => Ok(Value::text(guess.function().typed("w"))),
-            None => Err(Error::Undecided(format!(
-                "no short rational function of w fits the limits for {dice}"
-            ))),
-        }
-    }
-
-    /// The values of a series that are decided.
-    fn stems_of(&self, series: &BoardSeries) -> Result<Vec<&'static str>> {
-        if series.theorem().is_err() {
-            return Ok(vec!["predicted", "verdict"]);
-        }
-        let mut stems = vec!["limit", "slope", "predicted", "verdict"];
-        stems.extend(if_decided(series.leads_from())?.map(|_| "leads-from"));
-        stems.extend(if_decided(series.rises_from())?.map(|_| "rises-from"));
-        if self.arguments.guess {
-            stems.extend(if_decided(self.guess(series.dice()))?.map(|_| "guess"));
-        }
-        Ok(stems)
-    }
-}
 
 impl Command for Testing {
     const NAME: &'static str = "conjecture";

@@ -1,6 +1,6 @@
 //! The tables and the verdicts of `conjecture`.
 
-use super::{Testing, if_decided};
+use super::testing::{Testing, if_decided};
 use crate::commands::driver::Page;
 use crate::commands::monopoly::boards;
 use crate::games::dice::Dice;

@@ -7,7 +7,7 @@ use rug::{Integer, Rational};
 use super::draws::{End, Ends};
 use super::states::{Move, States};
 use super::{Board, Rules};
-use crate::chain::{Chain, Distribution, Model, Names};
+use crate::chain::{Chain, Distribution, Labelled, Names};
 use crate::games::monopoly::Region;
 use crate::linalg::Method;
 use crate::number::Ratio;
@@ -220,7 +220,7 @@ impl Game {
     }
 
     /// The labels are the regions, `in-jail`, and `square-24` and so on.
-    pub(crate) fn model(&self) -> Result<Model> {
+    pub(crate) fn model(&self) -> Result<Labelled> {
         let mut labels = Vec::new();
         for region in Region::ALL {
             labels.push((region.name().into(), self.states_at(Spot::Region(region))));
@@ -233,10 +233,10 @@ impl Game {
             ));
         }
         let names = (0..self.states.count()).map(|state| self.states.name(state).into());
-        Ok(Model {
+        Ok(Labelled {
             names: Names::given(names.collect()),
             labels,
-            ..Model::of(self.chain()?.clone())
+            ..Labelled::of(self.chain()?.clone())
         })
     }
 }

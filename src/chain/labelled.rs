@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 use super::{Chain, Family, Reward, Variables};
 
 #[derive(Clone, Debug)]
-pub(crate) struct Model {
+pub(crate) struct Labelled {
     pub(crate) chain: Arc<Chain>,
     pub(crate) names: Names,
     /// Ascending, as the states of each label are. It is empty if the file names none.
@@ -60,7 +60,7 @@ impl Names {
     }
 }
 
-impl Model {
+impl Labelled {
     /// States numbered from 0, of which the first is initial.
     pub(crate) fn of(chain: Chain) -> Self {
         Self {

@@ -1,0 +1,91 @@
+//! What `conjecture` is asked, which its values and its report share.
+
+use indexmap::IndexMap;
+
+use crate::commands::monopoly::grid::Grid;
+use crate::games::dice::Dice;
+use crate::games::monopoly::{BoardSeries, Conjecture, Guess};
+use crate::number::Value;
+use crate::runtime::Context;
+use crate::runtime::error::{Error, ErrorKind, Result};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Dice: 2d6, d20+d4, d{1,1,2,3} or d{1:7,3:2,6}
+    #[arg(long, value_name = "D", num_args = 1.., default_values = ["1d6", "2d6", "3d6"])]
+    pub(super) dice: Vec<String>,
+    /// The boards whose exact values are set beside the theorem
+    #[arg(long, value_name = "N", num_args = 1.., default_value = "2^6..2^14", allow_negative_numbers = true)]
+    pub(super) squares: Vec<String>,
+    /// The conjectured limit, in w and s (for w dice of s sides) and the roll's mean, min and max
+    #[arg(
+        long,
+        value_name = "F",
+        default_value = "mean/(min+max-1)",
+        allow_hyphen_values = true
+    )]
+    pub(super) formula: String,
+    /// Also fit a rational function of w to the limits for w dice
+    #[arg(long)]
+    pub(super) guess: bool,
+}
+
+/// A conjecture, and the boards on which it is tried.
+pub(in crate::commands::monopoly) struct Testing {
+    pub(super) arguments: Arguments,
+    pub(super) conjecture: Conjecture,
+    pub(super) grid: Grid,
+    pub(super) context: Context,
+}
+
+/// `None` for what the methods do not settle. A report does without it.
+pub(super) fn if_decided<T>(outcome: Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(error) if error.kind() == ErrorKind::Undecided => Ok(None),
+        outcome => outcome.map(Some),
+    }
+}
+
+impl Testing {
+    pub(super) fn series(&self, number: &usize) -> &BoardSeries {
+        &self.grid.series()[*number]
+    }
+
+    pub(super) fn dice(&self, series: &usize) -> &Dice {
+        self.series(series).dice()
+    }
+
+    /// The first series within the theorem for each kind of die.
+    pub(super) fn one_of_each_unit(&self) -> Vec<usize> {
+        let mut firsts = IndexMap::new();
+        for (number, series) in self.grid.series().iter().enumerate() {
+            if series.theorem().is_ok() {
+                firsts.entry(Guess::unit(series.dice())).or_insert(number);
+            }
+        }
+        firsts.into_values().collect()
+    }
+
+    pub(super) fn guess(&self, dice: &Dice) -> Result<Value> {
+        match Guess::find(dice, &self.context)? {
+            Some(guess) => Ok(Value::text(guess.function().typed("w"))),
+            None => Err(Error::Undecided(format!(
+                "no short rational function of w fits the limits for {dice}"
+            ))),
+        }
+    }
+
+    /// The values of a series that are decided.
+    pub(super) fn stems_of(&self, series: &BoardSeries) -> Result<Vec<&'static str>> {
+        if series.theorem().is_err() {
+            return Ok(vec!["predicted", "verdict"]);
+        }
+        let mut stems = vec!["limit", "slope", "predicted", "verdict"];
+        stems.extend(if_decided(series.leads_from())?.map(|_| "leads-from"));
+        stems.extend(if_decided(series.rises_from())?.map(|_| "rises-from"));
+        if self.arguments.guess {
+            stems.extend(if_decided(self.guess(series.dice()))?.map(|_| "guess"));
+        }
+        Ok(stems)
+    }
+}
