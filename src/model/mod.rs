@@ -10,8 +10,8 @@
 //!
 //! let context = Context::new();
 //! let model = Model::open("data/examples/ruin.csv", &ReadOptions::default(), &context)?;
-//! let reach = model.reach(model.select("0,3")?, model.start("1")?, &context)?;
-//! assert!(reach.steps()?.finite().is_some());
+//! let reach = model.reach(model.select("broke,rich")?, model.start("one")?, &context)?;
+//! assert_eq!(reach.steps()?.to_string(), "12/7");
 //!
 //! let mut certificate = Certificate::new();
 //! reach.certify(Quantity::Steps, &mut certificate)?;

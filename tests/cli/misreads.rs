@@ -299,6 +299,12 @@ fn a_title_is_no_list_of_names() {
 fn rounded_decimals_are_named_and_simplest_takes_their_fractions() {
     let die = "0.1667,0.1667,0.6667\n0.3,0.7,0\n0,0.8333,0.1667\n";
     assert_refused_without(die, "", "with --simplest", "--normalize");
+    assert_refused_without(
+        "0.33,0.33,0.33\n0.5,0.5,0\n0,0,1\n",
+        "",
+        "--normalize",
+        "mistyped",
+    );
     let fractions = "0,0,1/6 0,1,1/6 0,2,2/3 1,0,3/10 1,1,7/10 2,1,5/6 2,2,1/6";
     assert_chain(&[die], "--simplest", fractions, "'0.1667' as 1/6");
     assert_chain(

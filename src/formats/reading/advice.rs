@@ -118,28 +118,34 @@ fn of_sum(draft: &Draft, leaning: &Leaning, state: usize, options: &Options) -> 
             "normalize",
         )
     };
-    let remedy = if decimals::first_fit(draft, &[axis], &lenient).is_some() {
-        Some(Remedy::new(
+    let remedies = if decimals::first_fit(draft, &[axis], &lenient).is_some() {
+        vec![Remedy::new(
             "without {} the rounded decimals are repaired",
             "strict",
-        ))
+        )]
     } else if decimals::simplest_fit(draft, &[axis], &simplest).is_some() {
-        Some(Remedy::new(
+        let simplest = Remedy::new(
             "with {} each decimal is the simplest fraction that rounds to it, and all sums are 1",
             "simplest",
-        ))
+        );
+        // Two or three places are as likely to be measured shares as rounded fractions.
+        if (sum.clone() - 1u32).abs() >= Rational::from((1, 1000)) {
+            vec![simplest, divide(", which is right for measured shares")]
+        } else {
+            vec![simplest]
+        }
     } else if sums.outlier().is_some() {
         why +=
             &format!("; most {line}s are distributions, so look for a mistyped or missing entry");
-        None
+        Vec::new()
     } else if sums.unit().is_some() || (sums.are_whole() && repeat.is_none()) {
-        Some(divide(""))
+        vec![divide("")]
     } else {
-        Some(divide(
+        vec![divide(
             ", which is right for weights, but not if an entry is mistyped or missing",
-        ))
+        )]
     };
-    remedy
+    remedies
         .into_iter()
         .fold(located(draft, leaning, state, why), Error::with)
 }
