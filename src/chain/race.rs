@@ -66,16 +66,14 @@ impl Reach {
         let (mut before, mut nobody, task) =
             (powers(&one), Integer::new(), context.task("turns", None));
         for _ in 0..most_turns {
-            for (state, mass) in masses
-                .iter_mut()
-                .enumerate()
-                .filter(|(_, mass)| !mass.is_zero())
-            {
+            for (state, mass) in masses.iter_mut().enumerate() {
+                if mass.is_zero() {
+                    continue;
+                }
                 *mass /= chain.totals[state].to_integer();
-                chain
-                    .weights
-                    .row(state)
-                    .for_each(|(to, weight)| weight.add_product_to(&mut next[to], mass));
+                for (to, weight) in chain.weights.row(state) {
+                    weight.add_product_to(&mut next[to], mass);
+                }
                 mass.assign(0);
             }
             std::mem::swap(&mut masses, &mut next);
