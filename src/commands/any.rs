@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use clap::error::ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand;
 use clap::{Parser, Subcommand};
 
-use super::{Command, check, driver, usage_error, verify};
+use super::{Command, check, driver, no_command, verify};
 use crate::report::Answer;
 use crate::runtime::Context;
-use crate::runtime::error::{Error, Result, quoted};
+use crate::runtime::error::{Error, Result};
 
 #[derive(Subcommand)]
 pub(crate) enum AnyCommand {
@@ -43,12 +42,7 @@ impl AnyCommand {
         }
         match Words::try_parse_from(words) {
             Ok(parsed) => Ok(parsed.command),
-            Err(error) if error.kind() == DisplayHelpOnMissingArgumentOrSubcommand => {
-                let line = quoted(&words.join(" "));
-                let why = format!("{line} is not a whole command; see --help");
-                Err(Error::Input(why))
-            }
-            Err(error) => Err(usage_error(&error)),
+            Err(error) => Err(no_command(words, &error)),
         }
     }
 

@@ -112,14 +112,17 @@ pub(crate) fn read_words(
             "a claim cannot read standard input; name a file".into(),
         )),
         Ok(inner) => inner.command.read(folder, context),
-        Err(error) if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
-            Err(Error::Input(format!(
-                "{} is not a whole command; see --help",
-                quoted(&words.join(" "))
-            )))
-        }
-        Err(error) => Err(usage_error(&error)),
+        Err(error) => Err(no_command(words, &error)),
     }
+}
+
+/// Why `words` are not a command. For half of one, clap would give the whole help.
+fn no_command(words: &[String], error: &clap::Error) -> Error {
+    if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
+        let line = quoted(&words.join(" "));
+        return Error::Input(format!("{line} is not a whole command; see --help"));
+    }
+    usage_error(error)
 }
 
 /// clap's complaint and its tip, on one line.

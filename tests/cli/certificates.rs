@@ -1,10 +1,9 @@
 use markovq::check::{Rejection, verify};
 use markovq::{Integer, Rational};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value as Json, json};
 
-use crate::support::{Folder, project, unwrapped};
+use crate::support::{Folder, project, seeded, unwrapped};
 
 pub fn certificate(arguments: &str) -> Json {
     let folder = Folder::new();
@@ -15,16 +14,6 @@ pub fn certificate(arguments: &str) -> Json {
 
 pub fn check(certificate: &Json) -> Result<String, Rejection> {
     verify(certificate.to_string().as_bytes()).map(|verdict| verdict.statements().join("\n"))
-}
-
-/// So many `cases` of a property, the same in every run.
-pub fn seeded(cases: u32) -> Config {
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(12),
-        failure_persistence: None,
-        ..Config::default()
-    }
 }
 
 proptest! {

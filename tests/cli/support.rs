@@ -140,6 +140,7 @@ impl Folder {
     }
 }
 
+/// So many `cases` of a property, the same in every run.
 pub fn seeded(cases: u32) -> Config {
     Config {
         cases,

@@ -9,8 +9,8 @@ use markovq::check::{Detail, Limits, Rejection, verify_with};
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
 
-use crate::certificates::{certificate, check, seeded};
-use crate::support::{Folder, Run, unwrapped, with};
+use crate::certificates::{certificate, check};
+use crate::support::{Folder, Run, seeded, unwrapped, with};
 
 const CHECKER: &str = env!("CARGO_BIN_EXE_markovq-check");
 

@@ -33,10 +33,20 @@ impl Statement {
 
     /// The answer to a question about a chain of numbers.
     pub fn answer(model: &Model, question: Question, claims: Vec<Claim>) -> Self {
+        Self::answer_near(model, question, None, claims)
+    }
+
+    /// The answer to a question about any chain, with its limits if there is an `approach`.
+    pub fn answer_near(
+        model: &Model,
+        question: Question,
+        approach: Option<Approach>,
+        claims: Vec<Claim>,
+    ) -> Self {
         let subject = Subject::Question {
             chain: model.proof,
             question,
-            approach: None,
+            approach,
         };
         Self::new(subject, claims)
     }

@@ -17,7 +17,7 @@ use super::limits::Budget;
 use super::polynomial::{Function, Polynomial};
 use super::reach::Hitting;
 use super::rejection::{Result, refuted, require};
-use super::statement::{Question, Statement, Subject};
+use super::statement::{Question, Statement};
 
 /// A multiple of the stationary distribution of each closed class.
 #[derive(Default)]
@@ -149,13 +149,6 @@ pub fn check(
             _ => return Ok(None),
         }))
     })?;
-    let (chain, question) = (support.proof, Question::LongRun { from });
-    Ok(Statement::new(
-        Subject::Question {
-            chain,
-            question,
-            approach,
-        },
-        claims,
-    ))
+    let question = Question::LongRun { from };
+    Ok(Statement::answer_near(support, question, approach, claims))
 }

@@ -12,7 +12,7 @@ use super::limit::{self, read_approach};
 use super::limits::Budget;
 use super::polynomial::{Function, Polynomial};
 use super::rejection::{Result, malformed};
-use super::statement::{Question, Statement, Subject};
+use super::statement::{Question, Statement};
 
 /// A family, with the part of each state for some start and target.
 pub struct Hitting<'a> {
@@ -182,13 +182,6 @@ pub fn check(
             _ => Ok(None),
         },
     )?;
-    let (chain, question) = (support.proof, Question::Reach(route));
-    Ok(Statement::new(
-        Subject::Question {
-            chain,
-            question,
-            approach,
-        },
-        claims,
-    ))
+    let question = Question::Reach(route);
+    Ok(Statement::answer_near(support, question, approach, claims))
 }
