@@ -13,13 +13,13 @@ use crate::number::Value;
 use crate::number::formula::Formula;
 use crate::number::range::Range;
 
-/// Dice, a formula, a range, a function, a board, a match table, a position, terms or a claims
-/// file, by the first byte.
+/// Dice, a formula, a range, a function, a board, a match table, a position, terms, a match or a
+/// claims file, by the first byte.
 pub fn notation(kind: u8, text: &str) {
     let (names, lookup) = (["n".to_string(), "max-steps".into()], |_: &str| {
         Ok(Value::integer(12))
     });
-    match kind % 11 {
+    match kind % 12 {
         0 => drop(text.parse::<crate::Dice>()),
         1 => drop(Formula::number(text, &names).and_then(|formula| formula.exact(&lookup))),
         2 => drop(Formula::condition(text, &names).and_then(|formula| formula.decide(&lookup))),
@@ -44,6 +44,10 @@ pub fn notation(kind: u8, text: &str) {
         9 => drop(
             Source::of_bytes("terms".into(), text.into(), None, &crate::Context::new())
                 .and_then(|source| crate::formats::terms::read(&source, None, None)),
+        ),
+        10 => drop(
+            Source::of_bytes("match".into(), text.into(), None, &crate::Context::new())
+                .and_then(|source| crate::formats::match_record::read(&source)),
         ),
         _ => drop(crate::claims::read_entries(TomlFile {
             name: "claims",

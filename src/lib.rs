@@ -85,7 +85,7 @@ pub use {
     language::Constant,
     linalg::Method,
     number::formula::public::{Formula, FormulaPart},
-    number::{Enclosure, Extended, Function, Numeral, Symbols},
+    number::{Enclosure, Estimate, Extended, Function, Numeral, Symbols},
     rug::{Integer, Rational},
     runtime::error::{Error, ErrorKind, Place, Result},
     runtime::{Context, Notice, Remedy, progress::Progress, visible},

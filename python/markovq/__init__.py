@@ -28,12 +28,12 @@ from .errors import (
 )
 from .figures import Figure
 from .formulas import Formula, Recurrence
-from .guesses import Estimate, Guess, MultivariateGuess, guess
+from .guesses import Guess, MultivariateGuess, guess
 from .states import Valuation
 from .sweeps import table
 from .tables import Table
 from .theorems import Passage, Theorem, prove
-from .values import Enclosure, RationalFunction, Value, decimal, latex
+from .values import Enclosure, Estimate, RationalFunction, Value, decimal, latex
 
 __version__: str = _core.VERSION
 

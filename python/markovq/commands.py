@@ -19,7 +19,7 @@ from .errors import InputError, LimitError, UnknownName, notify
 from .figures import Figure
 from .tables import Table
 
-_FILE_WRITERS = ("appendix", "convert", "completions")
+_FILE_WRITERS = (["appendix"], ["convert"], ["completions"], ["backgammon", "train"])
 _METHODS_FOR_OPTIONS = {
     "--get": "answer[name]",
     "--table": "answer.table(name)",
@@ -210,7 +210,7 @@ def run(command: str | Iterable[object], /, *arguments: object, **options: objec
         raise InputError(f"the command cannot be split into words: {str(cause).lower()}") from None
     words += [_word(word) for word in arguments]
     words += [flag for name, value in options.items() for flag in _flags(name, value)]
-    if (words and words[0] in _FILE_WRITERS) or not {"--help", "-h"}.isdisjoint(words):
+    if any(words[: len(name)] == name for name in _FILE_WRITERS) or not {"--help", "-h"}.isdisjoint(words):
         return _Written(words)
     digits = _take_digits(words)
     return Answer(words, digits)

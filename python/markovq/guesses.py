@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
@@ -12,25 +11,9 @@ from ._numbers import all_exact, entry, exact, text_of, whole
 from ._result import Query, Summarised
 from .errors import InputError
 from .formulas import Formula, Recurrence
-from .values import RationalFunction, Value
+from .values import Estimate, RationalFunction, Value
 
 _NAME = r"(?<![\w.])[^\W\d]\w*"
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """A limit as extrapolation suggests it. Nothing here is proved, not even that there is a limit.
-
-    `digits` of the decimals of `value` have settled. It may point to a simple `fraction`, to a `quadratic`
-    irrational such as `(1+sqrt(5))/2`, or to a `transcendental` number such as `pi^2/6`. The value is
-    infinite if the terms grow at a steady rate.
-    """
-
-    value: Fraction | float
-    digits: int
-    fraction: Fraction | None
-    quadratic: str | None
-    transcendental: str | None = None
 
 
 class Guess(Summarised):

@@ -53,6 +53,31 @@ class Enclosure:
         return f"${math_mode(self)}$"
 
 
+@dataclass(frozen=True)
+class Estimate:
+    """A number of which nothing is proved: from a neural network, from random games, or a limit by extrapolation.
+
+    Of a limit, `digits` of the decimals of `value` have settled, though there may be no limit at all. It may point to
+    a simple `fraction`, to a `quadratic` irrational such as `(1+sqrt(5))/2`, or to a `transcendental` number such as
+    `pi^2/6`. The value is infinite if the terms grow at a steady rate.
+    """
+
+    value: Fraction | float
+    digits: int = 0
+    fraction: Fraction | None = None
+    quadratic: str | None = None
+    transcendental: str | None = None
+
+    def __float__(self) -> float:
+        return float(self.value)
+
+    def __str__(self) -> str:
+        return f"about {decimal(self, max(self.digits, 6))}"
+
+    def _math(self) -> str:
+        return rf"\approx {math_mode(self.value) if math.isinf(self) else str(self).removeprefix('about ')}"
+
+
 class Typeset:
     """What shows in brief: as its text on a screen, and as its LaTeX in a notebook."""
 
@@ -131,6 +156,8 @@ def plain(value: Any) -> Any:
 def decimal(number: object, digits: int) -> str:
     """The number rounded to `digits` decimals, with ties to even. An enclosure must settle the rounding."""
     digits = whole(digits, "the number of decimals", most=_MOST_DECIMALS)
+    if isinstance(number, Estimate):
+        number = number.value
     if isinstance(number, Enclosure):
         for places in (digits + 30, 2 * digits + 1000):
             low, high = (decimal(bound, digits) for bound in number.bounds(places))

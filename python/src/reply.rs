@@ -58,6 +58,7 @@ fn of_value(py: Python<'_>, value: Value) -> PyResult<Bound<'_, PyAny>> {
             fraction(py, near.centre())?,
             int(py, near.radius_exponent())?,
         )),
+        Value::Estimated(estimate) => class("Estimate")?.call1((estimate.value(),)),
         Value::Function(function, symbols) => {
             let term = |(powers, coefficient): (&[u32], &Integer)| {
                 let power = |at| powers.get(at).map_or(0, |&power| power as usize);

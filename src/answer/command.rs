@@ -16,9 +16,10 @@
 //! Quantities are defined in the library. A command only names and arranges them.
 
 use std::any::Any;
+use std::io::{self, Write};
 use std::path::Path;
 
-use super::{Page, Status, Values};
+use super::{Answer, Page, Status, Values};
 use crate::certificate::Certificate;
 use crate::chain::Labelled;
 use crate::model::Accuracy;
@@ -86,9 +87,14 @@ pub(crate) trait Command: Any + Send + Sync {
         None
     }
 
-    /// A table that the arguments send to a file of its own, as CSV: its name, and that file.
-    fn side_table(&self) -> Option<(&'static str, &Path)> {
+    /// A file of its own that the arguments name, after the error for `-` in place of that file.
+    fn side_file(&self) -> Option<(&'static str, &Path)> {
         None
+    }
+
+    /// Its contents. `answer` is that of this command.
+    fn write_side_file(&self, _answer: &Answer, _out: &mut dyn Write) -> io::Result<()> {
+        Ok(())
     }
 
     /// Told before any work, so that an enclosure can be made narrow enough for its decimals.

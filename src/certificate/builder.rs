@@ -126,7 +126,9 @@ impl Certificate {
                     (fraction(&near.centre), Some(integer(&near.radius_exponent)))
                 }
                 Value::Function(ratio, _) => (function(ratio), None),
-                Value::Infinite { .. } | Value::Text(_) => (value.to_string(), None),
+                Value::Infinite { .. } | Value::Text(_) | Value::Estimated(_) => {
+                    (value.to_string(), None)
+                }
             };
             claims(&mut self.proofs[proof]).push(Claim {
                 name: name.into(),

@@ -84,7 +84,7 @@ impl Certificate {
                     _ => return Ok(None),
                 }
             }
-            Value::Text(_) => return Ok(None),
+            Value::Estimated(_) | Value::Text(_) => return Ok(None),
         }
         formula.push(Step::Symbol("=="));
         Ok(Some(self.truth(formula, operands)))

@@ -14,7 +14,7 @@ use super::statement::Written;
 use super::table::{Outline, Table};
 use crate::model::{Accuracy, Wanted};
 use crate::number::formula::{Comparison, Formula, Outcome};
-use crate::number::{Enclosure, Value};
+use crate::number::{Enclosure, Estimate, Value};
 use crate::runtime::error::{Error, Result, quoted};
 
 const VERSION: u32 = 1;
@@ -162,6 +162,9 @@ fn value(cell: &Json) -> Option<Value> {
             Ok(number) if number.to_string() == *text => Value::Exact(number),
             _ => Value::text(text),
         },
+        _ if cell.get("estimate").is_some() => {
+            Estimate::new(part("estimate")?.parse::<f64>().ok()?).into()
+        }
         _ => {
             let exponent: i64 = part("radius-exponent")?.parse().ok()?;
             Value::Enclosed(Enclosure {
@@ -180,6 +183,7 @@ impl Saved {
         for (name, (now, saved)) in self.table.names().zip(cells) {
             let now = now?;
             let holds = match (&now, saved) {
+                (Value::Estimated(_), _) | (_, Value::Estimated(_)) => None,
                 _ if now == *saved || is_within(&now, saved) => Some(true),
                 _ if now.number().is_some() && saved.number().is_some() => {
                     let equation = Formula::condition("a == b", &["a".into(), "b".into()])?;

@@ -121,6 +121,7 @@ impl Tabulation {
                     continue;
                 }
                 Value::Enclosed(_) => (ErrorKind::Undecided, "only enclosed"),
+                Value::Estimated(_) => (ErrorKind::Undecided, "only an estimate"),
                 Value::Infinite { .. } => (ErrorKind::Input, "infinite"),
                 Value::Text(_) => (ErrorKind::Input, "a word"),
             };

@@ -16,8 +16,8 @@ pub(super) struct Destinations {
     pub(super) certificate: Option<PendingFile>,
     pub(super) lean: Option<PendingFile>,
     pub(super) plot: Option<PendingFile>,
-    /// For the table that a command's own option names, such as a strategy.
-    pub(super) side_table: Option<PendingFile>,
+    /// For what a command's own arguments name, such as a strategy.
+    pub(super) side_file: Option<PendingFile>,
     /// These are written already.
     exported: Vec<PendingFile>,
 }
@@ -60,12 +60,11 @@ impl Destinations {
             require_svg(path)?;
             files.plot = Some(PendingFile::create(path, context)?);
         }
-        if let Some((name, path)) = answer.command.side_table() {
+        if let Some((refusal, path)) = answer.command.side_file() {
             if path.as_os_str() == "-" {
-                let why = format!("the {name} needs a file; --table {name} prints it");
-                return Err(Error::input(why));
+                return Err(Error::input(refusal));
             }
-            files.side_table = Some(PendingFile::create(path, context)?);
+            files.side_file = Some(PendingFile::create(path, context)?);
         }
         if let Some(path) = &options.export {
             files.exported = export::of_answer(answer, path, context)?;
@@ -75,7 +74,7 @@ impl Destinations {
             &files.certificate,
             &files.lean,
             &files.plot,
-            &files.side_table,
+            &files.side_file,
         ];
         output::require_distinct(single.into_iter().flatten().chain(&files.exported))?;
         Ok(files)
@@ -88,7 +87,7 @@ impl Destinations {
             self.certificate,
             self.lean,
             self.plot,
-            self.side_table,
+            self.side_file,
         ];
         let files = single.into_iter().flatten().chain(self.exported);
         output::commit(files.collect(), context)

@@ -14,6 +14,7 @@ use super::output;
 use crate::answer::{Answer, Format, Report, Status, Value};
 use crate::certificate::Certificate;
 use crate::model::Accuracy;
+use crate::number::Estimate;
 use crate::runtime::error::{Error, ErrorKind, Result};
 use crate::runtime::{Context, visible};
 
@@ -90,9 +91,8 @@ pub(super) fn answer(mut answer: Answer, options: &Options, context: &Context) -
         let figure = answer.figure()?;
         file.write(|out| out.write_all(figure.as_bytes()))?;
     }
-    if let (Some(file), Some((name, _))) = (&mut files.side_table, answer.command.side_table()) {
-        let table = answer.table(name, Format::Csv)?;
-        file.write(|out| table.write(out))?;
+    if let Some(file) = &mut files.side_file {
+        file.write(|out| answer.command.write_side_file(&answer, out))?;
     }
     let status = answer.status()?;
     tell_notices();
@@ -141,6 +141,8 @@ fn advising_decimals<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 
 /// What `--get name` prints.
 fn line(name: &str, value: &Value, digits: Option<usize>) -> Result<String> {
+    // Programs read this, so an estimate is a bare decimal, and a notice says what it is.
+    let digits = digits.or(matches!(value, Value::Estimated(_)).then_some(Estimate::DECIMALS));
     if let Some(decimal) = digits.and_then(|digits| value.decimal(digits)) {
         return Ok(visible(&decimal).into());
     }

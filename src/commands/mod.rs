@@ -39,7 +39,7 @@ pub(crate) enum Request {
     /// Chutes and Ladders: lengths, limits, races and the best use of a coin
     #[command(subcommand)]
     Ladders(ladders::Ladders),
-    /// Backgammon: exact bear-offs, cube decisions, and the rules of thumb
+    /// Backgammon: exact bear-offs, cube decisions, hypergammon, and estimates with contact
     #[command(subcommand)]
     Backgammon(backgammon::Backgammon),
     /// Test a formula for the limit of the upper half's share

@@ -18,6 +18,7 @@ mod listing;
 mod load;
 mod margins;
 mod market;
+pub(crate) mod match_record;
 pub(crate) mod match_table;
 pub(crate) mod monopoly;
 mod options;

@@ -83,7 +83,7 @@ pub(super) fn precision(digits: usize) -> u32 {
 
 /// Of two different ends. Unless they hold the checker's own, its radius is at least four times their
 /// width.
-pub(super) fn enclosure([low, high]: [Rational; 2], is_proved_as_it_is: bool) -> Enclosure {
+pub(crate) fn enclosure([low, high]: [Rational; 2], is_proved_as_it_is: bool) -> Enclosure {
     // Rounding moves the centre by at most a twentieth of the radius.
     let factor = [(4, 1), (5, 9)][usize::from(is_proved_as_it_is)];
     let width = Rational::from(&high - &low) * Rational::from(factor);

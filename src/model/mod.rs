@@ -37,7 +37,7 @@ pub use crate::formats::write::Format;
 pub use crate::formats::{Entry, Listing};
 pub use crate::number::Side;
 pub use accuracy::Accuracy;
-pub(crate) use accuracy::Wanted;
+pub(crate) use accuracy::{Wanted, enclosure};
 pub use after::After;
 pub use ask::{Inquiry, Outcome};
 pub(crate) use ask::{Standing, reaching};

@@ -29,4 +29,4 @@ pub(crate) use polynomial::Polynomial;
 pub(crate) use positivity::{Stretch, where_positive};
 pub(crate) use simplest::evident_fraction;
 pub(crate) use value::MAX_DIGITS;
-pub use value::{Enclosure, Value};
+pub use value::{Enclosure, Estimate, Value};

@@ -17,6 +17,8 @@ pub enum Value {
     Exact(Rational),
     /// A number that is too long to write out, and is proved to lie in a narrow interval.
     Enclosed(Enclosure),
+    /// A number from a neural network or from random games. Nothing about it is proved.
+    Estimated(Estimate),
     /// Infinity, as an expected time may be.
     Infinite {
         /// Whether it is −∞.
@@ -60,6 +62,46 @@ impl Enclosure {
         let exponent = rug::az::SaturatingAs::saturating_as::<i64>(&self.radius_exponent);
         let radius = decimal::scale_of_ten(exponent.max(-(digits as i64)));
         [self.centre.clone() - &radius, radius + &self.centre]
+    }
+}
+
+/// A number with no proved bound on its error, to six decimals. It displays as `about 0.525013`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Estimate {
+    millionths: i64,
+}
+
+impl Estimate {
+    pub(crate) const DECIMALS: usize = 6;
+
+    pub(crate) fn new(value: impl Into<f64>) -> Self {
+        let millionths = (value.into() * 1e6).round() as i64;
+        Self { millionths }
+    }
+
+    /// The number.
+    pub fn value(self) -> f64 {
+        self.millionths as f64 / 1e6
+    }
+
+    /// It has no more than its six decimals, however many are asked for.
+    pub(crate) fn decimal(self, digits: usize) -> String {
+        decimal::fixed(
+            &(self.millionths, 1_000_000).into(),
+            digits.min(Self::DECIMALS),
+        )
+    }
+}
+
+impl fmt::Display for Estimate {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "about {}", self.decimal(Self::DECIMALS))
+    }
+}
+
+impl From<Estimate> for Value {
+    fn from(estimate: Estimate) -> Self {
+        Self::Estimated(estimate)
     }
 }
 
@@ -109,6 +151,7 @@ impl Value {
             _ if digits > MAX_DIGITS => None,
             Self::Exact(value) => Some(decimal::fixed(value, digits)),
             Self::Enclosed(enclosure) => enclosure.decimal(digits),
+            Self::Estimated(estimate) => Some(estimate.decimal(digits)),
             Self::Infinite { .. } | Self::Text(_) | Self::Function(..) => Some(self.to_string()),
         }
     }
@@ -153,6 +196,7 @@ impl fmt::Display for Value {
         match self {
             Self::Exact(value) => write!(out, "{value}"),
             Self::Enclosed(value) => write!(out, "{} ± 10^{}", value.centre, value.radius_exponent),
+            Self::Estimated(estimate) => estimate.fmt(out),
             Self::Infinite { negative } => out.write_str(if *negative { "-inf" } else { "inf" }),
             Self::Text(text) => out.write_str(text),
             Self::Function(function, symbols) => out.write_str(&function.typed(symbols)),

@@ -7,7 +7,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::strings::{Field, Printer, field_names, fields};
 use super::{Part, Report, Row, Table};
-use crate::number::Value;
+use crate::number::{Estimate, Value};
 use crate::runtime::with_controls_as;
 
 const VERSION: u32 = 1;
@@ -103,6 +103,7 @@ fn whole(value: &Value, printer: &Printer) -> Json {
         Value::Enclosed(near) => {
             json!({"centre": near.centre.to_string(), "radius-exponent": near.radius_exponent.to_string()})
         }
+        Value::Estimated(estimate) => json!({"estimate": estimate.decimal(Estimate::DECIMALS)}),
         Value::Text(text) if text.is_empty() => Json::Null,
         _ => Json::String(printer.exact(value)),
     }

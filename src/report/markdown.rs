@@ -52,6 +52,7 @@ fn write_table(table: &Table, digits: usize, out: &mut dyn Write) -> io::Result<
                 continue;
             }
             cells.push(match value {
+                Value::Estimated(_) if column.style.has_decimal() => "estimate".into(),
                 Value::Text(_) | Value::Function(..) => escaped(&value.to_string()),
                 _ => abbreviated(column.style, value).unwrap_or_else(|| printer.exact(value)),
             });

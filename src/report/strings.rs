@@ -45,9 +45,13 @@ impl Printer {
     }
 }
 
-/// The decimal of a value, or a word that says that its enclosure is too wide for it.
+/// The decimal of a value, or a word that says that its enclosure is too wide for it. That of an
+/// estimate is marked.
 pub(super) fn decimal_or_undecided(value: &Value, digits: usize) -> String {
-    value.decimal(digits).unwrap_or_else(|| "undecided".into())
+    match value {
+        Value::Estimated(estimate) => format!("≈{}", estimate.decimal(digits)),
+        _ => value.decimal(digits).unwrap_or_else(|| "undecided".into()),
+    }
 }
 
 /// Whether the whole part alone has over thirty digits.

@@ -107,6 +107,7 @@ impl Cell {
             Value::Enclosed(near) if has_decimal => {
                 Self::Plain(format!("enclosed, ± 1e{}", near.radius_exponent))
             }
+            Value::Estimated(_) if has_decimal => Self::Plain("estimate".into()),
             Value::Function(function, _) => Self::Plain(match value.to_string() {
                 whole if whole.len() <= MAX_FUNCTION_CHARACTERS => whole,
                 _ => format!(

@@ -4,6 +4,7 @@ use super::reading;
 use crate::answer::{Answer, Command, Index, Name, Page, Values};
 use crate::games::backgammon::{Advice, Board, Decision, Player, Roll, Rule, legal_positions};
 use crate::number::Value;
+use crate::report::figure::{BackgammonBoard, Drawing};
 use crate::report::{Column, Row, Style, prose};
 use crate::runtime::Context;
 use crate::runtime::error::Result;
@@ -58,6 +59,9 @@ impl Facts {
         if self.board.is_some() {
             names.extend(PIPS);
         }
+        if self.board.is_some_and(|board| board.has_contact()) {
+            names.push("hit");
+        }
         names.into_iter().map(String::from).collect()
     }
 }
@@ -82,6 +86,9 @@ impl Command for Facts {
             let help = format!("The pip count of {player}");
             values.plain(stem, help, pips).requires(has_board);
         }
+        let help = "The probability that the roll has a legal play that hits";
+        let hit = |this: &Self| this.board.map(|board| board.hit());
+        values.plain("hit", help, hit).requires(has_board);
         for (stem, player) in COUNTS.into_iter().zip(Player::BOTH) {
             let help = format!("The rule's count for {player}");
             values
@@ -132,6 +139,23 @@ impl Command for Facts {
         }
         Ok(())
     }
+
+    fn figure(&self) -> Result<Drawing> {
+        let board = self.board.unwrap_or_else(Board::opening);
+        Ok(diagram(&board, &board.to_string()))
+    }
+}
+
+/// The figure of a position.
+pub(super) fn diagram(board: &Board, title: &str) -> Drawing {
+    let checkers =
+        Player::BOTH.map(|player| std::array::from_fn(|place| board.side(player).on(place)));
+    let [roller, opponent] = Player::BOTH.map(|player| board.pips(player));
+    let captions = [
+        format!("The roller, who moves towards point 1: {roller} pips"),
+        format!("The opponent: {opponent} pips"),
+    ];
+    BackgammonBoard { checkers, captions }.draw().titled(title)
 }
 
 /// What each rule of thumb says of `board`, and then any `exact` row.

@@ -2,13 +2,20 @@
 
 mod audit;
 mod database;
+mod estimating;
+mod evaluate;
 mod facts;
+mod hyper;
 mod match_equity;
+mod play;
 mod race;
+mod rate;
 mod reading;
+mod rollout;
 mod rolls;
 mod table_options;
 mod take;
+mod train;
 
 use std::path::Path;
 
@@ -36,6 +43,20 @@ pub(crate) enum Backgammon {
     Take(take::Arguments),
     /// A match equity table from a file or a model, beside Janowski's formulas and Neil's numbers
     Match(match_equity::Arguments),
+    /// Hypergammon, with up to three checkers a side: proved equities and best plays
+    ///
+    /// Two checkers take under a second. Three take minutes, and about 5 GB.
+    Hyper(hyper::Arguments),
+    /// Any position: the legal plays of a roll, and an estimate of the best
+    Play(play::Arguments),
+    /// Any position: estimates of the outcomes and of the cube action, for money or in a match
+    Evaluate(evaluate::Arguments),
+    /// Any position: estimates from playing it out many times, with standard errors
+    Rollout(rollout::Arguments),
+    /// A recorded match: estimates of each player's performance rating and worst errors
+    Rate(rate::Arguments),
+    /// Train the neural networks anew, by self-play
+    Train(train::Arguments),
 }
 
 impl Backgammon {
@@ -48,6 +69,12 @@ impl Backgammon {
             Self::Audit(arguments) => Ok(arguments.read(context)),
             Self::Take(arguments) => arguments.read(folder, context),
             Self::Match(arguments) => arguments.read(folder, context),
+            Self::Hyper(arguments) => arguments.read(context),
+            Self::Play(arguments) => arguments.read(folder, context),
+            Self::Evaluate(arguments) => arguments.read(folder, context),
+            Self::Rollout(arguments) => arguments.read(folder, context),
+            Self::Rate(arguments) => arguments.read(folder, context),
+            Self::Train(arguments) => Ok(arguments.read(context)),
         }
     }
 }
@@ -62,4 +89,10 @@ pub(super) fn describe_values(line: &mut clap::Command) {
     describe::<audit::Auditing>(line);
     describe::<take::Take>(line);
     describe::<match_equity::Match>(line);
+    describe::<hyper::Hyper>(line);
+    describe::<play::Playing>(line);
+    describe::<evaluate::Evaluating>(line);
+    describe::<rollout::RollingOut>(line);
+    describe::<rate::Rate>(line);
+    describe::<train::Training>(line);
 }

@@ -1,6 +1,6 @@
 //! `backgammon race`
 
-use super::facts::table_of_rules;
+use super::facts::{diagram, table_of_rules};
 use super::reading;
 use crate::answer::{Answer, Command, Index, Page, Values};
 use crate::certificate::{Certificate, Citation};
@@ -8,6 +8,7 @@ use crate::games::backgammon::{
     Board, Cube, Decision, Play, Player, Race, RaceQuantity as Quantity, Roll,
 };
 use crate::number::Value;
+use crate::report::figure::Drawing;
 use crate::report::{Row, Style, Table, prose};
 use crate::runtime::error::{Error, ErrorKind, Result};
 use crate::runtime::{Cached, Context, Remedy};
@@ -32,11 +33,7 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(super) fn read(self, context: &Context) -> Result<Answer> {
-        if self.opponent.is_none() && self.roller.contains(',') {
-            let why = "a race needs the opponent's checkers too, or one Position ID";
-            return Err(Error::input(why));
-        }
-        let board = reading::board(&self.roller, self.opponent.as_deref())?;
+        let board = reading::both_sides(&self.roller, self.opponent.as_deref())?;
         let [roller, opponent] = Player::BOTH.map(|player| reading::bearing_off(&board, player));
         let race = Race::new(roller?, opponent?, context)?;
         let notices = [board.notices(), race.notices()].concat();
@@ -164,6 +161,10 @@ impl Command for Racing {
         table_of_rules(page, &self.board, || {
             has_cube_action.then(|| self.exact_row()).transpose()
         })
+    }
+
+    fn figure(&self) -> Result<Drawing> {
+        Ok(diagram(&self.board, &self.board.to_string()))
     }
 
     fn certify_tables(&self, certificate: &mut Certificate) -> Result<()> {

@@ -35,8 +35,19 @@ pub(super) fn board(first: &str, second: Option<&str>) -> Result<Board> {
     }
 }
 
+/// The same, where one side's counts are not enough.
+pub(super) fn both_sides(first: &str, second: Option<&str>) -> Result<Board> {
+    if second.is_none() && first.contains(',') {
+        let why = "this needs the opponent's checkers too, or one Position ID";
+        return Err(Error::input(why));
+    }
+    board(first, second)
+}
+
 pub(super) fn bearing_off(board: &Board, player: Player) -> Result<Position> {
-    let advise = |why: &str| format!("{why}; 'backgammon facts' gives its counts");
+    let advise = |why: &str| {
+        format!("{why}; 'backgammon facts' gives its counts, and 'backgammon evaluate' an estimate")
+    };
     board
         .position(player)
         .map_err(|error| error.reworded(advise))

@@ -127,6 +127,7 @@ impl Grid {
         };
         match () {
             () if cells().all(|cell| matches!(cell, Value::Text(_))) => Style::Label,
+            () if cells().any(|cell| matches!(cell, Value::Estimated(_))) => Style::Estimate,
             () if cells()
                 .filter_map(Value::number)
                 .all(|number| number.is_integer()) =>

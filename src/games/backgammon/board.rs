@@ -4,19 +4,18 @@ use std::fmt;
 use std::str::FromStr;
 
 use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
-use rug::Integer;
+use rug::{Integer, Rational};
 
+use super::checkers::{BAR, Checkers, Sides, mirrored};
 use super::match_id::MatchId;
-use super::position::{self, MAX_CHECKERS, POINTS, Position, read_counts, require_one_side};
+use super::moves::Played;
+use super::notation::written;
+use super::position::{MAX_CHECKERS, POINTS, Position, read_counts, require_one_side};
+use super::roll::Roll;
 use crate::runtime::Notice;
 use crate::runtime::error::{Error, Result, quoted};
-
-/// The points 1 to 24, and the bar.
-const PLACES: usize = 25;
-
-/// One side's checkers, counted from its own home.
-pub(super) type Checkers = [u8; PLACES];
 
 /// One of the two sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,12 +43,35 @@ impl fmt::Display for Player {
 /// Both sides' checkers, anywhere on the board.
 ///
 /// It is read from a Position ID of GNU Backgammon, which a colon and a Match ID may follow. The
-/// counts of one side, as [`Board::from_counts`] reads them, give a board with no opponent.
+/// counts of one side, as [`Board::from_counts`] reads them, give a board with no opponent. It prints
+/// as its Position ID.
 #[derive(Clone, Copy, Debug)]
 pub struct Board {
-    /// The roller's first.
-    pub(super) sides: [Checkers; 2],
-    match_id: Option<MatchId>,
+    pub(crate) sides: Sides,
+    pub(crate) match_id: Option<MatchId>,
+}
+
+/// A legal way to play a roll. It prints as players write it, such as `bar/21* 13/7(2)`.
+#[derive(Clone, Debug)]
+pub struct LegalPlay {
+    notation: String,
+    /// Its result, with the other side to roll.
+    pub after: Board,
+}
+
+impl LegalPlay {
+    pub(super) fn new(before: &Sides, play: &Played) -> Self {
+        Self {
+            notation: written(before, play),
+            after: play.after.into(),
+        }
+    }
+}
+
+impl fmt::Display for LegalPlay {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.notation)
+    }
 }
 
 /// The legal ways to place both sides' checkers, whatever the turn and the cube, and whether or not
@@ -66,7 +88,7 @@ pub fn legal_positions() -> Integer {
 }
 
 /// An ID has the opponent's places and then the roller's: for each, a 1 for each checker and a 0.
-fn read_id(text: &str) -> Result<[Checkers; 2]> {
+fn read_id(text: &str) -> Result<[[u8; BAR]; 2]> {
     let malformed =
         |why: &str| Error::input(format!("{} is not a Position ID: {why}", quoted(text)));
     let base64 = GeneralPurpose::new(
@@ -80,12 +102,12 @@ fn read_id(text: &str) -> Result<[Checkers; 2]> {
              2,2,2,3,3,3",
         ));
     }
-    let (mut sides, mut place) = ([[0; PLACES]; 2], 0);
+    let (mut sides, mut place) = ([[0; BAR]; 2], 0);
     for bit in 0..80 {
         if bytes[bit / 8] >> (bit % 8) & 1 == 0 {
             place += 1;
-        } else if place < 2 * PLACES {
-            sides[1 - place / PLACES][place % PLACES] += 1;
+        } else if place < 2 * BAR {
+            sides[1 - place / BAR][place % BAR] += 1;
         } else {
             return Err(malformed("it has checkers after the last point"));
         }
@@ -95,40 +117,39 @@ fn read_id(text: &str) -> Result<[Checkers; 2]> {
     Ok(sides)
 }
 
-impl Board {
-    fn new(sides: [Checkers; 2], match_id: Option<MatchId>) -> Result<Self> {
-        let [roller, opponent] = &sides;
-        for point in 1..PLACES {
-            // The roller's point p is the opponent's point 25 − p.
-            if roller[point - 1] > 0 && opponent[PLACES - point - 1] > 0 {
-                let why = format!("both sides have checkers on the roller's point {point}");
-                return Err(Error::input(why));
-            }
+impl From<Sides> for Board {
+    fn from(sides: Sides) -> Self {
+        Self {
+            sides,
+            match_id: None,
         }
+    }
+}
+
+impl Board {
+    /// From the roller's counts and then the opponent's.
+    fn new(counts: [[u8; BAR]; 2], match_id: Option<MatchId>) -> Result<Self> {
+        let [roller, opponent] = counts.map(|counts| Checkers::new(&counts, MAX_CHECKERS));
+        let shared = roller.held & mirrored(opponent.held);
+        if shared != 0 {
+            let point = shared.trailing_zeros();
+            let why = format!("both sides have checkers on the roller's point {point}");
+            return Err(Error::input(why));
+        }
+        let sides = Sides { roller, opponent };
         Ok(Self { sides, match_id })
     }
 
     /// The start of a game.
     pub fn opening() -> Self {
-        let mut side = [0; PLACES];
-        for (point, count) in [(24, 2), (13, 5), (8, 3), (6, 5)] {
-            side[point - 1] = count;
-        }
-        Self {
-            sides: [side; 2],
-            match_id: None,
-        }
+        Sides::opening().into()
     }
 
     /// Two sides that are bearing off.
     pub fn from_positions(roller: Position, opponent: Position) -> Self {
-        let mut sides = [[0; PLACES]; 2];
-        sides[0][..POINTS].copy_from_slice(&roller.0);
-        sides[1][..POINTS].copy_from_slice(&opponent.0);
-        Self {
-            sides,
-            match_id: None,
-        }
+        let [roller, opponent] =
+            [roller, opponent].map(|side| Checkers::new(&side.0, MAX_CHECKERS));
+        Sides { roller, opponent }.into()
     }
 
     /// Reads each side's checkers from its own point 1, as in `0,0,0,0,0,5,0,3`. A side lists at
@@ -148,27 +169,61 @@ impl Board {
         self.match_id.is_some_and(|id| id.match_length() > 0)
     }
 
+    pub(crate) fn side(&self, player: Player) -> &Checkers {
+        [&self.sides.roller, &self.sides.opponent][player as usize]
+    }
+
     /// The pip count of `player`.
     pub fn pips(&self, player: Player) -> usize {
-        position::pips(&self.sides[player as usize])
+        self.side(player).pips()
     }
 
     /// Whether a checker has still to pass one of the other side.
     pub(crate) fn has_contact(&self) -> bool {
-        let rearmost = Player::BOTH.map(|player| self.rearmost_point(player));
-        rearmost[0] + rearmost[1] > PLACES
+        self.sides.has_contact()
+    }
+
+    /// One play for each legal result of `roll`. There is none if the roll cannot be played.
+    ///
+    /// ```
+    /// let opening = markovq::backgammon::Board::opening();
+    /// let plays = opening.plays("6-5".parse()?);
+    /// assert_eq!((plays.len(), plays[0].to_string()), (7, "24/13".into()));
+    /// # Ok::<(), markovq::Error>(())
+    /// ```
+    pub fn plays(&self, roll: Roll) -> Vec<LegalPlay> {
+        let plays = self.sides.plays(roll).into_iter();
+        let moving = plays.filter(|play| !play.steps().is_empty());
+        Vec::from_iter(moving.map(|play| LegalPlay::new(&self.sides, &play)))
+    }
+
+    /// The probability that the roll has a legal play that hits.
+    pub fn hit(&self) -> Rational {
+        let hits = |play: &Played| self.sides.hits(play) != 0;
+        let rolls = Roll::all().filter(|&roll| self.sides.plays(roll).iter().any(hits));
+        (rolls.map(Roll::ways).sum::<usize>(), 36).into()
+    }
+
+    /// Refuses a game that is over, or that can never go on.
+    pub(crate) fn require_play(&self) -> Result<()> {
+        if let Some(player) = Player::BOTH
+            .into_iter()
+            .find(|&player| self.pips(player) == 0)
+        {
+            return Err(game_over(player));
+        }
+        let can_move = |sides: Sides| (1..=6).any(|die| sides.steps(die).next().is_some());
+        if can_move(self.sides) || can_move(self.sides.turned()) {
+            return Ok(());
+        }
+        Err(Error::input(
+            "neither side can ever move, so the game has no end",
+        ))
     }
 
     /// Whether both sides have a checker, and there is no contact.
     pub fn is_race(&self) -> bool {
         !self.has_contact() && Player::BOTH.iter().all(|&player| self.pips(player) > 0)
-    }
-
-    /// The point of the checker that is furthest from home, or 0 if none is left.
-    fn rearmost_point(&self, player: Player) -> usize {
-        let side = &self.sides[player as usize];
-        let place = side.iter().rposition(|&count| count > 0);
-        place.map_or(0, |place| place + 1)
     }
 
     /// The checkers of `player`, who is bearing off. It fails if there is contact, or the player
@@ -178,13 +233,27 @@ impl Board {
             let why = "the position has contact, and so no exact value within reach";
             return Err(Error::input(why));
         }
-        let point = self.rearmost_point(player);
+        let point = self.side(player).rearmost();
         if point > POINTS {
             let why = format!("{player} has a checker on point {point}, outside the home board");
             return Err(Error::input(why));
         }
-        let side = &self.sides[player as usize];
-        Ok(Position(std::array::from_fn(|place| side[place])))
+        Ok(self.side(player).home_board())
+    }
+}
+
+pub(super) fn game_over(winner: Player) -> Error {
+    Error::input(format!("{winner} has no checker, so the game is over"))
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (mut key, mut bit) = (0u128, 0);
+        for count in [self.sides.opponent.counts(), self.sides.roller.counts()].concat() {
+            key |= ((1 << count) - 1) << bit;
+            bit += count + 1;
+        }
+        out.write_str(&STANDARD_NO_PAD.encode(&key.to_le_bytes()[..10]))
     }
 }
 
@@ -197,7 +266,7 @@ impl FromStr for Board {
             None => (text, None),
         };
         let sides = if checkers.contains(',') {
-            [read_counts(checkers)?, [0; PLACES]]
+            [read_counts(checkers)?, [0; BAR]]
         } else {
             read_id(checkers)?
         };

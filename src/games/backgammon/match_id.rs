@@ -1,14 +1,16 @@
-//! GNU Backgammon's Match ID, which often follows a Position ID. It is read only to tell the user
-//! what is left out, and to keep the cube action for money from passing for that of a match.
+//! GNU Backgammon's Match ID, which often follows a Position ID: the cube, the roll and the score.
 
 use base64::Engine;
 
+use super::cube::Cube;
+use super::roll::Roll;
 use crate::runtime::error::{Error, Result, quoted};
 
-/// The key's bits, from the lowest: 4 for the cube's logarithm, 11 of flags, 3 for each die, and
-/// 15 for the match's length, which is 0 for money.
+/// The key's bits, from the lowest: 4 for the cube's logarithm, 2 for its owner, 1 for the roller,
+/// 1 for the Crawford game, 7 of other flags, 3 for each die, and 15 each for the match's length
+/// and the two scores. Bit 66 is set if the Jacoby rule is off.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct MatchId(u128);
+pub(crate) struct MatchId(u128);
 
 impl MatchId {
     pub(super) fn read(text: &str) -> Result<Self> {
@@ -31,6 +33,32 @@ impl MatchId {
     /// It is 0 for money.
     pub(super) fn match_length(self) -> u128 {
         self.field(21, 15)
+    }
+
+    /// The points that the roller and the opponent need, in a match. One of 0 has won it.
+    pub(crate) fn away(self) -> Option<[u32; 2]> {
+        let (length, roller) = (self.match_length(), self.field(6, 1) as u32);
+        let needs = |player: u32| length.saturating_sub(self.field(36 + 15 * player, 15)) as u32;
+        (length > 0).then(|| [needs(roller), needs(1 - roller)])
+    }
+
+    /// The number on the cube, and who may turn it.
+    pub(crate) fn cube(self) -> (u32, Cube) {
+        let place = match self.field(4, 2) {
+            _ if self.field(7, 1) == 1 => Cube::Absent,
+            owner if owner == self.field(6, 1) => Cube::Owned,
+            0 | 1 => Cube::Opponents,
+            _ => Cube::Centred,
+        };
+        (1 << self.field(0, 4), place)
+    }
+
+    pub(crate) fn has_jacoby_rule(self) -> bool {
+        self.match_length() == 0 && self.field(66, 1) == 0
+    }
+
+    pub(crate) fn roll(self) -> Option<Roll> {
+        Roll::new(self.field(15, 3) as usize, self.field(18, 3) as usize).ok()
     }
 
     pub(super) fn notice(&self) -> String {

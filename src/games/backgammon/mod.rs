@@ -1,4 +1,4 @@
-//! Backgammon's bear-off with best play, and the rules of thumb that players learn.
+//! Backgammon: exact bear-offs, proved hypergammon, and estimates for the full game.
 //!
 //! | question | start from |
 //! |---|---|
@@ -9,6 +9,9 @@
 //! | How often the rules of thumb are wrong | [`Audit`] |
 //! | When to take and to double | [`TakePoints`] |
 //! | The probability of winning a match | [`MatchTable`], [`Shortcut`] |
+//! | The legal plays of any position, and the probability of a hit | [`Board::plays`], [`Board::hit`] |
+//! | The game with up to three checkers a side | [`Hypergammon`] |
+//! | Estimates with contact: plays, cube actions, rollouts and ratings | [`Engine`] |
 //!
 //! A die moves a checker by its number, or bears off from the highest point if it is larger, and a
 //! double is played four times. Races are for money, with no beavers and no gammons.
@@ -32,14 +35,22 @@
 mod audit;
 mod bear_off;
 mod board;
+mod checkers;
+#[cfg(test)]
+mod contact_tests;
 mod cube;
+mod engine;
+mod hypergammon;
 mod match_equity;
 mod match_id;
+mod moves;
+mod notation;
 mod one_sided;
 mod play;
 mod position;
 mod race;
 mod race_table;
+mod record;
 mod roll;
 mod rules;
 mod scaled;
@@ -53,8 +64,14 @@ mod variance;
 
 pub use audit::{Audit, Record};
 pub use bear_off::{BearOff, BearOffQuantity};
-pub use board::{Board, Player, legal_positions};
+pub use board::{Board, LegalPlay, Player, legal_positions};
 pub use cube::{Action, Cube, Decision, Equities};
+pub(crate) use engine::MAX_PLY;
+pub use engine::{
+    Engine, Evaluation, Mistake, Probabilities, RankedPlay, Rating, Rollout, RolloutOptions,
+    Stakes, Weights,
+};
+pub use hypergammon::Hypergammon;
 pub(crate) use match_equity::MAX_POINTS;
 pub use match_equity::MatchTable;
 pub use one_sided::OneSidedDatabase;
@@ -62,6 +79,8 @@ pub use play::Play;
 pub(crate) use position::MAX_CHECKERS;
 pub use position::Position;
 pub use race::{Race, RaceQuantity};
+pub use record::MatchRecord;
+pub(crate) use record::{Act, GameRecord};
 pub use roll::Roll;
 pub use rules::{Advice, Rule};
 pub use shortcut::Shortcut;

@@ -7,6 +7,7 @@ use rug::ops::Pow;
 use rug::{Integer, Rational};
 use ruint::aliases::U192;
 
+use super::checkers::Sides;
 use super::play::{self, Play};
 use super::position::{POINTS, Position, require_checkers};
 use super::roll::Roll;
@@ -51,10 +52,10 @@ struct FirstMoves {
 }
 
 impl FirstMoves {
-    fn new(position: Position, die: usize) -> Self {
+    fn new(sides: &Sides, die: usize) -> Self {
         let mut moves = Self::default();
-        for point in position.sources(die) {
-            moves.results[moves.count] = position.moved(point, die).index() as u32;
+        for (_, next) in sides.steps(die) {
+            moves.results[moves.count] = next.roller.home_board().index() as u32;
             moves.count += 1;
         }
         moves
@@ -118,7 +119,8 @@ impl OneSidedDatabase {
         let mut best = vec![[0; Roll::COUNT]];
         for &position in &positions[1..] {
             context.poll()?;
-            let first = std::array::from_fn(|place| FirstMoves::new(position, place + 1));
+            let sides = position.alone();
+            let first = std::array::from_fn(|place| FirstMoves::new(&sides, place + 1));
             let (mut results, mut sum) = ([0; Roll::COUNT], U192::ZERO);
             for (result, roll) in results.iter_mut().zip(Roll::all()) {
                 *result = minima.best_of_roll(&first, roll);
@@ -201,6 +203,22 @@ impl OneSidedDatabase {
             all.push(by_rolls);
         }
         Ok(all)
+    }
+
+    /// For each position, the probabilities of more than 0, 1, 2, … rolls, in floating point.
+    pub(super) fn unfinished<const ROLLS: usize>(&self) -> Vec<[f32; ROLLS]> {
+        let mut all = vec![[0.; ROLLS]];
+        for results in &self.best[1..] {
+            let mut throws = [0.; ROLLS];
+            throws[0] = 36.;
+            for (&result, roll) in results.iter().zip(Roll::all()) {
+                for (sum, later) in throws[1..].iter_mut().zip(&all[result as usize]) {
+                    *sum += roll.ways() as f32 * later;
+                }
+            }
+            all.push(throws.map(|sum: f32| sum / 36.));
+        }
+        all
     }
 
     /// The numbers of rolls that `position` can take, ascending.

@@ -1,8 +1,9 @@
-//! The ways to play a roll, and their ranking.
+//! The ways to play a roll in a bear-off, and their ranking.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
+use super::checkers::Sides;
 use super::position::Position;
 use super::roll::Roll;
 use crate::number::Value;
@@ -48,7 +49,7 @@ pub(super) fn ranked<Worth, Cost: Ord>(
 ) -> Vec<Play<Worth>> {
     let mut found = BTreeMap::new();
     for dice in roll.orders() {
-        search(position, &dice, &mut Vec::new(), &mut found);
+        search(&position.alone(), &dice, &mut Vec::new(), &mut found);
     }
     let valued = |(result, moves)| (worth(result), result, moves);
     let mut plays = Vec::from_iter(found.into_values().map(valued));
@@ -72,11 +73,12 @@ pub(super) fn alternatives<Worth>(plays: Vec<Play<Worth>>) -> Value {
 /// Plays `dice` in every way, from the highest points first. For each result, by its index, `found`
 /// keeps the first of the shortest ways.
 fn search(
-    position: Position,
+    sides: &Sides,
     dice: &[usize],
     moves: &mut Vec<Move>,
     found: &mut BTreeMap<usize, (Position, Vec<Move>)>,
 ) {
+    let position = sides.roller.home_board();
     if dice.is_empty() || position.is_finished() {
         let known = found.get(&position.index());
         if known.is_none_or(|(_, known)| moves.len() < known.len()) {
@@ -85,9 +87,9 @@ fn search(
         return;
     }
     let die = dice[0];
-    for point in position.sources(die).rev() {
+    for (point, next) in sides.steps(die) {
         moves.push((point, die));
-        search(position.moved(point, die), &dice[1..], moves, found);
+        search(&next, &dice[1..], moves, found);
         moves.pop();
     }
 }

@@ -1,8 +1,9 @@
-//! One side's checkers in its home board, and how the dice move them.
+//! One side's checkers in its home board.
 
 use std::fmt;
 use std::str::FromStr;
 
+use super::checkers::{Checkers, Sides};
 use super::roll::Roll;
 use crate::runtime::error::{Error, Result, quoted};
 
@@ -69,7 +70,7 @@ impl Position {
 
     /// The pip count.
     pub fn pips(self) -> usize {
-        pips(&self.0)
+        self.alone().roller.pips()
     }
 
     /// Its number in GNU Backgammon's databases: Σ C(t + k − 1, k) for k from 1 to 6, where the
@@ -83,65 +84,26 @@ impl Position {
         index
     }
 
-    fn on(self, point: usize) -> u8 {
-        self.0[point - 1]
-    }
-
     fn with(mut self, point: usize, count: u8) -> Self {
         self.0[point - 1] = count;
         self
     }
 
-    /// The points from which `die` can be played, ascending. A finished position has none.
-    pub(super) fn sources(self, die: usize) -> impl DoubleEndedIterator<Item = usize> {
-        let highest = (1..=POINTS).rfind(|&point| self.on(point) > 0).unwrap_or(1);
-        (die.min(highest)..highest + 1).filter(move |&point| self.on(point) > 0)
-    }
-
-    /// The position after `die` is played from `point`, which is one of its sources.
-    pub(super) fn moved(self, point: usize, die: usize) -> Self {
-        let lifted = self.with(point, self.on(point) - 1);
-        if point > die {
-            lifted.with(point - die, lifted.on(point - die) + 1)
-        } else {
-            lifted
+    /// As the roller in a game with no opponent.
+    pub(super) fn alone(self) -> Sides {
+        Sides {
+            roller: Checkers::new(&self.0, self.checkers()),
+            opponent: Checkers::default(),
         }
     }
 
     /// The results of `roll`, by their indices. A finished position is its own result.
     pub(super) fn results(self, roll: Roll) -> Vec<Self> {
-        let mut all = Vec::new();
-        for dice in roll.orders() {
-            let mut reached = vec![self];
-            for die in dice {
-                for before in std::mem::take(&mut reached) {
-                    if before.is_finished() {
-                        reached.push(before);
-                    }
-                    for point in before.sources(die) {
-                        reached.push(before.moved(point, die));
-                    }
-                }
-                keep_distinct(&mut reached);
-            }
-            all.extend(reached);
-        }
-        keep_distinct(&mut all);
-        all
+        let plays = self.alone().plays(roll);
+        let mut results = Vec::from_iter(plays.iter().map(|play| play.after.opponent.home_board()));
+        results.sort_unstable_by_key(|position| position.index());
+        results
     }
-}
-
-fn keep_distinct(positions: &mut Vec<Position>) {
-    positions.sort_unstable_by_key(|position| position.index());
-    positions.dedup();
-}
-
-/// The pip count of the checkers on the points from 1 up.
-pub(super) fn pips(counts: &[u8]) -> usize {
-    let on_points = counts.iter().zip(1..);
-    on_points
-        .map(|(&count, point)| usize::from(count) * point)
-        .sum()
 }
 
 /// Refuses the position `text` if one side cannot have so many `checkers`.

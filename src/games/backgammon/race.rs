@@ -2,7 +2,7 @@
 
 use rug::Rational;
 
-use super::board::Player;
+use super::board::{Player, game_over};
 use super::cube::{Action, Cube, Decision, Equities};
 use super::one_sided::OneSidedDatabase;
 use super::play::{self, Play};
@@ -12,7 +12,7 @@ use super::roll::Roll;
 use super::side::{Turn, reachable_from};
 use super::variance::variance;
 use crate::number::Value;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::error::Result;
 use crate::runtime::{Cached, Context, Notice};
 
 /// Two sides bearing off for money, with best play and best use of the cube by both.
@@ -56,8 +56,7 @@ impl Race {
         let positions = [roller, opponent];
         for (player, position) in Player::BOTH.into_iter().zip(positions) {
             if position.is_finished() {
-                let why = format!("{player} has no checker, so the game is over");
-                return Err(Error::input(why));
+                return Err(game_over(player));
             }
         }
         Ok(Self {

@@ -31,13 +31,16 @@ pub(super) trait RaceTable: Debug + Send + Sync {
     /// The numerator of the roller's equity with the best use of the cube in this turn too.
     fn value(&self, turn: Turn, cube: Cube) -> Integer;
 
+    /// The roller's equity without a cube, rounded to floating point.
+    fn cubeless(&self, turn: Turn) -> f64;
+
     /// The turn after the best play of a roll. Of several results, it has the lowest index.
     fn after_best_play(&self, turn: Turn, roll: usize, cube: Cube) -> Turn;
 
     /// The first side's turn, in two positions that the sides have.
     fn turn(&self, first: Position, second: Position) -> Turn {
-        let sides = self.sides();
-        Turn::of_first_side([sides[0].place(first), sides[1].place(second)])
+        let [one, other] = self.sides();
+        Turn::of_first_side([one.place(first), other.place(second)].map(|place| place.unwrap_or(0)))
     }
 }
 
@@ -172,6 +175,10 @@ impl<const BITS: usize, const WORDS: usize> RaceTable for Table<BITS, WORDS> {
 
     fn value(&self, turn: Turn, cube: Cube) -> Integer {
         integer(self.stored(turn)[cube as usize]) - self.scale()
+    }
+
+    fn cubeless(&self, turn: Turn) -> f64 {
+        f64::from(&self.stored(turn)[Cube::Absent as usize]) / f64::from(&self.one) - 1.
     }
 
     fn after_best_play(&self, turn: Turn, roll: usize, cube: Cube) -> Turn {

@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use rug::Rational;
 
-use super::board::{Board, Checkers, Player};
+use super::board::{Board, Player};
+use super::checkers::Checkers;
 use super::cube::Decision;
-use super::position::pips;
 
 /// A rule of thumb for the cube in a race, as it was published.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,7 +46,7 @@ impl Rule {
     }
 
     pub(super) fn advice_in_race(self, board: &Board) -> Advice {
-        let [roller, opponent] = board.sides.each_ref().map(|side| self.count(side));
+        let [roller, opponent] = Player::BOTH.map(|player| self.count(board.side(player)));
         let raised = match self {
             Self::Thorp if roller > 30 => 11 * roller,
             Self::Keith => 10 * (roller + roller / 7),
@@ -60,22 +60,19 @@ impl Rule {
 
     /// The pips of one side, with the rule's allowance for those that it will waste.
     fn count(self, side: &Checkers) -> i64 {
-        let on = |point: usize| i64::from(side[point - 1]);
+        let on = |point: usize| side.on(point) as i64;
         let beyond = |point: usize, allowed: i64| (on(point) - allowed).max(0);
         let occupied =
             |points: RangeInclusive<usize>| points.filter(|&point| on(point) > 0).count() as i64;
         let allowance = match self {
-            Self::Thorp => {
-                let checkers: i64 = side.iter().map(|&count| i64::from(count)).sum();
-                2 * checkers + on(1) - occupied(1..=6)
-            }
+            Self::Thorp => 2 * side.left() as i64 + on(1) - occupied(1..=6),
             Self::Keith => {
                 let gaps = 3 - occupied(4..=6);
                 2 * beyond(1, 1) + beyond(2, 1) + beyond(3, 3) + gaps
             }
             Self::EightNineTwelve => 0,
         };
-        pips(side) as i64 + allowance
+        side.pips() as i64 + allowance
     }
 }
 

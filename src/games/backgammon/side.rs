@@ -12,6 +12,8 @@ use crate::runtime::error::Result;
 #[derive(Debug)]
 pub(super) struct Side {
     pub(super) positions: Vec<Position>,
+    /// By a position's index. It is 0 for one that the side lacks.
+    places: Vec<usize>,
     /// Row 21·place + roll holds the places of the results, ascending.
     plays: Sparse<()>,
     /// The most rolls that any of them can take, however they are played.
@@ -64,6 +66,7 @@ impl Side {
         }
         Ok(Self {
             positions,
+            places,
             plays,
             max_rolls: max_rolls.into_iter().max().unwrap_or(0),
         })
@@ -74,11 +77,10 @@ impl Side {
         self.plays.columns(Roll::COUNT * place + roll)
     }
 
-    /// The place of a position that this side has.
-    pub(super) fn place(&self, position: Position) -> usize {
-        let index = position.index();
-        self.positions
-            .partition_point(|other| other.index() < index)
+    /// The place of a position that is not finished, if this side has it.
+    pub(super) fn place(&self, position: Position) -> Option<usize> {
+        let place = self.places.get(position.index());
+        place.copied().filter(|&place| place > 0)
     }
 }
 

@@ -283,7 +283,12 @@ impl<'a> Evaluator<'a> {
 
     fn named(&self, name: &str, node: &Node) -> Result<Quantity> {
         let is_text = || self.mistake(node, &format!("{name} is text, not a number"));
-        Quantity::of((self.lookup)(name)?).ok_or_else(is_text)
+        let value = (self.lookup)(name)?;
+        if let Value::Estimated(estimate) = value {
+            let why = format!("{name} is only an estimate, {estimate}, and so decides nothing");
+            return Err(Error::undecided(why));
+        }
+        Quantity::of(value).ok_or_else(is_text)
     }
 
     pub(super) fn exact(&self, node: &Node) -> Result<Rational> {

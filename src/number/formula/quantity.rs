@@ -56,7 +56,7 @@ impl Relation {
 }
 
 impl Quantity {
-    /// `None` for text.
+    /// `None` for text, and for an estimate.
     pub(super) fn of(value: Value) -> Option<Self> {
         Some(match value {
             Value::Exact(value) => Self::Finite(Interval::around([value])),
@@ -65,7 +65,7 @@ impl Quantity {
             }
             Value::Infinite { negative } => Self::Infinite { negative },
             Value::Function(function, variable) => Self::Function(*function, variable),
-            Value::Text(_) => return None,
+            Value::Text(_) | Value::Estimated(_) => return None,
         })
     }
 

@@ -345,7 +345,11 @@ impl Series {
         }
         if !self.is_dashed && points.len() <= MAX_DOTS {
             for &centre in points {
-                drawing.shapes.push(Shape::Dot { centre, colour });
+                drawing.shapes.push(Shape::Dot {
+                    centre,
+                    radius: 1.6,
+                    colour,
+                });
             }
         }
         drawing.text((x + 20.0, y + 3.0), cut(&self.name, 17), Anchor::Start);

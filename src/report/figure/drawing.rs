@@ -37,7 +37,12 @@ pub(super) enum Shape {
     },
     Dot {
         centre: Point,
+        radius: f64,
         colour: Colour,
+    },
+    Polygon {
+        points: Vec<Point>,
+        fill: Colour,
     },
     Text(Label),
 }
@@ -88,7 +93,7 @@ impl Drawing {
     pub(crate) fn above(mut self, below: Self) -> Self {
         for mut shape in below.shapes {
             let points = match &mut shape {
-                Shape::Line { points, .. } => points,
+                Shape::Line { points, .. } | Shape::Polygon { points, .. } => points,
                 Shape::Box { corner: point, .. }
                 | Shape::Dot { centre: point, .. }
                 | Shape::Text(Label { at: point, .. }) => std::slice::from_mut(point),

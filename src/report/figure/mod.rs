@@ -2,6 +2,7 @@
 //!
 //! Floating point serves here for positions and colours, and decides nothing.
 
+mod backgammon;
 mod bars;
 mod chart;
 mod drawing;
@@ -10,6 +11,7 @@ mod ring;
 mod svg;
 mod tikz;
 
+pub(crate) use backgammon::BackgammonBoard;
 pub(crate) use bars::Bars;
 pub use bars::bar_chart;
 pub(crate) use chart::{Chart, Scale, Series, log10};

@@ -1,6 +1,6 @@
 //! A drawing as SVG.
 
-use svg::node::element::{Circle, Group, Polyline, Rectangle};
+use svg::node::element::{Circle, Group, Polygon, Polyline, Rectangle};
 use svg::node::{Blob, Text};
 use svg::{Document, Node};
 
@@ -65,10 +65,21 @@ fn element(shape: &Shape) -> Box<dyn Node> {
                 .set("stroke-dasharray", if *is_dashed { "3 2" } else { "none" })
                 .into()
         }
-        Shape::Dot { centre, colour } => Circle::new()
+        Shape::Polygon { points, fill } => {
+            let corners = points
+                .iter()
+                .map(|&(x, y)| format!("{},{}", number(x), number(y)));
+            let outline = Polygon::new().set("points", Vec::from_iter(corners).join(" "));
+            outline.set("fill", rgb(*fill)).into()
+        }
+        Shape::Dot {
+            centre,
+            radius,
+            colour,
+        } => Circle::new()
             .set("cx", number(centre.0))
             .set("cy", number(centre.1))
-            .set("r", 1.6)
+            .set("r", number(*radius))
             .set("fill", rgb(*colour))
             .into(),
         Shape::Text(label) => match &label.exponent {

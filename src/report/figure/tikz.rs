@@ -57,8 +57,16 @@ fn command(shape: &Shape) -> String {
                 path.join(" -- ")
             )
         }
-        Shape::Dot { centre, colour } => format!(
-            r"\fill[color={}] {} circle (1.6pt);",
+        Shape::Polygon { points, fill } => {
+            let path = Vec::from_iter(points.iter().copied().map(point)).join(" -- ");
+            format!(r"\fill[color={}] {path} -- cycle;", rgb(*fill))
+        }
+        Shape::Dot {
+            centre,
+            radius,
+            colour,
+        } => format!(
+            r"\fill[color={}] {} circle ({radius:.1}pt);",
             rgb(*colour),
             point(*centre)
         ),

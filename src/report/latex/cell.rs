@@ -6,7 +6,7 @@ use rug::Rational;
 
 use super::escape;
 use crate::number::decimal::FractionOutline;
-use crate::number::{Function, Symbols, Value, decimal};
+use crate::number::{Estimate, Function, Symbols, Value, decimal};
 use crate::report::strings::{Printer, decimal_or_undecided, is_huge};
 use crate::report::{Column, Row, Style};
 
@@ -98,6 +98,7 @@ impl Cell {
                 || matches!(value, Value::Exact(exact) if exact.is_integer());
             cells.push(match Self::of(column.style, value, printer) {
                 cell if !column.style.has_decimal() => cell,
+                _ if matches!(value, Value::Estimated(_)) => Self::Text("estimate".into()),
                 _ if is_said => Self::Text(String::new()),
                 Self::Shortened(_, lengths) => Self::Lengths(lengths),
                 cell => cell,
@@ -112,6 +113,13 @@ impl Cell {
             Value::Exact(exact) if exact.is_integer() => printer.cell(exact, value),
             Value::Exact(_) | Value::Enclosed(_) => {
                 Self::Digits(decimal_or_undecided(value, digits))
+            }
+            Value::Estimated(estimate) => {
+                let (digits, plain) = (
+                    estimate.decimal(digits),
+                    decimal_or_undecided(value, digits),
+                );
+                Self::Math(format!(r"{{\approx}}{digits}"), digits.len() + 2, plain)
             }
             _ => Self::of(Style::Label, value, printer),
         }
@@ -155,6 +163,7 @@ impl Cell {
                     value.to_string(),
                 )
             }
+            (_, Value::Estimated(_)) => Self::decimal(value, Estimate::DECIMALS, printer),
             (_, Value::Exact(exact)) => printer.cell(exact, value),
         }
     }

@@ -4,12 +4,13 @@ mod request;
 mod rules;
 mod tables;
 
+use std::io::{self, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::display;
 use super::naming::{self, OnModel};
-use crate::answer::{Command, Index, Name, Page, Status, Values};
+use crate::answer::{Answer, Command, Format, Index, Name, Page, Status, Values};
 use crate::certificate::Certificate;
 use crate::chain::{Choices, Labelled};
 use crate::commands::solver::ChainMethod;
@@ -370,8 +371,16 @@ impl Command for Ask {
         })
     }
 
-    fn side_table(&self) -> Option<(&'static str, &Path)> {
-        Some(("strategy", self.request.arguments.strategy.as_deref()?))
+    fn side_file(&self) -> Option<(&'static str, &Path)> {
+        Some((
+            "the strategy needs a file; --table strategy prints it",
+            self.request.arguments.strategy.as_deref()?,
+        ))
+    }
+
+    fn write_side_file(&self, answer: &Answer, out: &mut dyn Write) -> io::Result<()> {
+        let table = answer.table("strategy", Format::Csv);
+        table.map_err(io::Error::other)?.write(out)
     }
 
     fn lean(&self) -> Result<String> {

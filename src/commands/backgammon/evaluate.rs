@@ -1,0 +1,131 @@
+//! `backgammon evaluate`
+
+use std::path::Path;
+
+use super::estimating::{
+    BoardArguments, SearchOptions, Setting, StakesOptions, add_probabilities, after_probabilities,
+};
+use super::facts::diagram;
+use crate::answer::{Answer, Command, Page, Values};
+use crate::games::backgammon::{Board, Cube, Decision, Engine, Evaluation};
+use crate::number::Value;
+use crate::report::figure::Drawing;
+use crate::report::prose;
+use crate::runtime::error::Result;
+use crate::runtime::{Cached, Context};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    board: BoardArguments,
+    #[command(flatten)]
+    search: SearchOptions,
+    #[command(flatten)]
+    stakes: StakesOptions,
+}
+
+impl Arguments {
+    pub(super) fn read(self, folder: &Path, context: &Context) -> Result<Answer> {
+        let board = self.board.read()?;
+        let setting = self.stakes.read(&board, Cube::Centred, folder, context)?;
+        let notices = setting.notices.clone();
+        let evaluating = Evaluating {
+            board,
+            ply: self.search.ply(),
+            setting,
+            engine: self.search.weights.engine(folder, context)?,
+            evaluation: Cached::default(),
+        };
+        Ok(Answer::new(evaluating, context).noting(notices))
+    }
+}
+
+pub(super) struct Evaluating {
+    board: Board,
+    ply: usize,
+    setting: Setting,
+    engine: Engine,
+    evaluation: Cached<Evaluation>,
+}
+
+impl Evaluating {
+    fn evaluation(&self) -> Result<&Evaluation> {
+        self.evaluation.get(|| {
+            self.engine
+                .evaluate(&self.board, self.ply, &self.setting.stakes)
+        })
+    }
+
+    /// The cube action, as players say it.
+    fn action(&self) -> Result<&str> {
+        let evaluation = self.evaluation()?;
+        Ok(
+            match [Decision::Double, Decision::Take].map(|it| evaluation.says_yes(it)) {
+                [_, None] => "no use for the cube",
+                [Some(true), Some(true)] => "double, take",
+                [Some(true), Some(false)] => "double, pass",
+                [_, Some(true)] => "no double, take",
+                [_, Some(false)] => "too good to double, pass",
+            },
+        )
+    }
+}
+
+impl Command for Evaluating {
+    fn values(values: &mut Values<Self>) {
+        values.about.name = "backgammon evaluate";
+        values.about.certifies = false;
+        add_probabilities(values, |this| Ok(this.evaluation()?.probabilities));
+        for (cube, help) in [
+            (
+                Cube::Owned,
+                "Its equity per unit of a cube that it owns, with no double in this turn",
+            ),
+            (Cube::Centred, "The same with a centred cube"),
+            (Cube::Opponents, "The same if the opponent owns the cube"),
+        ] {
+            values.plain(cube.name(), help, move |this| {
+                this.evaluation().map(|it| it.equity(cube))
+            });
+        }
+        for decision in Decision::ALL {
+            let stem = decision.name();
+            values.plain(stem, format!("Whether to {stem}: yes or no"), move |this| {
+                this.evaluation()
+                    .map(|it| it.says_yes(decision).map(Value::yes_or_no))
+            });
+            values.plain(
+                format!("{stem}-gain"),
+                "What yes gains there over no",
+                move |this| this.evaluation().map(|it| it.gain(decision)),
+            );
+        }
+    }
+
+    fn headline(&self) -> Result<Vec<String>> {
+        let mut names = after_probabilities(&["owned", "centred", "opponent-owns"]);
+        if self.evaluation()?.gain(Decision::Double).is_some() {
+            for decision in Decision::ALL {
+                names.extend([decision.name().into(), format!("{}-gain", decision.name())]);
+            }
+        }
+        Ok(names)
+    }
+
+    fn report<'a>(&'a self, page: &mut Page<'a>) -> Result<()> {
+        page.begin(prose!("The position {}", self.board), "summary");
+        let method = self.setting.describe(&self.board, self.ply, page);
+        page.paragraph(method.then(prose!(
+            " The cube action seems to be: *{}*.",
+            self.action()?
+        )));
+        page.summary(|| self.headline())
+    }
+
+    fn figure(&self) -> Result<Drawing> {
+        Ok(diagram(
+            &self.board,
+            &format!("Estimated cube action: {}", self.action()?),
+        ))
+    }
+}
