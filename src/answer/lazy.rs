@@ -204,6 +204,15 @@ impl Answer {
         key.certify(certificate)
     }
 
+    /// Fails if the command has no certificate.
+    pub(crate) fn require_certificate(&self) -> Result<()> {
+        let refusal = || Error::input("this command has no certificate");
+        match self.values.certifies {
+            true => Ok(()),
+            false => Err(refusal().with(Remedy::leave_out("certificate"))),
+        }
+    }
+
     /// Proves the main values and the tables. It returns the names that are left out: of main
     /// values, and of those that are the keys of columns in the parts `shown`.
     pub(crate) fn certify_shown(
@@ -211,10 +220,7 @@ impl Answer {
         shown: &[Part],
         certificate: &mut Certificate,
     ) -> Result<Vec<String>> {
-        if !self.values.certifies {
-            let refusal = Error::input("this command has no certificate");
-            return Err(refusal.with(Remedy::leave_out("certificate")));
-        }
+        self.require_certificate()?;
         let mut left_out = IndexSet::new();
         for name in self.command.headline()? {
             if self.certify_value(&name, certificate)?.is_none() {

@@ -51,6 +51,7 @@ impl Destinations {
             files.output = Some(PendingFile::create(path, context)?);
         }
         if let Some(path) = &options.certificate {
+            answer.require_certificate()?;
             files.certificate = Some(PendingFile::create(path, context)?);
         }
         if let Some(path) = &options.lean {

@@ -265,7 +265,8 @@ impl Entry<'_> {
     fn act(&self, is_match: bool) -> Result<Act<'_>> {
         let rest = self.words.concat().to_lowercase();
         if let Some(dice) = self.head.strip_suffix(':') {
-            let is_empty = ["cannotmove", "can'tmove", "nomove", "???"].contains(&&*rest);
+            let is_empty =
+                ["cannotmove", "can'tmove", "nomove", "(nomove)", "???"].contains(&&*rest);
             return Ok(Act::Roll(
                 dice.parse::<Roll>()?,
                 if is_empty { &[] } else { &self.words },

@@ -9,6 +9,7 @@ mod choices;
 mod classic;
 mod composition;
 mod conjecture;
+mod contact;
 mod continuous;
 mod convert;
 mod decimals;

@@ -69,11 +69,18 @@ impl Command for Hyper {
             .plain("cubeless", "The roller's equity, with any roll", |this| {
                 this.game.cubeless()
             })
-            .certified(|this, (), into| this.game.certify(into));
+            .certified(|this, (), into| {
+                let is_small = this.arguments.checkers == 1;
+                is_small.then(|| this.game.certify(into)).transpose()
+            });
         let help = "The same if the roll is no double, as a game's first is not";
         values.plain("opening", help, |this| this.game.opening());
         let help = "The best play, and any that is within 10^-13 of it";
         values.indexed("play", ROLL, help, |this, &roll| this.best(roll));
+    }
+
+    fn further_values(&self, values: &mut Values<Self>) {
+        values.about.certifies = self.arguments.checkers == 1;
     }
 
     fn headline(&self) -> Result<Vec<String>> {

@@ -10,7 +10,7 @@ use crate::formats::text::tidy;
 use crate::games::backgammon::{Engine, MatchRecord, MatchTable, Mistake, Rating};
 use crate::number::Value;
 use crate::report::figure::Drawing;
-use crate::report::{Style, Table, prose};
+use crate::report::{Audience, Style, Table, prose};
 use crate::runtime::error::{Error, Result, quoted};
 use crate::runtime::{Cached, Context};
 
@@ -169,20 +169,24 @@ impl Command for Rate {
             table = table.column(stem, style, move |rated| part(rated.1));
         }
         page.add(table)?;
-        let table = Table::of("errors", prose!("The worst errors"), || {
-            self.worst(self.arguments.worst)
-        })
-        .label("player", |(player, _)| player.to_string())
-        .column("game", Style::Count, |(_, mistake)| mistake.game as usize)
-        .column("line", Style::Count, |(_, mistake)| mistake.line as usize)
-        .label("position", |(_, mistake)| mistake.board)
-        .column("roll", Style::Label, |(_, mistake)| {
-            mistake.roll.map(Value::text)
-        })
-        .label("made", |(_, mistake)| mistake.made.clone())
-        .label("best", |(_, mistake)| mistake.best.clone())
-        .column("loss", Style::Rounded(3), |(_, mistake)| mistake.loss);
-        page.add(table)
+        let errors = |name| {
+            Table::of(name, prose!("The worst errors"), || {
+                self.worst(self.arguments.worst)
+            })
+            .label("player", |(player, _)| player.to_string())
+            .column("game", Style::Count, |(_, mistake)| mistake.game as usize)
+            .column("line", Style::Count, |(_, mistake)| mistake.line as usize)
+            .column("roll", Style::Label, |(_, mistake)| {
+                mistake.roll.map(Value::text)
+            })
+            .label("made", |(_, mistake)| mistake.made.clone())
+            .label("best", |(_, mistake)| mistake.best.clone())
+            .column("loss", Style::Rounded(3), |(_, mistake)| mistake.loss)
+        };
+        // A page has no room for the Position IDs.
+        page.add(errors("errors-in-brief").meant_for(Audience::Readers))?;
+        let whole = errors("errors").label("position", |(_, mistake)| mistake.board);
+        page.add(whole.meant_for(Audience::Programs))
     }
 
     fn figure(&self) -> Result<Drawing> {

@@ -22,7 +22,7 @@ pub(super) struct TableOptions {
     #[arg(long, value_name = "SHARE", default_value = "1/4", value_parser = reading::share, conflicts_with = "met")]
     gammon_rate: Rational,
     /// In the model, the share of games before the Crawford game that are played for twice the
-    /// stake [default: 0, but 1/2 in play, evaluate and rate]
+    /// stake [default: 0, but 3/4 in play, evaluate and rate]
     #[arg(long, value_name = "SHARE", value_parser = reading::share, conflicts_with = "met")]
     doubled: Option<Rational>,
 }
@@ -57,7 +57,7 @@ impl TableOptions {
         length: usize,
         context: &Context,
     ) -> Result<(MatchTable, Vec<Notice>)> {
-        let (table, mut notices) = self.read_with(&(1, 2).into(), folder, length, context)?;
+        let (table, mut notices) = self.read_with(&(3, 4).into(), folder, length, context)?;
         notices.extend(self.notice_of_model());
         Ok((table, notices))
     }

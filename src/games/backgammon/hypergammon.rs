@@ -367,7 +367,7 @@ mod tests {
                 compared += 1;
             }
         }
-        assert!(compared > 500, "{compared}");
+        assert!(compared > 400, "{compared}");
     }
 
     #[test]

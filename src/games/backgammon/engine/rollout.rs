@@ -157,7 +157,11 @@ impl Engine {
         }
         let means = Outcomes(from_fn(|index| outcomes[index].mean as f32));
         Ok(Rollout {
-            probabilities: Probabilities::new(means),
+            // To bring the probabilities into their order would bias the equity.
+            probabilities: Probabilities {
+                cubeless: Estimate::new(equity.mean),
+                ..Probabilities::new(means)
+            },
             win_error: outcomes[0].standard_error(),
             cubeless_error: equity.standard_error(),
             deviation: Estimate::new(points.deviation()),

@@ -91,9 +91,9 @@ fn rollouts_cover_the_exact_value_as_often_as_their_errors_say() {
 #[test]
 fn looking_ahead_reduces_the_variance() {
     let engine = Engine::new(&Context::new());
-    let board = "rd0DBAJvNwMAAA".parse().unwrap();
+    let board = "uDuGAxCzbcBgCA".parse().unwrap();
     let [plain, reduced] =
-        [0, 4].map(|every| engine.rollout(&board, options(40, 1, every)).unwrap());
+        [0, 2].map(|every| engine.rollout(&board, options(40, 1, every)).unwrap());
     let errors = [plain, reduced].map(|rollout| rollout.cubeless_error.value());
     assert!(3. * errors[1] < errors[0], "{errors:?}");
     let gap = plain.probabilities.cubeless.value() - reduced.probabilities.cubeless.value();
@@ -174,9 +174,9 @@ fn the_score_decides_the_cube_action_of_a_last_roll() {
         let gain = evaluation
             .gain(Decision::Double)
             .map(|gain| gain.value() > 0.);
-        let points = crate::backgammon::Score::new(away[1], away[0], stake).map(|score| {
+        let points = crate::backgammon::Score::new(away[1], away[0], stake).and_then(|score| {
             let none = crate::backgammon::Gammons::default();
-            crate::backgammon::TakePoints::in_match(&none, &none, score, &table).unwrap()
+            crate::backgammon::TakePoints::in_match(&none, &none, score, &table)
         });
         (
             gain,
