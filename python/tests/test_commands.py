@@ -230,3 +230,23 @@ def test_the_notebook_runs():
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert any(output.get("data", {}).get("text/markdown", "").startswith("**Theorem") for output in outputs)
     assert [output["text"] for output in outputs if output.get("name") == "stderr"] == []
+
+
+def test_an_estimate_is_no_exact_number():
+    with pytest.warns(Warning, match="estimates"):
+        answer = markovq.backgammon("play", "4HPwATDgc/ABMA", roll="3-1", ply=0)
+    win = answer["win"]
+    assert (answer["plays"], answer["best"]) == (16, "8/5 6/5")
+    assert isinstance(win, markovq.Estimate) and 0.53 < float(win) < 0.57
+    assert str(win) == f"about {markovq.decimal(win, 6)}" and markovq.latex(win).startswith(r"\approx 0.5")
+    assert pickle.loads(pickle.dumps(answer))["win"] == win
+    assert "about 0.5" in answer.report("csv") and "0.5" in repr(answer.table("plays"))
+    with pytest.raises(markovq.InputError):
+        markovq.Chain([[win, 0.5], [0.5, 0.5]])
+
+
+def test_training_writes_its_weights(tmp_path):
+    with pytest.warns(Warning, match="estimates"):
+        markovq.backgammon("train", tmp_path / "own.weights", games=1)
+        own = markovq.backgammon("evaluate", "4HPwATDgc/ABMA", ply=0, weights=tmp_path / "own.weights")
+        assert own["win"] != markovq.backgammon("evaluate", "4HPwATDgc/ABMA", ply=0)["win"]

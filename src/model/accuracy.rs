@@ -2,10 +2,7 @@
 
 use std::time::Duration;
 
-use rug::Rational;
-
 use super::{Model, Size};
-use crate::number::{Enclosure, decimal};
 use crate::runtime::Context;
 use crate::runtime::error::Result;
 
@@ -79,18 +76,4 @@ impl Wanted {
 /// The bits that are likely to settle so many `digits`, of which each takes less than 10/3.
 pub(super) fn precision(digits: usize) -> u32 {
     (digits.min(MAX_DIGITS) * 10 / 3 + 32) as u32
-}
-
-/// Of two different ends. Unless they hold the checker's own, its radius is at least four times their
-/// width.
-pub(crate) fn enclosure([low, high]: [Rational; 2], is_proved_as_it_is: bool) -> Enclosure {
-    // Rounding moves the centre by at most a twentieth of the radius.
-    let factor = [(4, 1), (5, 9)][usize::from(is_proved_as_it_is)];
-    let width = Rational::from(&high - &low) * Rational::from(factor);
-    let exponent = decimal::magnitude(&width).expect("the ends differ") + 1;
-    let unit = decimal::scale_of_ten(exponent - 1);
-    Enclosure {
-        centre: ((low + high) / 2u8 / &unit).round() * unit,
-        radius_exponent: exponent.into(),
-    }
 }

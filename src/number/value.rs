@@ -39,6 +39,20 @@ pub struct Enclosure {
 }
 
 impl Enclosure {
+    /// Of two different ends. Unless they hold the checker's own, its radius is at least four times their
+    /// width.
+    pub(crate) fn between([low, high]: [Rational; 2], is_proved_as_it_is: bool) -> Self {
+        // Rounding moves the centre by at most a twentieth of the radius.
+        let factor = [(4, 1), (5, 9)][usize::from(is_proved_as_it_is)];
+        let width = Rational::from(&high - &low) * Rational::from(factor);
+        let exponent = decimal::magnitude(&width).expect("the ends differ") + 1;
+        let unit = decimal::scale_of_ten(exponent - 1);
+        Self {
+            centre: ((low + high) / 2u8 / &unit).round() * unit,
+            radius_exponent: exponent.into(),
+        }
+    }
+
     /// The middle of the interval.
     pub fn centre(&self) -> &Rational {
         &self.centre

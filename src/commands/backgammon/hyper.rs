@@ -128,6 +128,6 @@ impl Command for Hyper {
     }
 
     fn aim_for_digits(&mut self, digits: usize) {
-        self.game.aim_for_digits(digits);
+        self.game.digits = self.game.digits.max(digits);
     }
 }

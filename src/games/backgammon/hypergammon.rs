@@ -11,11 +11,9 @@ use rug::{Integer, Rational};
 use super::board::{Board, LegalPlay};
 use super::checkers::{BAR, Checkers, Sides, mirrored, places};
 use super::roll::Roll;
-use crate::model::{Accuracy, Inquiry, Model, enclosure};
-use crate::number::Value;
+use crate::number::{Enclosure, Value};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::{Cached, Context};
-use crate::{Certificate, Citation, ReadOptions};
 
 const MAX_CHECKERS: usize = 3;
 /// Bounds are in units of 2^−BITS, so that a sum over 36 throws fits in a word.
@@ -43,13 +41,13 @@ type Bounds = [i64; 2];
 /// # Ok::<(), markovq::Error>(())
 /// ```
 pub struct Hypergammon {
-    checkers: usize,
+    pub(crate) checkers: usize,
     sides: Sides,
     /// By [`Hypergammon::index`].
     table: Cached<Vec<Bounds>>,
-    inquiry: Cached<Inquiry>,
-    digits: Option<usize>,
-    context: Context,
+    /// The decimals that the equity with one checker should settle.
+    pub(crate) digits: usize,
+    pub(crate) context: Context,
 }
 
 /// A side's rank among those of so many checkers: Σ C(pₖ + k − 1, k), over its places in ascending
@@ -139,7 +137,7 @@ fn value(bounds: Bounds) -> Value {
     let [low, high] = bounds.map(|end| Rational::from((end, Integer::from(1) << BITS)));
     match low == high {
         true => Value::Exact(low),
-        false => Value::Enclosed(enclosure([low, high], true)),
+        false => Value::Enclosed(Enclosure::between([low, high], true)),
     }
 }
 
@@ -169,15 +167,9 @@ impl Hypergammon {
             checkers,
             sides: Sides { roller, opponent },
             table: Cached::default(),
-            inquiry: Cached::default(),
-            digits: None,
+            digits: 13,
             context: context.clone(),
         })
-    }
-
-    /// With one checker, lets [`Hypergammon::cubeless`] settle so many decimals.
-    pub(crate) fn aim_for_digits(&mut self, digits: usize) {
-        self.digits = Some(digits);
     }
 
     /// The position.
@@ -301,44 +293,10 @@ impl Hypergammon {
         Ok(value(outward(sums, 15)))
     }
 
-    /// The roller's equity, with any roll.
-    pub fn cubeless(&self) -> Result<Value> {
-        match self.checkers {
-            1 => Ok(self.inquiry()?.value()?.clone().into()),
-            _ => Ok(value(
-                self.table.get(|| self.solve())?[self.index(&self.sides)],
-            )),
-        }
-    }
-
-    /// The game with one checker is a short model, which the general solver answers and certifies.
-    fn inquiry(&self) -> Result<&Inquiry> {
-        const PROGRAM: &str = include_str!("../../../data/models/hypergammon.prism");
-        self.inquiry.get(|| {
-            let Sides { roller, opponent } = self.sides;
-            let constants = [("roller", roller), ("opponent", opponent)]
-                .map(|(name, side)| format!("{name}={}", side.rearmost()).parse());
-            let options = ReadOptions {
-                constants: constants.into_iter().collect::<Result<_>>()?,
-                ..ReadOptions::default()
-            };
-            let model = Model::of_program("hypergammon", PROGRAM, &options, &self.context)?;
-            let inquiry = model.ask(
-                r#"(<<first>> R{"result"}max=? [F "paid"]) - 3"#,
-                &self.context,
-            )?;
-            let inquiry = inquiry.with_accuracy(Accuracy::Enclosure);
-            Ok(inquiry.with_digits(self.digits.unwrap_or(0).max(13)))
-        })
-    }
-
-    /// Adds a proof of [`Hypergammon::cubeless`]. It fails if a side has more than one checker.
-    pub fn certify(&self, certificate: &mut Certificate) -> Result<Citation> {
-        if self.checkers > 1 {
-            let why = "only hypergammon with one checker has a certificate";
-            return Err(Error::too_large(why));
-        }
-        self.inquiry()?.certify(certificate)
+    /// The table's bounds on the roller's equity, with any roll.
+    pub(crate) fn tabulated(&self) -> Result<Value> {
+        let table = self.table.get(|| self.solve())?;
+        Ok(value(table[self.index(&self.sides)]))
     }
 }
 

@@ -5,7 +5,6 @@ use std::fmt;
 use rug::Rational;
 
 use crate::language;
-use crate::model::accuracy::enclosure;
 use crate::number::{Enclosure, Function, Symbols, Value};
 
 /// The value of a property. It displays whole, as `7/13`, `inf`, `true` or `p/(1+p)`.
@@ -35,7 +34,9 @@ impl Outcome {
             language::Value::Truth(truth) => Self::Truth(truth),
             language::Value::Exact(number) => Self::Fraction(number),
             language::Value::Infinite => Self::Infinity,
-            language::Value::Between(ends) => Self::Enclosure(enclosure(*ends, is_proved_as_it_is)),
+            language::Value::Between(ends) => {
+                Self::Enclosure(Enclosure::between(*ends, is_proved_as_it_is))
+            }
             language::Value::Function(function) => Self::Function {
                 function: function.with_denominator_positive_near_zero(),
                 symbols,

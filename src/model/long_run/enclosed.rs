@@ -5,8 +5,8 @@ use rug::Rational;
 use super::{LongRun, LongRunQuantity};
 use crate::chain::{Bounds, Scalar, Shares};
 use crate::model::Accuracy;
-use crate::model::accuracy::{enclosure, precision};
-use crate::number::Value;
+use crate::model::accuracy::precision;
+use crate::number::{Enclosure, Value};
 use crate::runtime::error::Result;
 
 /// A return time is 1 over a small probability, and so needs more bits.
@@ -76,7 +76,7 @@ impl LongRun {
         };
         Ok(bounds.map(|[low, high]| match low == high {
             true => low.into(),
-            false => Value::Enclosed(enclosure([low, high], true)),
+            false => Value::Enclosed(Enclosure::between([low, high], true)),
         }))
     }
 
