@@ -138,6 +138,8 @@ fn the_cube_action_follows_the_lead_and_the_score() {
     assert_eq!(get(&race(9, 9), "double take"), "no yes");
     assert_eq!(get(&race(4, 11), "double take"), "yes yes");
     assert_eq!(get(&race(1, 16), "double take"), "yes no");
+    let certain = "evaluate 1,0,0,0,0,0 1,0,0,0,0,0";
+    assert_eq!(get(certain, "double take"), "yes no");
     let at = |options: &str| get(&format!("{} {options}", race(9, 9)), "double");
     // After the Crawford game the trailer has nothing to lose, and the leader nothing to gain.
     assert_eq!(at("--score 4 1"), "yes");

@@ -67,8 +67,13 @@ impl SearchOptions {
     }
 }
 
+/// A position to search, and what it is played for.
 #[derive(clap::Args)]
-pub(super) struct StakesOptions {
+pub(crate) struct QuestionArguments {
+    #[command(flatten)]
+    board: BoardArguments,
+    #[command(flatten)]
+    search: SearchOptions,
     /// The points that the roller and the opponent need [default: the Match ID's, or money]
     #[arg(long, num_args = 2, value_names = ["ROLLER", "OPPONENT"], value_parser = clap::value_parser!(u32).range(POINTS), action = clap::ArgAction::Set)]
     score: Option<Vec<u32>>,
@@ -85,23 +90,25 @@ pub(super) struct StakesOptions {
     table: TableOptions,
 }
 
-/// The stakes of a question, with their description.
-pub(super) struct Setting {
+pub(super) struct Question {
+    pub(super) board: Board,
+    pub(super) ply: usize,
     pub(super) stakes: Stakes,
-    pub(super) notices: Vec<Notice>,
+    pub(super) engine: Engine,
+    /// The stakes, for a reader.
     words: String,
     is_match: bool,
 }
 
-impl StakesOptions {
+impl QuestionArguments {
     /// With no score and no Match ID, it is a game for money with the `usual` cube.
     pub(super) fn read(
         &self,
-        board: &Board,
         usual: Cube,
         folder: &Path,
         context: &Context,
-    ) -> Result<Setting> {
+    ) -> Result<(Question, Vec<Notice>)> {
+        let board = self.board.read()?;
         let mut notices = vec![NOTICE.into()];
         let (away, (stake, cube)) = match (self.score.as_deref(), board.match_id) {
             (Some(_), Some(_)) => {
@@ -146,12 +153,15 @@ impl StakesOptions {
         if board.match_id.is_some() {
             notices.push(format!("by the Match ID, the game is {words}").into());
         }
-        Ok(Setting {
+        let question = Question {
+            board,
+            ply: self.search.ply(),
             stakes,
-            notices,
+            engine: self.search.weights.engine(folder, context)?,
             words,
             is_match: away.is_some(),
-        })
+        };
+        Ok((question, notices))
     }
 
     fn place_of_cube(&self, away: [u32; 2], notices: &mut Vec<Notice>) -> Result<Cube> {
@@ -174,12 +184,12 @@ impl StakesOptions {
     }
 }
 
-impl Setting {
+impl Question {
     /// Records the question, and says how it is answered.
-    pub(super) fn describe(&self, board: &Board, ply: usize, page: &mut Page) -> Prose {
-        page.parameter("position", board);
+    pub(super) fn describe(&self, page: &mut Page) -> Prose {
+        page.parameter("position", self.board);
         page.parameter("stakes", &self.words);
-        page.parameter("ply", ply);
+        page.parameter("ply", self.ply);
         let scale = match self.is_match {
             true => " Equities are scaled so that winning the stake is 1, and losing it is −1.",
             false => "",
@@ -187,7 +197,7 @@ impl Setting {
         prose!(
             "The game is {}, and the search is {}-ply.{}",
             self.words,
-            ply,
+            self.ply,
             scale
         )
     }

@@ -2,58 +2,48 @@
 
 use std::path::Path;
 
-use super::estimating::{
-    BoardArguments, SearchOptions, Setting, StakesOptions, add_probabilities, after_probabilities,
-};
+use super::estimating::{Question, QuestionArguments, add_probabilities, after_probabilities};
 use super::facts::diagram;
 use crate::answer::{Answer, Command, Page, Values};
-use crate::games::backgammon::{Board, Cube, Decision, Engine, Evaluation};
+use crate::games::backgammon::{Cube, Decision, Evaluation};
 use crate::number::Value;
 use crate::report::figure::Drawing;
 use crate::report::prose;
 use crate::runtime::error::Result;
 use crate::runtime::{Cached, Context};
 
-#[derive(clap::Args)]
-pub(crate) struct Arguments {
-    #[command(flatten)]
-    board: BoardArguments,
-    #[command(flatten)]
-    search: SearchOptions,
-    #[command(flatten)]
-    stakes: StakesOptions,
-}
-
-impl Arguments {
-    pub(super) fn read(self, folder: &Path, context: &Context) -> Result<Answer> {
-        let board = self.board.read()?;
-        let setting = self.stakes.read(&board, Cube::Centred, folder, context)?;
-        let notices = setting.notices.clone();
-        let evaluating = Evaluating {
-            board,
-            ply: self.search.ply(),
-            setting,
-            engine: self.search.weights.engine(folder, context)?,
-            evaluation: Cached::default(),
-        };
-        Ok(Answer::new(evaluating, context).noting(notices))
-    }
-}
-
 pub(super) struct Evaluating {
-    board: Board,
-    ply: usize,
-    setting: Setting,
-    engine: Engine,
+    question: Question,
     evaluation: Cached<Evaluation>,
 }
 
 impl Evaluating {
+    pub(super) fn read(
+        arguments: &QuestionArguments,
+        folder: &Path,
+        context: &Context,
+    ) -> Result<Answer> {
+        let (question, notices) = arguments.read(Cube::Centred, folder, context)?;
+        let evaluation = Cached::default();
+        Ok(Answer::new(
+            Self {
+                question,
+                evaluation,
+            },
+            context,
+        )
+        .noting(notices))
+    }
+
     fn evaluation(&self) -> Result<&Evaluation> {
-        self.evaluation.get(|| {
-            self.engine
-                .evaluate(&self.board, self.ply, &self.setting.stakes)
-        })
+        let Question {
+            board,
+            ply,
+            stakes,
+            engine,
+            ..
+        } = &self.question;
+        self.evaluation.get(|| engine.evaluate(board, *ply, stakes))
     }
 
     /// The cube action, as players say it.
@@ -113,8 +103,8 @@ impl Command for Evaluating {
     }
 
     fn report<'a>(&'a self, page: &mut Page<'a>) -> Result<()> {
-        page.begin(prose!("The position {}", self.board), "summary");
-        let method = self.setting.describe(&self.board, self.ply, page);
+        page.begin(prose!("The position {}", self.question.board), "summary");
+        let method = self.question.describe(page);
         page.paragraph(method.then(prose!(
             " The cube action seems to be: *{}*.",
             self.action()?
@@ -124,7 +114,7 @@ impl Command for Evaluating {
 
     fn figure(&self) -> Result<Drawing> {
         Ok(diagram(
-            &self.board,
+            &self.question.board,
             &format!("Estimated cube action: {}", self.action()?),
         ))
     }

@@ -51,7 +51,7 @@ pub(crate) enum Backgammon {
     /// Any position: the legal plays of a roll, and an estimate of the best
     Play(play::Arguments),
     /// Any position: estimates of the outcomes and of the cube action, for money or in a match
-    Evaluate(evaluate::Arguments),
+    Evaluate(estimating::QuestionArguments),
     /// Any position: estimates from playing it out many times, with standard errors
     Rollout(rollout::Arguments),
     /// A recorded match: estimates of each player's performance rating and worst errors
@@ -72,7 +72,7 @@ impl Backgammon {
             Self::Match(arguments) => arguments.read(folder, context),
             Self::Hyper(arguments) => arguments.read(context),
             Self::Play(arguments) => arguments.read(folder, context),
-            Self::Evaluate(arguments) => arguments.read(folder, context),
+            Self::Evaluate(arguments) => evaluate::Evaluating::read(&arguments, folder, context),
             Self::Rollout(arguments) => arguments.read(folder, context),
             Self::Rate(arguments) => arguments.read(folder, context),
             Self::Train(arguments) => Ok(arguments.read(context)),

@@ -2,12 +2,10 @@
 
 use std::path::Path;
 
-use super::estimating::{
-    BoardArguments, SearchOptions, Setting, StakesOptions, add_probabilities, after_probabilities,
-};
+use super::estimating::{Question, QuestionArguments, add_probabilities, after_probabilities};
 use super::facts::diagram;
 use crate::answer::{Answer, Command, Page, Values};
-use crate::games::backgammon::{Board, Cube, Engine, RankedPlay, Roll};
+use crate::games::backgammon::{Cube, RankedPlay, Roll};
 use crate::number::{Estimate, Value};
 use crate::report::figure::Drawing;
 use crate::report::{Style, Table, prose};
@@ -16,54 +14,50 @@ use crate::runtime::{Cached, Context, Remedy};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    #[command(flatten)]
-    board: BoardArguments,
     /// The dice, such as 6-1 [default: the Match ID's]
     #[arg(long)]
     roll: Option<Roll>,
     #[command(flatten)]
-    search: SearchOptions,
-    #[command(flatten)]
-    stakes: StakesOptions,
+    question: QuestionArguments,
 }
 
 impl Arguments {
     pub(super) fn read(self, folder: &Path, context: &Context) -> Result<Answer> {
-        let board = self.board.read()?;
-        let Some(roll) = self.roll.or_else(|| board.match_id?.roll()) else {
+        let (question, notices) = self.question.read(Cube::Absent, folder, context)?;
+        let Some(roll) = self.roll.or_else(|| question.board.match_id?.roll()) else {
             let remedy = Remedy::new("give them, as in {}", "roll").valued("6-1");
             return Err(Error::input("a play needs the dice").with(remedy));
         };
-        let setting = self.stakes.read(&board, Cube::Absent, folder, context)?;
-        let notices = setting.notices.clone();
-        let playing = Playing {
-            board,
-            roll,
-            ply: self.search.ply(),
-            setting,
-            engine: self.search.weights.engine(folder, context)?,
-            plays: Cached::default(),
-        };
-        Ok(Answer::new(playing, context).noting(notices))
+        let plays = Cached::default();
+        Ok(Answer::new(
+            Playing {
+                question,
+                roll,
+                plays,
+            },
+            context,
+        )
+        .noting(notices))
     }
 }
 
 pub(super) struct Playing {
-    board: Board,
+    question: Question,
     roll: Roll,
-    ply: usize,
-    setting: Setting,
-    engine: Engine,
     plays: Cached<Vec<RankedPlay>>,
 }
 
 impl Playing {
     fn plays(&self) -> Result<&Vec<RankedPlay>> {
-        let rank = || {
-            self.engine
-                .plays(&self.board, self.roll, self.ply, &self.setting.stakes)
-        };
-        self.plays.get(rank)
+        let Question {
+            board,
+            ply,
+            stakes,
+            engine,
+            ..
+        } = &self.question;
+        self.plays
+            .get(|| engine.plays(board, self.roll, *ply, stakes))
     }
 
     fn best(&self) -> Result<&RankedPlay> {
@@ -76,7 +70,9 @@ impl Command for Playing {
         values.about.name = "backgammon play";
         values.about.certifies = false;
         let help = "The exact number of legal plays with different results";
-        values.plain("plays", help, |this| this.board.plays(this.roll).len());
+        values.plain("plays", help, |this| {
+            this.question.board.plays(this.roll).len()
+        });
         values.plain("best", "The play that is estimated to be best", |this| {
             this.best().map(|best| Value::text(&best.play))
         });
@@ -94,21 +90,23 @@ impl Command for Playing {
     }
 
     fn report<'a>(&'a self, page: &mut Page<'a>) -> Result<()> {
-        page.begin(prose!("The roll {} in {}", self.roll, self.board), "plays");
-        page.parameter("roll", self.roll);
-        let (best, method) = (
-            self.best()?,
-            self.setting.describe(&self.board, self.ply, page),
+        page.begin(
+            prose!("The roll {} in {}", self.roll, self.question.board),
+            "plays",
         );
-        page.paragraph(method.then(match self.board.plays(self.roll).len() {
-            0 => prose!(" *The roll cannot be played.*"),
-            1 => prose!(" The only legal play is *{}*.", best.play),
-            count => prose!(
-                " Of {} legal plays, the best seems to be *{}*.",
-                count,
-                best.play
-            ),
-        }));
+        page.parameter("roll", self.roll);
+        let (best, method) = (self.best()?, self.question.describe(page));
+        page.paragraph(
+            method.then(match self.question.board.plays(self.roll).len() {
+                0 => prose!(" *The roll cannot be played.*"),
+                1 => prose!(" The only legal play is *{}*.", best.play),
+                count => prose!(
+                    " Of {} legal plays, the best seems to be *{}*.",
+                    count,
+                    best.play
+                ),
+            }),
+        );
         let style = Style::Rounded(3);
         let loss = |play: &&RankedPlay| Estimate::new(best.equity.value() - play.equity.value());
         let table = Table::of("plays", prose!("The plays, from the best"), || self.plays())
@@ -127,6 +125,6 @@ impl Command for Playing {
             self.roll,
             self.best()?.play
         );
-        Ok(diagram(&self.board, &title))
+        Ok(diagram(&self.question.board, &title))
     }
 }

@@ -187,6 +187,10 @@ impl Hypergammon {
         let all = all_sides(self.checkers);
         let mut table = vec![[-3 << BITS, 3 << BITS]; all.len() * all.len()];
         let pips = Vec::from_iter(all.iter().map(Checkers::pips));
+        let most_pips = self.sides.roller.pips() + self.sides.opponent.pips();
+        let can_follow = |sides: &Sides, pips: usize| {
+            self.sides.has_contact() || (!sides.has_contact() && pips <= most_pips)
+        };
         // By their pips, since every play but a hit or a dance lowers those.
         let mut layers = vec![Vec::new(); 2 * BAR * self.checkers + 1];
         for (column, &opponent) in all.iter().enumerate() {
@@ -195,7 +199,7 @@ impl Hypergammon {
                 if let Some(points) = sides.points_lost() {
                     table[index] = [-(points as i64) << BITS; 2];
                 } else if roller.held & mirrored(opponent.held) == 0
-                    && (self.sides.has_contact() || !sides.has_contact())
+                    && can_follow(&sides, pips[row] + pips[column])
                 {
                     layers[pips[row] + pips[column]].push(index as u32);
                 }

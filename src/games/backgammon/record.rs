@@ -147,7 +147,7 @@ impl GameRecord {
             Act::Double(_) if before.cube == Cube::Opponents => {
                 return refuse("the other player owns the cube");
             }
-            Act::Double(Some(stake)) if stake / 2 != before.stake => {
+            Act::Double(Some(stake)) if before.stake.checked_mul(2) != Some(stake) => {
                 return refuse(&format!(
                     "the cube is on {}, so it cannot go to {stake}",
                     before.stake

@@ -107,13 +107,15 @@ impl Evaluation {
         }))
     }
 
-    /// Whether to say yes. In a tie a player does not double, and takes. `None` for a take where
-    /// there can be no double.
+    /// Whether to say yes. In a tie a player takes, and doubles only if that is passed. `None` for
+    /// a take where there can be no double.
     pub fn says_yes(&self, decision: Decision) -> Option<bool> {
-        let gain = self.gain(decision).map(Estimate::value);
+        let gain = |decision| self.gain(decision).map(Estimate::value);
+        let takes = gain(Decision::Take).map(|gain| gain >= 0.);
+        let doubles = |gain: f64| gain > 0. || (gain == 0. && takes == Some(false));
         match decision {
-            Decision::Take => gain.map(|gain| gain >= 0.),
-            _ => Some(gain.is_some_and(|gain| gain > 0.)),
+            Decision::Take => takes,
+            _ => Some(gain(decision).is_some_and(doubles)),
         }
     }
 }
