@@ -150,6 +150,18 @@ fn the_cube_action_follows_the_lead_and_the_score() {
 }
 
 #[test]
+fn a_game_deviates_by_more_than_the_taught_figure() {
+    let deviation = get(
+        &format!("rollout {OPENING} --games 1500 --lookahead 0"),
+        "deviation",
+    );
+    assert!(
+        (1.31..1.42).contains(&deviation.parse::<f64>().unwrap()),
+        "{deviation}"
+    );
+}
+
+#[test]
 fn a_match_id_gives_the_score_the_cube_and_the_roll() {
     // A match to 9 at 4 to 2, with 5-2 rolled and the opponent's cube on 2.
     let by_id = get(

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::reading;
-use super::table_options::{POINTS, TableOptions};
+use super::table_options::POINTS;
 use crate::answer::{Command, Page, Values};
 use crate::formats::source::read_bytes;
 use crate::games::backgammon::{
-    Board, Cube, Engine, MAX_PLY, MAX_POINTS, Probabilities, Stakes, Weights,
+    Board, Cube, Engine, MAX_PLY, MAX_POINTS, MatchTable, Probabilities, Stakes, Weights,
 };
 use crate::number::Estimate;
 use crate::report::{Prose, prose};
@@ -57,6 +57,9 @@ pub(super) struct SearchOptions {
     /// The rolls to look ahead. Each takes 21 times as long
     #[arg(long, value_name = "K", default_value = "2", value_parser = clap::value_parser!(u8).range(..=MAX_PLY as i64))]
     ply: u8,
+    /// A match equity table in GNU Backgammon's XML, or as CSV [default: an estimated one]
+    #[arg(long, value_name = "FILE")]
+    met: Option<PathBuf>,
     #[command(flatten)]
     pub(super) weights: WeightsOption,
 }
@@ -64,6 +67,24 @@ pub(super) struct SearchOptions {
 impl SearchOptions {
     pub(super) fn ply(&self) -> usize {
         self.ply.into()
+    }
+
+    /// For a match in which no one needs more than `length` points, which is 0 for money.
+    pub(super) fn table(
+        &self,
+        length: u32,
+        folder: &Path,
+        context: &Context,
+    ) -> Result<(MatchTable, Vec<Notice>)> {
+        let Some(path) = &self.met else {
+            let table = MatchTable::estimated((length as usize).clamp(1, MAX_POINTS), context)?;
+            return Ok((table, Vec::new()));
+        };
+        if length == 0 {
+            let why = "a game for money needs no match equity table";
+            return Err(Error::input(why).with(Remedy::leave_out("met")));
+        }
+        MatchTable::open(folder.join(path), context)
     }
 }
 
@@ -86,8 +107,6 @@ pub(crate) struct QuestionArguments {
     /// It is the Crawford game, which has no cube
     #[arg(long, requires = "score", conflicts_with = "cube")]
     crawford: bool,
-    #[command(flatten)]
-    table: TableOptions,
 }
 
 pub(super) struct Question {
@@ -131,14 +150,13 @@ impl QuestionArguments {
             Cube::Owned => format!("with the roller's cube on {stake}"),
             Cube::Opponents => format!("with the opponent's cube on {stake}"),
         };
+        let length = away.map_or(0, |[roller, opponent]| roller.max(opponent));
+        let (table, of_table) = self.search.table(length, folder, context)?;
+        notices.extend(of_table);
         let (stakes, words) = if let Some(away @ [roller, opponent]) = away {
-            let length = (roller.max(opponent) as usize).clamp(1, MAX_POINTS);
-            let (table, of_table) = self.table.for_play(folder, length, context)?;
-            notices.extend(of_table);
             let words = format!("at {roller}-away against {opponent}-away, {place}");
             (Stakes::in_match(away, stake, cube, &table)?, words)
         } else {
-            self.table.refuse_file()?;
             let is_jacoby = board.match_id.is_some_and(|id| id.has_jacoby_rule());
             let rule = if is_jacoby {
                 ", under the Jacoby rule"

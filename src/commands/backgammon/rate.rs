@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use super::estimating::{NOTICE, SearchOptions};
 use super::facts::diagram;
-use super::table_options::TableOptions;
 use crate::answer::{Answer, Command, Index, Page, Values};
 use crate::formats::text::tidy;
 use crate::games::backgammon::{Engine, MatchRecord, MatchTable, Mistake, Rating};
@@ -24,8 +23,6 @@ pub(crate) struct Arguments {
     worst: usize,
     #[command(flatten)]
     search: SearchOptions,
-    #[command(flatten)]
-    table: TableOptions,
 }
 
 impl Arguments {
@@ -36,11 +33,9 @@ impl Arguments {
             folder
         };
         let (record, mut notices) = MatchRecord::open(folder_of_file.join(&self.file), context)?;
-        let (table, of_table) =
-            self.table
-                .for_play(folder, record.length().max(1) as usize, context)?;
+        let (table, of_table) = self.search.table(record.length(), folder, context)?;
         notices.push(NOTICE.into());
-        notices.extend(of_table.into_iter().filter(|_| record.length() > 0));
+        notices.extend(of_table);
         let rating = Rate {
             engine: self.search.weights.engine(folder, context)?,
             arguments: self,

@@ -10,7 +10,7 @@ use crate::answer::{Answer, Command, Index, Name, Page, Values};
 use crate::games::backgammon::{Gammons, Player, Score, TakePoints};
 use crate::report::prose;
 use crate::runtime::Context;
-use crate::runtime::error::Result;
+use crate::runtime::error::{Error, Result};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -43,14 +43,19 @@ impl Arguments {
             let score = Score::new(taking, doubling, self.cube)?;
             let length = taking.max(doubling) as usize;
             let (table, mut notices) = self.table.read(folder, length, context)?;
-            notices.extend(self.table.notice_of_model());
+            if self.table.is_model() {
+                let crude =
+                    "the match equities are those of a crude model; --met takes a table from play";
+                notices.push(crude.into());
+            }
             notices.extend(score.notices());
             let points = TakePoints::in_match(&taker, &doubler, score, &table)?;
             (points, table.name, notices)
-        } else {
-            self.table.refuse_file()?;
+        } else if self.table.is_model() {
             let points = TakePoints::for_money(&taker, &doubler, &self.cube_life)?;
             (points, String::new(), Vec::new())
+        } else {
+            return Err(Error::input("--met is for a match; add --score"));
         };
         let take = Take {
             arguments: self,

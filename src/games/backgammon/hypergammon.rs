@@ -30,7 +30,7 @@ type Bounds = [i64; 2];
 
 /// A position of hypergammon, with best play by both sides. Gammons count 2 and backgammons 3.
 ///
-/// The first question solves the game: with three checkers that takes minutes, and about 5 GB.
+/// The first question solves the game: with three checkers that takes about a minute and 4 GB.
 /// Equities are enclosed to about 13 decimals.
 ///
 /// ```
@@ -206,8 +206,8 @@ impl Hypergammon {
             }
         }
         let positions: usize = layers.iter().map(Vec::len).sum();
-        // A roll has about 2 plays for each checker, at 4 bytes each.
-        let bytes = positions * Roll::COUNT * 8 * self.checkers;
+        // A roll has nearly 2 plays for each checker, at 4 bytes each.
+        let bytes = positions * Roll::COUNT * 7 * self.checkers;
         let work = || format!("a table of {positions} positions");
         self.context.require_memory(bytes as u128, work)?;
         let task = self.context.task("positions", Some(positions));

@@ -4,11 +4,12 @@
 //! |---|---|
 //! | `inputs`, `network`, `weights`, `train` | The neural networks, and their training by self-play |
 //! | `outcomes`, `tables`, `search` | The probabilities of a position, by looking ahead |
-//! | `stakes` | The score and the cube |
+//! | `stakes`, `match_equities` | The score and the cube |
 //! | `analysis`, `rollout`, `rating` | The questions |
 
 mod analysis;
 mod inputs;
+mod match_equities;
 mod network;
 mod outcomes;
 mod rating;

@@ -227,7 +227,8 @@ impl Stakes {
         (top * (self.worth(-1) - lost) / (cashed - lost).max(1e-12)).clamp(0., 1.)
     }
 
-    fn by_janowski(&self, outcomes: Outcomes) -> f64 {
+    /// The worth of a position that has these probabilities.
+    pub(super) fn by_janowski(&self, outcomes: Outcomes) -> f64 {
         let (win, [won, lost]) = (f64::from(outcomes.0[0]), self.mean_worths(outcomes));
         let (low, passed) = self.turned().cash_point(outcomes.turned());
         let (low, high) = ((1. - low, -passed), self.cash_point(outcomes));
