@@ -15,6 +15,8 @@ use crate::runtime::{Context, Notice};
 /// A lone entry that starts further than this into its line is in the right column.
 const LEFT_COLUMN: usize = 16;
 
+const ENDS: [&str; 4] = ["wins", "loses", "losses", "resigns"];
+
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
 }
@@ -127,7 +129,7 @@ impl Reader {
                 let why = format!("only backgammon is rated, and this is {}", quoted(name));
                 return Err(Error::input(why));
             }
-            _ if text.contains("set pos") => {
+            _ if text[1..].trim_start().starts_with("set pos") => {
                 return Err(Error::input(
                     "only games from the opening position are rated",
                 ));
@@ -173,28 +175,23 @@ impl Reader {
     fn game(&mut self, number: u32, scores: &Line, lines: &[Line]) -> Result<()> {
         let (score, left) = self.scores(scores)?;
         let mut game = GameRecord::new(number, score);
-        let mut entries = entries(lines)?;
-        let is_end = |entry: &Entry| {
-            ["wins", "loses", "losses", "resigns"].contains(&&*entry.head.to_lowercase())
-        };
+        let is_match = self.record.length > 0;
+        let mut entries = without_bargaining(entries(lines)?, is_match);
+        let is_end = |entry: &Entry| entry.is_any(&ENDS);
         let ends = entries.split_off(entries.iter().position(is_end).unwrap_or(entries.len()));
         if let Some(entry) = ends.iter().find(|entry| !is_end(entry)) {
-            return Err(entry
-                .line
-                .place
-                .mistake("the game is over before this; is a line such as 'Game 2' missing?"));
+            let why = "the game is over before this; is a line such as 'Game 2' missing?";
+            return Err(entry.line.place.mistake(why));
         }
         for (index, entry) in entries.iter().enumerate() {
             let (place, player) = (entry.line.place, entry.column.map(|column| column ^ left));
-            let act = entry
-                .act(self.record.length > 0)
-                .map_err(|error| place.locate(error))?;
+            let act = entry.act(is_match).map_err(|error| place.locate(error))?;
             let added = game.add(place.line, player, act, index + 1 == entries.len());
             added.map_err(|error| place.locate(error))?;
         }
-        if ends.is_empty() && !game.is_over() {
-            self.notices
-                .push(format!("game {number} stops short, and is rated as far as it goes").into());
+        if game.awaits_answer() || (ends.is_empty() && !game.is_over()) {
+            let notice = format!("game {number} stops short, and is rated as far as it goes");
+            self.notices.push(notice.into());
         }
         // The first game at match point is the Crawford game. A file that starts at match point may
         // start after it, as a double then shows.
@@ -212,6 +209,11 @@ impl Reader {
                 ));
             }
             game.is_crawford = !game.has_double();
+            if game.is_crawford && length > 1 && self.record.games.is_empty() {
+                let notice =
+                    format!("game {number} has no double, and is taken for the Crawford game");
+                self.notices.push(notice.into());
+            }
         }
         self.record.games.push(game);
         Ok(())
@@ -261,12 +263,40 @@ fn entries<'a>(lines: &'a [Line<'a>]) -> Result<Vec<Entry<'a>>> {
     Ok(entries)
 }
 
+/// Leaves out the answer to a resignation, and the resignation too if it is refused. For money, a
+/// double in reply to one is a beaver, and whatever answers that changes only the stake.
+fn without_bargaining(entries: Vec<Entry>, is_match: bool) -> Vec<Entry> {
+    let mut kept: Vec<Entry> = Vec::new();
+    for mut entry in entries {
+        let follows = |heads: &[&str]| kept.last().is_some_and(|last| last.is_any(heads));
+        if follows(&["resigns"]) && entry.is_any(&["rejects"]) {
+            kept.pop();
+            continue;
+        }
+        if !is_match && follows(&["doubles"]) && entry.is_any(&["doubles"]) {
+            entry.head = "beavers";
+        }
+        let is_reply = (follows(&["resigns"]) && entry.is_any(&["accepts"]))
+            || (follows(&["beavers"]) && !entry.head.ends_with(':') && !entry.is_any(&ENDS));
+        if !is_reply {
+            kept.push(entry);
+        }
+    }
+    kept
+}
+
 impl Entry<'_> {
+    fn is_any(&self, heads: &[&str]) -> bool {
+        heads
+            .iter()
+            .any(|head| head.eq_ignore_ascii_case(self.head))
+    }
+
     fn act(&self, is_match: bool) -> Result<Act<'_>> {
         let rest = self.words.concat().to_lowercase();
         if let Some(dice) = self.head.strip_suffix(':') {
-            let is_empty =
-                ["cannotmove", "can'tmove", "nomove", "(nomove)", "???"].contains(&&*rest);
+            let is_empty = ["cannotmove", "can'tmove", "nomove", "(nomove)", ""]
+                .contains(&rest.trim_matches('?'));
             return Ok(Act::Roll(
                 dice.parse::<Roll>()?,
                 if is_empty { &[] } else { &self.words },
@@ -288,7 +318,7 @@ impl Entry<'_> {
             "doubles" => Ok(Act::Double(stake.filter(|_| is_match))),
             "takes" | "accepts" => Ok(Act::Take),
             "beavers" | "raccoons" if is_match => Err(Error::input("a match has no beavers")),
-            "beavers" | "raccoons" => Ok(Act::Beaver),
+            "beavers" | "raccoons" => Ok(Act::Take),
             _ => Ok(Act::Pass),
         }
     }

@@ -164,7 +164,10 @@ fn columns_of_numbers(heading: Option<&Row>, rows: &[Row]) -> Vec<usize> {
     let is_wanted = |&column: &usize| {
         let is_unused =
             title(column).is_empty() && rows.iter().all(|row| row.cell(column) == Cell::Empty);
-        let is_remark = rows.len() > 1 && rows.iter().all(|row| is_word(row.text(column)));
+        // Values that are not exact are words too, but have numbers as their decimals.
+        let is_twinned = title(column + 1) == format!("{}-decimal", title(column));
+        let shown = column + usize::from(is_twinned);
+        let is_remark = rows.len() > 1 && rows.iter().all(|row| is_word(row.text(shown)));
         !is_unused && !is_remark && !title(column).ends_with("-decimal")
     };
     (0..rows.iter().map(Row::len).max().unwrap_or(0))

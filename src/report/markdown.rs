@@ -53,6 +53,7 @@ fn write_table(table: &Table, digits: usize, out: &mut dyn Write) -> io::Result<
             }
             cells.push(match value {
                 Value::Estimated(_) if column.style.has_decimal() => "estimate".into(),
+                Value::Text(_) if column.style.has_decimal() => String::new(),
                 Value::Text(_) | Value::Function(..) => escaped(&value.to_string()),
                 _ => abbreviated(column.style, value).unwrap_or_else(|| printer.exact(value)),
             });

@@ -125,6 +125,9 @@ fn an_estimate_is_marked_in_every_format_and_decides_no_claim() {
     );
     folder.run(&format!("table {table} -o saved.json")).ends(0);
     folder.run("verify saved.json").ends(3);
+    assert!(!folder.read("saved.json").contains("exact"));
+    folder.run(&format!("table {table} -o saved.csv")).ends(0);
+    folder.run("guess saved.csv").fails(2, "'about 0.52");
 }
 
 #[test]
@@ -145,6 +148,10 @@ fn the_cube_action_follows_the_lead_and_the_score() {
     assert_eq!(at("--score 4 1"), "yes");
     assert_eq!(at("--score 1 4"), "no");
     assert_eq!(at("--score 4 1 --crawford"), "no");
+    let equity = |options: &str| get(&format!("{} {options}", race(9, 9)), "equity centred");
+    let crawford: f64 = equity("--score 2 1 --crawford").parse().unwrap();
+    let cubeless: f64 = get(&race(9, 9), "cubeless").parse().unwrap();
+    assert!((crawford - cubeless).abs() < 1e-4, "{crawford} {cubeless}");
     assert_eq!(at("--score 7 2 --cube 2"), "yes");
     assert_eq!(at("--score 7 2 --cube 2 --opponent-owns"), "no");
 }
@@ -260,6 +267,8 @@ fn a_match_is_read_however_it_is_saved() {
             .replace("24/13", "24/18/13")
             .replace("63:", "6-3:"),
         text.replace("    ", "\t"),
+        text.replace("Two networks", "Somerset Postal League"),
+        text.replace("      Wins 4", "      Resigns   Accepts\n      Wins 4"),
         Vec::from_iter(text.lines().map(squeezed)).join("\n"),
         format!("; [Player 1 \"Black\"]\n; [Player 2 \"White\"]\nA title\n{text} and the match\n"),
     ] {
@@ -305,6 +314,11 @@ fn a_bad_match_is_refused_with_its_game_and_line() {
             "game 2: m.mat, line 20: move 4 follows move 2",
         ),
         ("Doubles => 4", "Doubles => 8", "line 30: the cube is on 2"),
+        (
+            "32: 24/21 13/11",
+            "33: 24/21(2) 13/10(2)",
+            "first roll cannot be a double",
+        ),
         ("Drops", "Beavers", "line 13: a match has no beavers"),
         (
             "White : 1",
@@ -329,7 +343,10 @@ fn a_rating_counts_blunders_beavers_and_resignations() {
         Game 2\nBlack : 0   White : 1\n1) 42: 8/4 6/4   Doubles => 2\n2) Beavers => 4   61:\nWins 4 points";
     let folder = with(&[("m.mat", text)]);
     let counts = "unforced[White] unforced[Black] cube-decisions[White] cube-decisions[Black]";
-    assert_eq!(values(&folder, "rate m.mat --ply 0", counts), "1 2 2 2");
+    assert_eq!(
+        values(&folder, "rate m.mat --ply 0", counts),
+        "1 2 2.000000 2.000000"
+    );
     let report = folder
         .run("backgammon rate m.mat --ply 0 --format json")
         .json(0);
@@ -350,4 +367,25 @@ fn a_rating_counts_blunders_beavers_and_resignations() {
             .unwrap()
     };
     assert!((number("pr[Black]") - 500. * number("loss[Black]") / 4.).abs() < 1e-3);
+}
+
+#[test]
+fn a_redouble_is_rated_or_read_as_a_beaver() {
+    let game = |length: u32, replies: &str| {
+        let moves = format!("1) 31: 8/5 6/5   Doubles => 2\n{replies}\nWins 2 points");
+        let text = format!("{length} point match\nGame 1\nWhite : 3   Black : 0\n{moves}");
+        values(
+            &with(&[("m.mat", &text)]),
+            "rate m.mat --ply 0 --digits 0",
+            "loss[Black]",
+        )
+    };
+    // White has no use for a redouble, but Black loses the match by passing it.
+    let dead = "2) Takes   65: 24/13\n3) Doubles => 4";
+    assert_eq!(game(5, &format!("{dead}   Takes")), "0");
+    assert_ne!(game(5, &format!("{dead}   Drops")), "0");
+    assert_eq!(
+        game(0, "2) Doubles => 4   Takes\n3)                   65: 24/13"),
+        game(0, "2) Takes   65: 24/13")
+    );
 }

@@ -85,7 +85,7 @@ impl Arguments {
         }
         let title = file.title.as_deref();
         let title = match is_users {
-            true => title.unwrap_or("Claims and their exact values"),
+            true => title.unwrap_or("Claims and their values"),
             false => "Exact values for Monopoly's corner model",
         };
         let notices = Vec::from_iter(IndexSet::<Notice>::from_iter(notices));

@@ -23,7 +23,13 @@ impl Evaluating {
         folder: &Path,
         context: &Context,
     ) -> Result<Answer> {
-        let (question, notices) = arguments.read(Cube::Centred, folder, context)?;
+        let (question, mut notices) = arguments.read(Cube::Centred, folder, context)?;
+        if let Some(roll) = question.board.match_id.and_then(|id| id.roll()) {
+            let unused = format!(
+                "this is the position before the roll; 'backgammon play' uses the Match ID's {roll}"
+            );
+            notices.push(unused.into());
+        }
         let evaluation = Cached::default();
         Ok(Answer::new(
             Self {
@@ -51,7 +57,7 @@ impl Evaluating {
         let evaluation = self.evaluation()?;
         Ok(
             match [Decision::Double, Decision::Take].map(|it| evaluation.says_yes(it)) {
-                [_, None] => "no use for the cube",
+                [_, None] => "no access to the cube",
                 [Some(true), Some(true)] => "double, take",
                 [Some(true), Some(false)] => "double, pass",
                 [_, Some(true)] => "no double, take",
@@ -66,6 +72,10 @@ impl Command for Evaluating {
         values.about.name = "backgammon evaluate";
         values.about.certifies = false;
         add_probabilities(values, |this| Ok(this.evaluation()?.probabilities));
+        let help = "The roller's equity at the stakes, with the right cube action now";
+        values.plain("equity", help, |this| {
+            this.evaluation().map(Evaluation::equity)
+        });
         for (cube, help) in [
             (
                 Cube::Owned,
@@ -75,7 +85,7 @@ impl Command for Evaluating {
             (Cube::Opponents, "The same if the opponent owns the cube"),
         ] {
             values.plain(cube.name(), help, move |this| {
-                this.evaluation().map(|it| it.equity(cube))
+                this.evaluation().map(|it| it.equity_with(cube))
             });
         }
         for decision in Decision::ALL {
@@ -93,7 +103,10 @@ impl Command for Evaluating {
     }
 
     fn headline(&self) -> Result<Vec<String>> {
-        let mut names = after_probabilities(&["owned", "centred", "opponent-owns"]);
+        let mut names = after_probabilities(&["equity"]);
+        if self.evaluation()?.equity_with(Cube::Owned).is_some() {
+            names.extend(["owned", "centred", "opponent-owns"].map(String::from));
+        }
         if self.evaluation()?.gain(Decision::Double).is_some() {
             for decision in Decision::ALL {
                 names.extend([decision.name().into(), format!("{}-gain", decision.name())]);

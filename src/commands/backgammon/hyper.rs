@@ -75,7 +75,7 @@ impl Command for Hyper {
             });
         let help = "The same if the roll is no double, as a game's first is not";
         values.plain("opening", help, |this| this.game.opening());
-        let help = "The best play, and any that is within 10^-13 of it";
+        let help = "The best play, with any that the enclosures cannot tell from it";
         values.indexed("play", ROLL, help, |this, &roll| this.best(roll));
     }
 

@@ -7,7 +7,7 @@ use super::facts::diagram;
 use crate::answer::{Answer, Command, Index, Page, Values};
 use crate::formats::text::tidy;
 use crate::games::backgammon::{Engine, MatchRecord, MatchTable, Mistake, Rating};
-use crate::number::Value;
+use crate::number::{Estimate, Value};
 use crate::report::figure::Drawing;
 use crate::report::{Audience, Style, Table, prose};
 use crate::runtime::error::{Error, Result, quoted};
@@ -92,8 +92,8 @@ const VALUES: [(&str, &str, Style, Part); 4] = [
     (
         "cube-decisions",
         "The doubles and their answers, and the turns with a close or missed double",
-        Style::Count,
-        |rating| rating.cube_decisions.into(),
+        Style::Rounded(0),
+        |rating| Estimate::new(rating.cube_decisions as f64).into(),
     ),
 ];
 

@@ -238,7 +238,17 @@ pub(in crate::commands) fn rows<'a>(tabulation: &Tabulation) -> Table<'a> {
 pub(super) fn fill<'a>(tabulation: &Tabulation, page: &mut Page<'a>) -> Result<()> {
     let (table, outline) = (&tabulation.table, &tabulation.table.outline);
     let main_table = table.pivot.map_or("rows", |_| "pivot");
-    page.begin(prose!("A table of exact values"), main_table);
+    let is_estimate = |cell: &Value| matches!(cell, Value::Estimated(_));
+    let title = match Grid::long(tabulation)
+        .rows
+        .iter()
+        .flatten()
+        .any(is_estimate)
+    {
+        true => prose!("A table with estimates"),
+        false => prose!("A table of exact values"),
+    };
+    page.begin(title, main_table);
     cases::record(&outline.setting, page);
     page.parameter("show", cases::joined(&outline.columns));
     page.parts_for_readers(|| parts(tabulation));

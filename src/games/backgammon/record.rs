@@ -40,8 +40,6 @@ pub(crate) enum Act<'a> {
     Double(Option<u32>),
     Take,
     Pass,
-    /// A take with an immediate redouble that keeps the cube, or such a redouble in reply.
-    Beaver,
 }
 
 /// What came of a player's turn.
@@ -102,6 +100,10 @@ impl GameRecord {
             .any(|(.., event)| matches!(event, Event::Doubled))
     }
 
+    pub(crate) fn awaits_answer(&self) -> bool {
+        matches!(self.last(), Some(Event::Doubled))
+    }
+
     /// Whether it has been played to the last checker, or a double has been passed.
     pub(crate) fn is_over(&self) -> bool {
         self.next.sides.points_lost().is_some()
@@ -122,25 +124,22 @@ impl GameRecord {
             self.next.roller = player.unwrap_or(0);
         }
         let (last, before) = (self.last(), self.next);
-        let is_offered = matches!(last, Some(Event::Doubled));
+        let is_offered = self.awaits_answer();
         let event = match act {
             _ if self.is_over() => return refuse("the game is over before this"),
-            // The replies to a beaver change nothing but the stake, which for money is only a unit.
-            Act::Take | Act::Beaver if matches!(last, Some(Event::Answered(true))) => return Ok(()),
-            Act::Pass if matches!(last, Some(Event::Answered(true))) => return Ok(()),
             _ if player.is_some_and(|player| (player != before.roller) != is_offered) => {
                 return refuse(
                     "this is in the column of the player who is not to act; is a turn missing?",
                 );
             }
-            Act::Take | Act::Beaver if is_offered => {
+            Act::Take if is_offered => {
                 (self.next.stake, self.next.cube) =
                     (before.stake.saturating_mul(2), Cube::Opponents);
                 Event::Answered(true)
             }
             Act::Pass if is_offered => Event::Answered(false),
             _ if is_offered => return refuse("the double before this has no answer"),
-            Act::Take | Act::Pass | Act::Beaver => return refuse("there is no double to answer"),
+            Act::Take | Act::Pass => return refuse("there is no double to answer"),
             Act::Double(_) if last.is_none() => {
                 return refuse("no one may double before the first roll");
             }
@@ -154,6 +153,9 @@ impl GameRecord {
                 ));
             }
             Act::Double(_) => Event::Doubled,
+            Act::Roll(roll, _) if last.is_none() && roll.is_double() => {
+                return refuse("a game's first roll cannot be a double");
+            }
             Act::Roll(roll, words) => {
                 let play = match notation::read(&before.sides, roll, words) {
                     Err(_) if is_last && words.is_empty() => None,

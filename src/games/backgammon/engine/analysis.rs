@@ -84,20 +84,26 @@ pub struct Evaluation {
     pub probabilities: Probabilities,
     /// For each [`Cube`], with no double in this turn.
     equities: [f64; 4],
-    /// If the roller doubles and the opponent takes. `None` if the roller may not, or cannot gain.
+    /// If the roller doubles and the opponent takes. `None` if the roller has no access to the cube.
     taken: Option<f64>,
     cube: Cube,
 }
 
 impl Evaluation {
-    /// The roller's equity with the cube in this place, and no double in this turn.
-    pub fn equity(&self, cube: Cube) -> Estimate {
-        Estimate::new(self.equities[cube as usize])
+    /// The roller's equity at the stakes that were given, with the right cube action now.
+    pub fn equity(&self) -> Estimate {
+        let doubled = self.taken.map_or(f64::MIN, |taken| taken.min(1.));
+        Estimate::new(self.equities[self.cube as usize].max(doubled))
+    }
+
+    /// The roller's equity with the cube in this place, and no double in this turn. `None` in a game
+    /// without a cube, such as the Crawford game.
+    pub fn equity_with(&self, cube: Cube) -> Option<Estimate> {
+        (self.cube != Cube::Absent).then(|| Estimate::new(self.equities[cube as usize]))
     }
 
     /// What yes gains over no for the player who decides. A double is of the cube where it stands,
-    /// and meets the better reply. `None` if the roller may not double, or the cube already wins it
-    /// the match.
+    /// and meets the better reply. `None` if the roller has no access to the cube.
     pub fn gain(&self, decision: Decision) -> Option<Estimate> {
         let taken = self.taken?;
         Some(Estimate::new(match decision {
@@ -129,7 +135,7 @@ impl Engine {
         Ok(Evaluation {
             probabilities: Probabilities::new(node.outcomes),
             equities: Cube::ALL.map(|cube| equity(stakes.with_cube(cube))),
-            taken: stakes.may_double().then(|| equity(stakes.doubled())),
+            taken: stakes.has_access().then(|| equity(stakes.doubled())),
             cube: stakes.cube,
         })
     }

@@ -41,7 +41,8 @@ pub struct Mistake {
 pub struct Rating {
     /// The rolls that had more than one legal result.
     pub unforced: usize,
-    /// The doubles, their answers, and the turns in which a double was right or close.
+    /// The doubles, their answers, and the turns in which a double is estimated to be right or
+    /// close.
     pub cube_decisions: usize,
     /// From the worst.
     pub mistakes: Vec<Mistake>,
@@ -111,7 +112,8 @@ impl Engine {
                     })
                 };
                 // The opening roll comes with no chance to double.
-                if index > 0 && stakes.may_double() {
+                let is_roll = matches!(event, Event::Rolled(..));
+                if !is_roll || (index > 0 && stakes.may_double()) {
                     let evaluation = self.evaluate(&board, ply, &stakes)?;
                     let (decision, player, says_yes, mut words) = match *event {
                         Event::Rolled(..) => (
@@ -134,8 +136,7 @@ impl Engine {
                     let is_open = (2. * evaluation.probabilities.win.value() - 1.).abs() < DECIDED;
                     let is_close = loss > 0. || (loss > -CLOSE && is_open);
                     let rating = &mut ratings[player];
-                    rating.cube_decisions +=
-                        usize::from(is_close || !matches!(event, Event::Rolled(..)));
+                    rating.cube_decisions += usize::from(is_close || !is_roll);
                     rating
                         .mistakes
                         .extend(mistake(None, words.map(String::from), loss));

@@ -130,10 +130,15 @@ impl Stakes {
         }
     }
 
+    /// Whether the rules let the roller double.
+    pub(super) fn has_access(&self) -> bool {
+        matches!(self.cube, Cube::Centred | Cube::Owned)
+    }
+
     /// Whether the roller may double, and could gain by it.
     pub(super) fn may_double(&self) -> bool {
         let limit = self.score.as_ref().map_or(MAX_STAKE, |score| score.away[0]);
-        matches!(self.cube, Cube::Centred | Cube::Owned) && self.stake < limit
+        self.has_access() && self.stake < limit
     }
 
     /// To the roller, of winning this multiple of the stake.

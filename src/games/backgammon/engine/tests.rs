@@ -188,9 +188,13 @@ fn the_score_decides_the_cube_action_of_a_last_roll() {
         (1..=9).flat_map(|roller| (3..=9).map(move |opponent| (roller, opponent)))
     {
         let (found, exact) = doubles([roller, opponent], 2, Cube::Owned);
-        assert_eq!(found, exact, "{roller}-away against {opponent}-away");
+        assert_eq!(
+            found,
+            exact.or(Some(false)),
+            "{roller}-away against {opponent}-away"
+        );
         answers.insert(found);
     }
-    assert_eq!(answers.len(), 3);
+    assert_eq!(answers.len(), 2);
     assert_eq!(doubles([5, 1], 1, Cube::Absent).0, None);
 }
