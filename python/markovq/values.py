@@ -75,7 +75,7 @@ class Estimate:
         return f"about {decimal(self, max(self.digits, 6))}"
 
     def _math(self) -> str:
-        return rf"\approx {math_mode(self.value) if math.isinf(self) else str(self).removeprefix('about ')}"
+        return str(self).replace("about", r"\approx").replace("inf", r"\infty")
 
 
 class Typeset:
@@ -157,7 +157,8 @@ def decimal(number: object, digits: int) -> str:
     """The number rounded to `digits` decimals, with ties to even. An enclosure must settle the rounding."""
     digits = whole(digits, "the number of decimals", most=_MOST_DECIMALS)
     if isinstance(number, Estimate):
-        number = number.value
+        # As a fraction, so that a float is not taken for a rounded input.
+        number = number.value if number.value in (math.inf, -math.inf) else Fraction(number.value)
     if isinstance(number, Enclosure):
         for places in (digits + 30, 2 * digits + 1000):
             low, high = (decimal(bound, digits) for bound in number.bounds(places))
