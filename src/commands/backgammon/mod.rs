@@ -45,8 +45,8 @@ pub(crate) enum Backgammon {
     Match(match_equity::Arguments),
     /// Hypergammon, with up to three checkers a side: proved equities and best plays
     ///
-    /// Only one checker has a certificate. Two take under a second, and three take about a
-    /// minute and 4 GB.
+    /// Only one checker has a certificate. Two take under a second, and three take up to 3
+    /// minutes and 4 GB.
     Hyper(hyper::Arguments),
     /// Any position: the legal plays of a roll, and an estimate of the best
     Play(play::Arguments),

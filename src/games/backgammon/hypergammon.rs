@@ -30,7 +30,7 @@ type Bounds = [i64; 2];
 
 /// A position of hypergammon, with best play by both sides. Gammons count 2 and backgammons 3.
 ///
-/// The first question solves the game: with three checkers that takes about a minute and 4 GB.
+/// The first question solves the game: with three checkers that takes up to 3 minutes and 4 GB.
 /// Equities are enclosed to about 13 decimals.
 ///
 /// ```
