@@ -118,7 +118,7 @@ impl Source {
     }
 
     /// The file `name` in `folder`, or standard input for `-`.
-    pub(super) fn open_in(folder: &Path, name: &str, context: &Context) -> Result<Self> {
+    pub(crate) fn open_in(folder: &Path, name: &str, context: &Context) -> Result<Self> {
         let folder = if name == "-" { Path::new("") } else { folder };
         Self::open(&folder.join(name), context)
     }

@@ -165,8 +165,8 @@ fn columns_of_numbers(heading: Option<&Row>, rows: &[Row]) -> Vec<usize> {
         let is_unused =
             title(column).is_empty() && rows.iter().all(|row| row.cell(column) == Cell::Empty);
         // Values that are not exact are words too, but have numbers as their decimals.
-        let is_twinned = title(column + 1) == format!("{}-decimal", title(column));
-        let shown = column + usize::from(is_twinned);
+        let has_decimals = title(column + 1) == format!("{}-decimal", title(column));
+        let shown = column + usize::from(has_decimals);
         let is_remark = rows.len() > 1 && rows.iter().all(|row| is_word(row.text(shown)));
         !is_unused && !is_remark && !title(column).ends_with("-decimal")
     };

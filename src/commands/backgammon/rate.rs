@@ -1,10 +1,12 @@
 //! `backgammon rate`
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::estimating::{NOTICE, SearchOptions};
 use super::facts::diagram;
 use crate::answer::{Answer, Command, Index, Page, Values};
+use crate::formats::match_record;
+use crate::formats::source::Source;
 use crate::formats::text::tidy;
 use crate::games::backgammon::{Engine, MatchRecord, MatchTable, Mistake, Rating};
 use crate::number::{Estimate, Value};
@@ -17,7 +19,7 @@ use crate::runtime::{Cached, Context};
 pub(crate) struct Arguments {
     /// A match, or a session for money
     #[arg(value_name = "MATCH.mat")]
-    file: PathBuf,
+    file: String,
     /// How many of each player's errors to list
     #[arg(long, value_name = "N", default_value = "5")]
     worst: usize,
@@ -27,12 +29,8 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(super) fn read(self, folder: &Path, context: &Context) -> Result<Answer> {
-        let folder_of_file = if self.file.as_os_str() == "-" {
-            Path::new("")
-        } else {
-            folder
-        };
-        let (record, mut notices) = MatchRecord::open(folder_of_file.join(&self.file), context)?;
+        let source = Source::open_in(folder, &self.file, context)?;
+        let (record, mut notices) = match_record::read(&source)?;
         let (table, of_table) = self.search.table(record.length(), folder, context)?;
         notices.push(NOTICE.into());
         notices.extend(of_table);
@@ -150,7 +148,7 @@ impl Command for Rate {
             ),
         };
         page.begin(title, "players");
-        page.parameter("file", self.arguments.file.display());
+        page.parameter("file", &self.arguments.file);
         page.parameter("ply", ply);
         page.paragraph(prose!(
             "A performance rating (pr) is 500 times the equity lost, over the unforced plays and \

@@ -238,13 +238,8 @@ pub(in crate::commands) fn rows<'a>(tabulation: &Tabulation) -> Table<'a> {
 pub(super) fn fill<'a>(tabulation: &Tabulation, page: &mut Page<'a>) -> Result<()> {
     let (table, outline) = (&tabulation.table, &tabulation.table.outline);
     let main_table = table.pivot.map_or("rows", |_| "pivot");
-    let is_estimate = |cell: &Value| matches!(cell, Value::Estimated(_));
-    let title = match Grid::long(tabulation)
-        .rows
-        .iter()
-        .flatten()
-        .any(is_estimate)
-    {
+    let mut cells = tabulation.cells();
+    let title = match cells.any(|(.., cell)| matches!(cell, Ok(Value::Estimated(_)))) {
         true => prose!("A table with estimates"),
         false => prose!("A table of exact values"),
     };

@@ -274,8 +274,8 @@ impl Hypergammon {
         Ok(plays)
     }
 
-    /// Each play of `roll` from the best, with its equity, and whether it may be best. Two plays
-    /// both may only if they differ by less than 10^−13.
+    /// Each play of `roll` from the best, with its equity, and whether it may be best: several
+    /// may, if their enclosures overlap.
     pub fn plays(&self, roll: Roll) -> Result<Vec<(LegalPlay, Value, bool)>> {
         let plays = self.bounded_plays(roll)?;
         let assured = plays[0].1[0];

@@ -59,7 +59,7 @@ impl Rating {
         )
     }
 
-    /// The performance rating, if there was a decision. The best players stay below 4.
+    /// The performance rating, if there was a decision. Less is better.
     pub fn performance(&self) -> Option<Estimate> {
         let decisions = self.unforced + self.cube_decisions;
         (decisions > 0).then(|| Estimate::new(500. * self.loss().value() / decisions as f64))
@@ -111,8 +111,8 @@ impl Engine {
                         loss,
                     })
                 };
-                // The opening roll comes with no chance to double.
                 let is_roll = matches!(event, Event::Rolled(..));
+                // The opening roll comes with no chance to double.
                 if !is_roll || (index > 0 && stakes.may_double()) {
                     let evaluation = self.evaluate(&board, ply, &stakes)?;
                     let (decision, player, says_yes, mut words) = match *event {
